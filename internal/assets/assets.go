@@ -1,0 +1,224 @@
+// Package assets finds and reads the files that a graph names, and keeps it inside its package.
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/procgen/procgen/diag"
+)
+
+// Manifest is the file that marks the top folder of a package.
+const Manifest = "procgen.json"
+
+// A Root is a folder that files may be read from.
+type Root struct {
+	FS  fs.FS
+	Dir string // how the folder is written in messages
+}
+
+// A Package is a graph's own folder tree and the extra ones that the user allowed. It reads each file once,
+// so all who share it see one state of the disk. It is safe for concurrent use.
+type Package struct {
+	roots []*root
+
+	mu    sync.Mutex
+	files map[location]*File
+}
+
+type root struct {
+	Root
+	listing func() []string // every file, for bare names
+}
+
+type location struct {
+	root *root
+	path string
+}
+
+// New returns a package over its own folder, followed by any extra ones.
+func New(roots ...Root) *Package {
+	p := &Package{files: map[location]*File{}}
+	for _, r := range roots {
+		p.roots = append(p.roots, &root{r, sync.OnceValue(func() []string { return list(r.FS) })})
+	}
+	return p
+}
+
+// Open reads a file by its path from the top of the package.
+func (p *Package) Open(name string) (*File, error) { return p.read(location{p.roots[0], name}) }
+
+// Files returns every file that has been read, in no order.
+func (p *Package) Files() []*File {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	files := make([]*File, 0, len(p.files))
+	for _, f := range p.files {
+		files = append(files, f)
+	}
+	return files
+}
+
+// Find reads the file that f calls name, which may leave out one of the extensions (given with their dots).
+// It looks beside f, then from the top of each folder, and then, for a bare name, through the whole package,
+// where two matches are an error. An error for a file that is not there wraps fs.ErrNotExist.
+func (f *File) Find(name string, extensions ...string) (*File, error) {
+	p := f.pkg
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	if slashed == "" {
+		return nil, errors.New("the file name is empty")
+	}
+	spellings := spell(slashed, extensions)
+	candidates := p.candidates(f.at, spellings)
+	if len(candidates) == 0 {
+		return nil, diag.Span{}.Errorf("%q is outside the package", name).
+			Hintf("move it inside, put a %s in a folder above both, or allow its folder with --path", Manifest)
+	}
+	for _, at := range candidates {
+		if found, err := p.read(at); !errors.Is(err, fs.ErrNotExist) {
+			return found, err
+		}
+	}
+	return p.search(f.at, slashed, spellings, extensions)
+}
+
+// spell returns the file names that name may stand for.
+func spell(name string, extensions []string) []string {
+	if len(extensions) == 0 || hasExtension(name, extensions) {
+		return []string{name}
+	}
+	var spellings []string
+	for _, extension := range extensions {
+		spellings = append(spellings, name+extension)
+	}
+	if path.Ext(name) != "" {
+		spellings = append(spellings, name)
+	}
+	return spellings
+}
+
+func hasExtension(name string, extensions []string) bool {
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.HasSuffix(strings.ToLower(name), strings.ToLower(e)) })
+}
+
+// candidates returns the places inside the allowed folders that the spellings may mean, nearest first.
+func (p *Package) candidates(from location, spellings []string) []location {
+	var beside, elsewhere []location
+	for _, s := range spellings {
+		if joined := path.Join(path.Dir(from.path), s); !path.IsAbs(s) && fs.ValidPath(joined) {
+			beside = append(beside, location{from.root, joined})
+			for _, r := range p.roots {
+				if clean := path.Clean(s); fs.ValidPath(clean) {
+					elsewhere = append(elsewhere, location{r, clean})
+				}
+			}
+			continue
+		}
+		target := filepath.FromSlash(s)
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(from.root.Dir, path.Dir(from.path), target)
+		}
+		for _, r := range p.roots {
+			if inside, ok := within(r.Dir, target); ok {
+				beside = append(beside, location{r, inside})
+			}
+		}
+	}
+	return append(beside, elsewhere...)
+}
+
+// within returns the slash-separated path of target from dir, if it lies inside.
+func within(dir, target string) (string, bool) {
+	dir, dirErr := filepath.Abs(dir)
+	target, targetErr := filepath.Abs(target)
+	relative, err := filepath.Rel(dir, target)
+	return filepath.ToSlash(relative), errors.Join(dirErr, targetErr, err) == nil && filepath.IsLocal(relative)
+}
+
+// search looks through the package for a bare name, or beside from for one whose extension is in another case.
+func (p *Package) search(from location, name string, spellings, extensions []string) (*File, error) {
+	var matches []location
+	var known []string
+	for _, r := range p.roots {
+		for _, file := range r.listing() {
+			for _, s := range spellings {
+				if r == from.root && sameName(file, path.Join(path.Dir(from.path), s)) {
+					return p.read(location{r, file})
+				}
+				if sameName(path.Base(file), s) || sameName(file, s) {
+					matches = append(matches, location{r, file})
+				}
+			}
+			if len(extensions) == 0 || hasExtension(file, extensions) {
+				base := path.Base(file)
+				known = append(known, base, strings.TrimSuffix(base, path.Ext(base)))
+			}
+		}
+		if len(matches) > 0 {
+			break
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return nil, diag.Span{}.Errorf("cannot find %q: %w in the package", spellings[0], fs.ErrNotExist).Suggest(path.Base(name), known)
+	case 1:
+		return p.read(matches[0])
+	}
+	paths := make([]string, len(matches))
+	for i, m := range matches {
+		paths[i] = m.path
+	}
+	return nil, diag.Span{}.Errorf("%q is ambiguous: it matches %s", name, diag.Enumerate(paths)).Hintf("give its path")
+}
+
+// sameName compares file names, ignoring only the case of the extension.
+func sameName(a, b string) bool {
+	extA, extB := path.Ext(a), path.Ext(b)
+	return strings.EqualFold(extA, extB) && strings.TrimSuffix(a, extA) == strings.TrimSuffix(b, extB)
+}
+
+// mostListed bounds the search for a bare name, since a graph saved in a home folder has all of it as its package.
+const mostListed = 200_000
+
+func list(fsys fs.FS) []string {
+	var files []string
+	// A folder that cannot be read holds nothing that could be loaded, so errors only prune the walk.
+	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return nil
+		case len(files) >= mostListed:
+			return fs.SkipAll
+		case !entry.IsDir():
+			files = append(files, name)
+		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files
+}
+
+func (p *Package) read(at location) (*File, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if f := p.files[at]; f != nil {
+		return f, nil
+	}
+	name := filepath.Join(at.root.Dir, filepath.FromSlash(at.path))
+	data, err := readLimited(at.root.FS, at.path)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	p.files[at] = newFile(p, at, name, data)
+	return p.files[at], nil
+}

@@ -1,0 +1,64 @@
+package assets
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// OpenPath reads a file on disk, in the package that it belongs to: the nearest folder upward with a
+// manifest, else its own folder. Files in the extra folders may be read too.
+func OpenPath(name string, extra ...string) (*File, error) {
+	if info, err := os.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if name, err = filepath.EvalSymlinks(name); err != nil {
+			return nil, err
+		}
+	}
+	top := packageDir(filepath.Dir(name))
+	roots := []Root{Dir(top)}
+	for _, dir := range extra {
+		if _, err := os.ReadDir(dir); err != nil {
+			return nil, fmt.Errorf("cannot use the asset folder: %w", err)
+		}
+		roots = append(roots, Dir(dir))
+	}
+	inside, _ := within(top, name)
+	return New(roots...).Open(inside)
+}
+
+// packageDir returns the top of dir's package, relative if dir is.
+func packageDir(dir string) string {
+	for up := dir; ; up = filepath.Join(up, "..") {
+		if _, err := os.Stat(filepath.Join(up, Manifest)); err == nil {
+			return up
+		}
+		if absolute, err := filepath.Abs(up); err != nil || absolute == filepath.Dir(absolute) {
+			return dir
+		}
+	}
+}
+
+// Dir returns a folder on disk that no path or symbolic link can lead out of.
+func Dir(dir string) Root { return Root{confined(dir), dir} }
+
+// confined opens its folder anew for each call, so that a Package holds nothing that needs closing.
+type confined string
+
+func (c confined) Open(name string) (fs.File, error) {
+	return inRoot(c, func(fsys fs.FS) (fs.File, error) { return fsys.Open(name) })
+}
+
+// Stat does not open the file, which for a named pipe would block.
+func (c confined) Stat(name string) (fs.FileInfo, error) {
+	return inRoot(c, func(fsys fs.FS) (fs.FileInfo, error) { return fs.Stat(fsys, name) })
+}
+
+func inRoot[T any](c confined, use func(fs.FS) (T, error)) (none T, _ error) {
+	root, err := os.OpenRoot(string(c))
+	if err != nil {
+		return none, err
+	}
+	defer func() { _ = root.Close() }()
+	return use(root.FS())
+}

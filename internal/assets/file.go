@@ -1,0 +1,62 @@
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/digest"
+)
+
+// MaxFileSize is the size, in bytes, of the largest file that is read.
+const MaxFileSize = 64 << 20
+
+// A File is the content of one file, as it was when first read. One file is one *File within a Package.
+type File struct {
+	Name string // for messages
+	Data []byte
+	Key  digest.Key // of Data
+
+	pkg    *Package
+	at     location
+	source func() *diag.Source
+}
+
+func newFile(p *Package, at location, name string, data []byte) *File {
+	return &File{Name: name, Data: data, Key: digest.Of(data), pkg: p, at: at,
+		source: sync.OnceValue(func() *diag.Source { return Decode(name, data) })}
+}
+
+// Path returns the file's slash-separated path from the top of its folder tree.
+func (f *File) Path() string { return f.at.path }
+
+// Package returns the package that f was read through.
+func (f *File) Package() *Package { return f.pkg }
+
+// Source returns the file as text.
+func (f *File) Source() *diag.Source { return f.source() }
+
+// Decode reads data as UTF-8, or as UTF-16 if a byte-order mark says so.
+func Decode(name string, data []byte) *diag.Source {
+	// These decoders replace bad bytes and never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return &diag.Source{Name: name, Text: string(text)}
+}
+
+func readLimited(fsys fs.FS, name string) ([]byte, error) {
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxFileSize:
+		return nil, fmt.Errorf("its %d bytes are over the file size limit of %d MiB", info.Size(), MaxFileSize>>20)
+	}
+	return fs.ReadFile(fsys, name)
+}

@@ -1,0 +1,102 @@
+// Package material describes how a surface is drawn: a shader, its values and its pipeline state.
+// Everything here is immutable once a graph has produced it.
+package material
+
+import (
+	"image"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/vec"
+)
+
+// Blend says how a fragment combines with what is behind it.
+type Blend string
+
+// The blends.
+const (
+	Opaque        Blend = "opaque"
+	Alpha         Blend = "alpha"
+	Additive      Blend = "additive"
+	Premultiplied Blend = "premultiplied"
+	Screen        Blend = "screen"
+	Multiply      Blend = "multiply"
+	Distortion    Blend = "distortion"
+)
+
+// Cull says which faces are left undrawn.
+type Cull string
+
+// The ways to cull.
+const (
+	CullBack  Cull = "back"
+	CullFront Cull = "front"
+	CullNone  Cull = "none"
+)
+
+// A Material is a shader with values for its properties.
+type Material struct {
+	Name       string // the node or file that defines it
+	Version    uint64 // equal for materials with equal content
+	Shader     *Shader
+	Values     []Value // one for each of Shader.Properties
+	Blend      Blend
+	Cull       Cull
+	DepthWrite bool
+}
+
+// Value returns the value of the named property, and whether the shader has it.
+func (m *Material) Value(name string) (Value, bool) {
+	for i, p := range m.Shader.Properties {
+		if p.Name == name {
+			return m.Values[i], true
+		}
+	}
+	return Value{}, false
+}
+
+// A Shader is a material's WGSL, with its includes pasted in and its directives taken out.
+type Shader struct {
+	Name       string // as the material named it, such as "@builtin::pbr"
+	Version    uint64 // equal for shaders with equal code and properties
+	Code       string
+	Lines      []diag.Span // where each line of Code came from
+	Properties []Property
+}
+
+// PropertyType is the type of a Property, as written after #property.
+type PropertyType string
+
+// The property types.
+const (
+	TypeFloat   PropertyType = "float"
+	TypeFloat2  PropertyType = "float2"
+	TypeFloat3  PropertyType = "float3"
+	TypeFloat4  PropertyType = "float4"
+	TypeColor   PropertyType = "color"
+	TypeInt     PropertyType = "int"
+	TypeTexture PropertyType = "texture"
+)
+
+// A Property is one value that a shader declares.
+type Property struct {
+	Name     string
+	Type     PropertyType
+	Default  Value
+	Min, Max float64 // infinite where the range is open
+	Doc      string
+}
+
+// A Value is what a property holds. Only the member that suits its type is set.
+type Value struct {
+	Floats  vec.Vec4
+	Int     int32
+	Texture *Texture // nil is plain white
+}
+
+// A Texture is a decoded picture. Its first row is at v = 0.
+type Texture struct {
+	Name    string
+	Version uint64 // equal for textures with equal content
+	Image   *image.NRGBA
+	Linear  bool // the colour channels hold data, and are not sRGB-encoded
+}

@@ -1,0 +1,13 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/node"
+)
+
+type valuePorts struct {
+	Value node.Value `port:"value,field,stepped,live" default:"0" doc:"A number, vector, ramp, expression or field."`
+}
+
+var _ = add(graph.Define("value", "Names an expression or a field, so that several nodes can use it.",
+	func(_ *graph.Context, in valuePorts) (valuePorts, error) { return in, nil }))
