@@ -25,6 +25,7 @@ type File struct {
 	pkg    *Package
 	at     location
 	source func() *diag.Source
+	made   sync.Map // see Derive
 }
 
 func newFile(p *Package, at location, name string, data []byte) *File {
@@ -59,4 +60,18 @@ func readLimited(fsys fs.FS, name string) ([]byte, error) {
 		return nil, fmt.Errorf("its %d bytes are over the file size limit of %d MiB", info.Size(), MaxFileSize>>20)
 	}
 	return fs.ReadFile(fsys, name)
+}
+
+// Derive returns what build makes of f, such as a decoded picture, and keeps it under key for as long as f lives.
+// A failure is not kept.
+func Derive[T any](f *File, key any, build func() (T, error)) (T, error) {
+	if kept, ok := f.made.Load(key); ok {
+		return kept.(T), nil
+	}
+	built, err := build()
+	if err != nil {
+		return built, err
+	}
+	kept, _ := f.made.LoadOrStore(key, built)
+	return kept.(T), nil
 }
