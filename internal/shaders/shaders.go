@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/noise"
 	"github.com/procgen/procgen/material"
 )
 
@@ -98,7 +100,16 @@ func Process(file *assets.File, role Role) (*Unit, error) {
 //go:embed builtin
 var embedded embed.FS
 
-var builtinFS, _ = fs.Sub(embedded, "builtin") // fails only for a malformed name
+// builtinFS holds the embedded folder, and the noise functions that expressions use too.
+var builtinFS = func() fs.FS {
+	files := fstest.MapFS{"shaderModules.noise" + string(Module): {Data: []byte(noise.Module())}}
+	entries, _ := embedded.ReadDir("builtin") // embedded, so neither read can fail
+	for _, entry := range entries {
+		data, _ := embedded.ReadFile("builtin/" + entry.Name())
+		files[entry.Name()] = &fstest.MapFile{Data: data}
+	}
+	return files
+}()
 
 var builtins = assets.New(assets.Root{FS: builtinFS, Dir: "@builtin"})
 

@@ -6,7 +6,7 @@
 #property roughness float 0.6 0..1 "0 is a mirror; 1 is matt."
 #property emissive color [0, 0, 0, 1] "Light given off. It may exceed 1."
 #property base_color_texture texture "Multiplies base_color."
-#property metallic_roughness_texture texture "Its blue multiplies metallic, and its green roughness."
+#property metallic_roughness_texture texture linear "Its blue multiplies metallic, and its green roughness."
 #property emissive_texture texture "Multiplies emissive."
 
 fn fragment(f: Fragment) -> vec4f {
