@@ -1,0 +1,58 @@
+package materials
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/draw"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
+
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/material"
+)
+
+// MaxTextureSide is the greatest width or height of a picture, in pixels.
+const MaxTextureSide = 16384
+
+var pictureExtensions = []string{".png", ".jpg", ".jpeg"}
+
+// textureKey is what a texture is kept under in its file.
+type textureKey struct{ linear bool }
+
+func loadTexture(r *node.Run, named node.File, linear bool) (*material.Texture, error) {
+	file, err := r.Open(named, pictureExtensions...)
+	if err != nil {
+		return nil, err
+	}
+	return assets.Derive(file, textureKey{linear}, func() (*material.Texture, error) {
+		picture, err := decode(file.Data)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s as a PNG or JPEG picture: %w", file.Name, err)
+		}
+		key := digest.Builder{}.Key(file.Key).Text(fmt.Sprint(linear)).Sum()
+		return &material.Texture{Name: file.Path(), Version: key.Uint64(), Image: picture, Linear: linear}, nil
+	})
+}
+
+func decode(data []byte) (*image.NRGBA, error) {
+	header, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if max(header.Width, header.Height) > MaxTextureSide || min(header.Width, header.Height) < 1 {
+		return nil, fmt.Errorf("it is %d by %d pixels, and the limit is 1 to %d a side", header.Width, header.Height, MaxTextureSide)
+	}
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if straight, ok := decoded.(*image.NRGBA); ok {
+		return straight, nil
+	}
+	straight := image.NewNRGBA(decoded.Bounds())
+	draw.Draw(straight, straight.Rect, decoded, straight.Rect.Min, draw.Src)
+	return straight, nil
+}
