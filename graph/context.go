@@ -2,10 +2,15 @@ package graph
 
 import (
 	"context"
+	"errors"
+	"slices"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 )
 
@@ -38,10 +43,38 @@ func (c *Context) Read(f File, extensions ...string) ([]byte, error) {
 	return found.Data, nil
 }
 
-// Eval computes a field at every point of g. The caller must not change the column.
-func (c *Context) Eval(g geometry.Geometry, f field.Field) (geometry.Column, error) {
+var (
+	errNoField = errors.New("a field that was left out has no value")
+	errLive    = errors.New("live geometry can only be given to Set, SetAll and Filter")
+)
+
+// held returns the expression in a field that must have one.
+func held(f field.Field) (*expr.Expr, error) {
 	e, err := expr.Held(f)
+	if err == nil && e == nil {
+		err = errNoField
+	}
+	return e, err
+}
+
+// Eval computes a field at every point of g, which is not live. The caller must not change the column.
+func (c *Context) Eval(g geometry.Geometry, f field.Field) (geometry.Column, error) {
+	e, err := held(f)
 	if err != nil {
+		return geometry.Column{}, err
+	}
+	return c.eval(g, e)
+}
+
+func (c *Context) eval(g geometry.Geometry, e *expr.Expr) (geometry.Column, error) {
+	if g.Live != nil {
+		return geometry.Column{}, errLive
+	}
+	width := 4
+	if e.Type.Numeric() {
+		width = e.Type.Width()
+	}
+	if err := c.Reserve(4 * float64(width) * float64(g.Count)); err != nil {
 		return geometry.Column{}, err
 	}
 	columns, err := expr.Evaluate(c, g, e)
@@ -49,4 +82,85 @@ func (c *Context) Eval(g geometry.Geometry, f field.Field) (geometry.Column, err
 		return geometry.Column{}, err
 	}
 	return columns[0], nil
+}
+
+// Set returns g, which may be live, with an attribute assigned from a field. A standard attribute keeps its type,
+// and writing a mesh's P renews N.
+func (c *Context) Set(g geometry.Geometry, name string, f field.Field) (geometry.Geometry, error) {
+	return c.SetAll(g, Entry[field.Any]{Name: name, Value: field.Any{Holder: expr.Hold(expr.Held(f))}})
+}
+
+// SetAll is Set for several attributes in order, so that each field sees the attributes before it.
+// N is not renewed if it is among them.
+func (c *Context) SetAll(g geometry.Geometry, entries ...Entry[field.Any]) (geometry.Geometry, error) {
+	writesN := slices.ContainsFunc(entries, func(e Entry[field.Any]) bool { return e.Name == "N" })
+	for _, entry := range entries {
+		e, err := assigned(entry)
+		if err == nil {
+			g, err = c.set(g, entry.Name, e)
+		}
+		if err == nil && entry.Name == "P" && !writesN && g.Live == nil && len(g.Triangles) > 0 {
+			if err = c.Reserve(12 * float64(g.Count)); err == nil {
+				g = meshes.RenewNormals(g)
+			}
+		}
+		if err != nil {
+			if entry.At.Source != nil && c.Err() == nil {
+				err = diag.From(err, entry.At)
+			}
+			return geometry.Geometry{}, err
+		}
+	}
+	return g, nil
+}
+
+// assigned returns an entry's value in the type of its attribute.
+func assigned(entry Entry[field.Any]) (*expr.Expr, error) {
+	e, err := held(entry.Value)
+	if err != nil {
+		return nil, err
+	}
+	t, _, standard := geometry.Standard(entry.Name)
+	switch {
+	case entry.Name == "index" || entry.Name == "count":
+		return nil, entry.At.Errorf("@%s follows from the geometry, and cannot be written", entry.Name)
+	case e.Type != expr.Unknown && !e.Type.Numeric():
+		return nil, entry.At.Errorf("attribute %q cannot hold a %s, only numbers and vectors", entry.Name, e.Type)
+	case entry.Name == "color":
+		return expr.ConvertColor(e, entry.At)
+	case standard:
+		return expr.Convert(e, expr.Type(t), entry.At)
+	}
+	return e, nil
+}
+
+func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr) (geometry.Geometry, error) {
+	if stream, ok := g.Live.(node.Stream); ok {
+		next, err := stream.Set(name, e)
+		g.Live = next
+		return g, err
+	}
+	column, err := c.eval(g, e)
+	return g.With(name, column), err
+}
+
+// Filter returns the points of g, which may be live, where a field is true. They keep their ids,
+// and the triangles and curves that lose no point.
+func (c *Context) Filter(g geometry.Geometry, keep field.Field) (geometry.Geometry, error) {
+	e, err := held(keep)
+	if err == nil {
+		e, err = expr.Convert(e, expr.Bool, e.Span)
+	}
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	if stream, ok := g.Live.(node.Stream); ok {
+		g.Live, err = stream.Filter(e)
+		return g, err
+	}
+	column, err := c.eval(g, e)
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	return table.Filter(c, g, column.Ints, false)
 }
