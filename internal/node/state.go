@@ -96,6 +96,7 @@ type StreamInfo struct {
 	OnGPU     bool
 	Particles bool // they are born and die
 	Topology  bool // they carry triangles or curves, so drawing them takes a Snapshot
+	Static    bool // they never step, so the fields given to Set and Filter must not use the clock, and any generator may share them
 	Fused     int  // pending calls of Set and Filter
 }
 
