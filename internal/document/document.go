@@ -1,0 +1,227 @@
+// Package document reads JSON, as people save it, into values that know where they stand in their file.
+package document
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+
+	"github.com/procgen/procgen/diag"
+)
+
+// MaxDepth is how deeply arrays and objects may nest.
+const MaxDepth = 200
+
+// Kind is the JSON type of a Value.
+type Kind string
+
+// The kinds, as messages name them.
+const (
+	Null   Kind = "null"
+	Bool   Kind = "true or false"
+	Number Kind = "a number"
+	String Kind = "a string"
+	Array  Kind = "an array"
+	Object Kind = "an object"
+)
+
+// A Value is one JSON value. Its parts are read when they are asked for.
+type Value struct {
+	At   diag.Span
+	json gjson.Result
+}
+
+// A Field is one key of an object, with its value.
+type Field struct {
+	Name  string
+	At    diag.Span // of the key
+	Value Value
+}
+
+// Parse reads JSON that may hold comments and trailing commas.
+func Parse(source *diag.Source) (Value, error) {
+	if err := checkDepth(source); err != nil {
+		return Value{}, err
+	}
+	// Standardize blanks comments and trailing commas in place, so offsets hold. It needs a last // comment ended.
+	standard, err := hujson.Standardize([]byte(source.Text + "\n"))
+	if err != nil {
+		return Value{}, syntaxError(source, err)
+	}
+	text := string(standard)
+	root := gjson.Parse(strings.TrimSpace(text))
+	return at(source, len(text)-len(strings.TrimLeft(text, " \t\r\n")), root), nil
+}
+
+func at(source *diag.Source, offset int, r gjson.Result) Value {
+	r.Index = offset
+	return Value{source.Span(offset, offset+len(r.Raw)), r}
+}
+
+// checkDepth refuses deep nesting before a recursive parser meets it.
+func checkDepth(source *diag.Source) error {
+	text, depth := source.Text, 0
+	skipPast := func(from int, end string) int {
+		if n := strings.Index(text[from:], end); n >= 0 {
+			return from + n + len(end) - 1
+		}
+		return len(text)
+	}
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case strings.HasPrefix(text[i:], "//"):
+			i = skipPast(i+2, "\n")
+		case strings.HasPrefix(text[i:], "/*"):
+			i = skipPast(i+2, "*/")
+		case c == '[' || c == '{':
+			if depth++; depth > MaxDepth {
+				return source.Span(i, i+1).Errorf("this is over the nesting limit of %d levels", MaxDepth)
+			}
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return nil
+}
+
+// syntaxError places one of hujson's errors, which give their line and byte column only as text.
+func syntaxError(source *diag.Source, err error) error {
+	var line, column int
+	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
+		return source.Span(0, 0).Errorf("%w", err)
+	}
+	if strings.TrimSpace(source.Text) == "" {
+		return source.Span(0, 0).Errorf("the file is empty")
+	}
+	offset := min(source.Line(line).Start+column-1, len(source.Text))
+	message := errors.Unwrap(err).Error()
+	if strings.Contains(message, "unexpected EOF") {
+		end := len(strings.TrimRight(source.Text, " \t\r\n"))
+		return source.Span(end, end).Errorf("the file ends too soon").Hintf("is a bracket, quote or comment left open?")
+	}
+	if len(message) > 120 {
+		message = strings.ToValidUTF8(message[:120], "") + "…"
+	}
+	d := source.Span(offset, offset+1).Errorf("this is not valid JSON: %s", message)
+	switch rest := source.Text[offset:]; {
+	case strings.Contains(source.Text, "\x00"):
+		d.Hintf("the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
+	case strings.Contains(message, "expecting ','"):
+		d.Hintf("is a comma missing before this?")
+	case strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, "“") || strings.HasPrefix(rest, "”"):
+		d.Hintf(`strings take straight double quotes, "like this"`)
+	case strings.HasPrefix(rest, `"`) && strings.Contains(message, `\`):
+		d.Hintf(`inside a string a backslash is written \\; paths may use / instead`)
+	}
+	return d
+}
+
+// Kind returns the type of v.
+func (v Value) Kind() Kind {
+	switch v.json.Type {
+	case gjson.Null:
+		return Null
+	case gjson.True, gjson.False:
+		return Bool
+	case gjson.Number:
+		return Number
+	case gjson.String:
+		return String
+	}
+	if v.json.IsArray() {
+		return Array
+	}
+	return Object
+}
+
+// Expect returns an error unless v is of the kind. what names v in the message.
+func (v Value) Expect(kind Kind, what string) error {
+	if v.Kind() != kind {
+		return v.At.Errorf("%s must be %s, not %s", what, kind, v.Kind())
+	}
+	return nil
+}
+
+// Raw returns v as standard JSON.
+func (v Value) Raw() string { return v.json.Raw }
+
+// Bool returns the value of true or false.
+func (v Value) Bool() bool { return v.json.Type == gjson.True }
+
+// Text returns the content of a string.
+func (v Value) Text() string { return v.json.Str }
+
+// Number returns a number, and refuses one that 32 bits cannot hold.
+func (v Value) Number() (float64, error) {
+	if math.IsInf(float64(float32(v.json.Num)), 0) {
+		return 0, v.At.Errorf("this number is too large for 32 bits")
+	}
+	return v.json.Num, nil
+}
+
+// Items returns the elements of an array.
+func (v Value) Items() []Value {
+	var items []Value
+	v.json.ForEach(func(_, item gjson.Result) bool {
+		items = append(items, at(v.At.Source, item.Index, item))
+		return true
+	})
+	return items
+}
+
+// Fields returns an object's keys in the order written. A repeated key is left out, and reported.
+func (v Value) Fields() ([]Field, diag.List) {
+	var fields []Field
+	var repeats diag.List
+	seen := map[string]int{}
+	v.json.ForEach(func(key, value gjson.Result) bool {
+		f := Field{key.Str, at(v.At.Source, key.Index, key).At, at(v.At.Source, value.Index, value)}
+		if first, repeated := seen[f.Name]; !repeated {
+			seen[f.Name] = len(fields)
+			fields = append(fields, f)
+		} else if len(repeats) < 100 {
+			repeats = append(repeats, f.At.Errorf("the key %q is repeated", f.Name).
+				Notef("it was first given on line %d", fields[first].At.Errorf("").Line))
+		}
+		return true
+	})
+	return fields, repeats
+}
+
+// Locator returns a function that tells where a range of bytes of a string's Text stands in the file.
+func (v Value) Locator() func(start, end int) diag.Span {
+	raw, text := v.json.Raw, v.json.Str
+	if len(raw) == len(text)+2 {
+		return func(start, end int) diag.Span { return v.At.Source.Span(v.At.Start+1+start, v.At.Start+1+end) }
+	}
+	offsets := make([]int32, 0, len(text)+1) // in raw, of each byte of text
+	i := 1
+	for _, r := range text {
+		for range utf8.RuneLen(r) {
+			offsets = append(offsets, int32(i))
+		}
+		switch rest := raw[min(i, len(raw)):]; {
+		case strings.HasPrefix(rest, `\u`):
+			i += 6 * utf16.RuneLen(r)
+		case strings.HasPrefix(rest, `\`):
+			i += 2
+		default:
+			i += utf8.RuneLen(r)
+		}
+	}
+	offsets = append(offsets, int32(len(raw)-1))
+	place := func(n int) int { return v.At.Start + int(offsets[min(n, len(offsets)-1)]) }
+	return func(start, end int) diag.Span { return v.At.Source.Span(place(start), place(end)) }
+}
