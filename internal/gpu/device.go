@@ -1,26 +1,271 @@
-// Package gpu is the only binding to WebGPU.
+// Package gpu is the only binding to WebGPU. It loads wgpu-native at run time, without cgo.
+//
+// A Device holds one open recording. Dispatches, copies, writes and render passes are appended to it,
+// and take effect in the order of the calls. Flush submits it; a recording that grows long submits itself.
+// Recording calls return no error: the first mistake voids the recording, and the next Flush, Wait or Read reports it.
+//
+// Every call takes the device's lock for its own length, so any goroutine may make any call, and no call
+// leaves state behind that another could disturb. Only a RenderPass belongs to one goroutine, until its End.
+// A resource may be released while recorded work still uses it.
 package gpu
 
 import (
+	"errors"
 	"fmt"
-
-	"github.com/procgen/procgen/diag"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
 )
 
+// ErrLost is wrapped by every error after the driver has dropped the device, or it has been closed.
+var ErrLost = errors.New("the GPU device is lost")
+
+// Counters tell what a Device has done since it was opened.
+type Counters struct {
+	Submissions int
+	ReadBacks   int
+	Dispatches  int
+	Draws       int
+	Compiles    int // shader modules
+	Created     int // buffers, textures, samplers, shaders, layouts, bind groups and pipelines
+	Alive       int // those not yet released
+	Bytes       int // in live buffers and textures
+	PeakBytes   int
+}
+
 // A Device is one adapter, opened.
-type Device struct{}
+type Device struct {
+	id               uintptr
+	info             Info
+	limits           Limits
+	uniformAlignment int
 
-// A Buffer is memory on the device.
-type Buffer struct{}
+	mu                      sync.Mutex
+	instance, device, queue uintptr
+	args                    [20]uintptr
+	kept                    []unsafe.Pointer
+	raised                  string // the library's first complaint since the last check
+	failed                  error  // the first mistake since the last Flush
+	lost                    error
+	mapped                  bool
+	alive                   map[*resource]struct{}
+	counters                Counters
+	recording
+	staging *Buffer // for reading back
+	timer   timer
+	passes  []*RenderPass // ended, for reuse
 
-// Open loads the native library and opens the best adapter.
-func Open() (*Device, error) { return nil, fmt.Errorf("the GPU runtime is %w", diag.ErrMissing) }
+	kernels kernelCache
+}
+
+var lastDevice atomic.Uintptr
+
+// Open loads the native library and opens the best adapter, or the one that PROCGEN_ADAPTER names.
+// If either is missing, the error wraps diag.ErrMissing.
+func Open() (*Device, error) {
+	library, err := load()
+	if err != nil {
+		return nil, err
+	}
+	d := &Device{id: lastDevice.Add(1), alive: map[*resource]struct{}{}}
+	devices.Store(d.id, d)
+	if err := d.open(); err != nil {
+		d.Close()
+		return nil, err
+	}
+	d.info.Library = library
+	return d, nil
+}
+
+func (d *Device) open() error {
+	d.mu.Lock()
+	defer d.unlock()
+	d.createInstance()
+	all := d.adapters()
+	defer func() {
+		for _, a := range all {
+			d.call(wgpu.AdapterRelease, a.handle)
+		}
+	}()
+	chosen, err := choose(all, os.Getenv(AdapterEnv))
+	if err != nil {
+		return err
+	}
+	if err := d.connect(chosen); err != nil {
+		return err
+	}
+	d.epoch = 1
+	d.arena, err = d.newBuffer("uniforms", arenaSize, usageUniform|usageCopySrc|usageCopyDst)
+	return err
+}
+
+func (d *Device) unlock() {
+	clear(d.kept)
+	d.kept = d.kept[:0]
+	d.mu.Unlock()
+}
+
+// Info describes the adapter.
+func (d *Device) Info() Info { return d.info }
+
+// Limits returns the adapter's limits.
+func (d *Device) Limits() Limits { return d.limits }
 
 // Software reports whether the adapter runs on the processor.
-func (d *Device) Software() bool { return true }
+func (d *Device) Software() bool { return d.info.Software }
 
-// Flush submits all that has been recorded.
-func (d *Device) Flush() error { return nil }
+// Counters returns the counts so far.
+func (d *Device) Counters() Counters {
+	d.mu.Lock()
+	defer d.unlock()
+	c := d.counters
+	c.Alive = len(d.alive)
+	return c
+}
 
-// Close releases the device.
-func (d *Device) Close() {}
+// Close drops what has not been submitted, waits for the rest, and releases the device and all its resources.
+func (d *Device) Close() {
+	d.mu.Lock()
+	defer d.unlock()
+	if d.instance == 0 {
+		return
+	}
+	if d.device != 0 {
+		d.fail(ErrLost)
+		d.submit()
+		d.waitIdle()
+		for r := range d.alive {
+			d.release(r)
+		}
+		d.call(wgpu.QueueRelease, d.queue)
+		d.call(wgpu.DeviceRelease, d.device)
+	}
+	d.call(wgpu.InstanceRelease, d.instance)
+	d.instance, d.lost = 0, fmt.Errorf("%w: it has been closed", ErrLost)
+	devices.Delete(d.id)
+}
+
+func (d *Device) raise(message string) {
+	if d.raised == "" {
+		d.raised = message
+	}
+}
+
+func (d *Device) lose(message string) {
+	if d.lost == nil {
+		d.lost = fmt.Errorf("%w: %s", ErrLost, tidy(message))
+	}
+}
+
+// check returns, and forgets, what the library has complained of.
+func (d *Device) check() error {
+	message := d.raised
+	d.raised = ""
+	if d.lost != nil {
+		return d.lost
+	}
+	if message != "" {
+		return &nativeError{message}
+	}
+	return nil
+}
+
+// fail voids the open recording.
+func (d *Device) fail(err error) {
+	if d.failed == nil {
+		d.failed = err
+	}
+}
+
+// A nativeError is a complaint of the library's.
+type nativeError struct{ text string }
+
+func (e *nativeError) Error() string { return "GPU: " + tidy(e.text) }
+
+// tidy puts the library's indented chain of causes on one line.
+func tidy(message string) string {
+	var causes []string
+	for line := range strings.Lines(message) {
+		if line = strings.TrimSpace(line); line != "" && line != "Validation Error" && line != "Caused by:" {
+			causes = append(causes, line)
+		}
+	}
+	return strings.Join(causes, ": ")
+}
+
+// A resource is one object of the library's.
+type resource struct {
+	device *Device
+	label  string
+	handle uintptr // 0 once released
+	free   uintptr // the function that releases it
+	bytes  int
+	epoch  uint64 // of the last recording that used it
+}
+
+// create calls a function that makes an object from a parent and a descriptor, and fills r in.
+func (d *Device) create(r *resource, label string, proc, free, parent, desc uintptr) error {
+	if d.lost != nil {
+		return d.lost
+	}
+	d.fail(d.check())
+	handle := d.call(proc, parent, desc)
+	if err := d.check(); err != nil {
+		d.call(free, handle)
+		return err
+	}
+	r.device, r.label, r.handle, r.free = d, label, handle, free
+	d.alive[r] = struct{}{}
+	d.counters.Created++
+	d.counters.Bytes += r.bytes
+	d.counters.PeakBytes = max(d.counters.PeakBytes, d.counters.Bytes)
+	return nil
+}
+
+// release frees r, after the open recording if that uses it. The library keeps what submitted work needs.
+func (d *Device) release(r *resource) {
+	if r.handle == 0 {
+		return
+	}
+	if d.encoder != 0 && r.epoch == d.epoch {
+		d.doomed = append(d.doomed, [2]uintptr{r.free, r.handle})
+	} else {
+		d.call(r.free, r.handle)
+	}
+	r.handle = 0
+	d.counters.Bytes -= r.bytes
+	delete(d.alive, r)
+}
+
+func (r *resource) drop() {
+	r.device.mu.Lock()
+	defer r.device.unlock()
+	r.device.release(r)
+}
+
+// usable reports why r cannot be handed to the library, which aborts on a null or foreign object.
+func (d *Device) usable(r *resource) error {
+	switch {
+	case d.lost != nil:
+		return d.lost
+	case r.device != d:
+		return fmt.Errorf("GPU: %q belongs to another device", r.label)
+	case r.handle == 0:
+		return fmt.Errorf("GPU: %q is used after its release", r.label)
+	}
+	return nil
+}
+
+// use notes that the open recording needs r, and reports whether it may.
+func (d *Device) use(r *resource) bool {
+	if err := d.usable(r); err != nil {
+		d.fail(err)
+		return false
+	}
+	r.epoch = d.epoch
+	return true
+}
+
+var errNil = errors.New("GPU: a resource is nil")

@@ -1,0 +1,287 @@
+package gpu
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const maxDynamic = 8 // Uniforms and Dynamic entries in one group
+
+// A Kind is what a binding holds.
+type Kind int
+
+// The kinds, with their WGSL.
+const (
+	Uniforms          Kind = iota // var<uniform>, given as bytes with each dispatch or SetGroup; it takes no Resource
+	UniformBuffer                 // var<uniform>, from a Buffer
+	ReadStorage                   // var<storage, read>
+	Storage                       // var<storage, read_write>
+	FloatTexture                  // texture_2d<f32>
+	UnfilteredTexture             // texture_2d<f32>, only loaded
+	UintTexture                   // texture_2d<u32>
+	DepthTexture                  // texture_depth_2d
+	StorageTexture                // texture_storage_2d<Format, write>
+	FilterSampler                 // sampler
+	CompareSampler                // sampler_comparison
+)
+
+// Stages is a set of shader stages.
+type Stages uint32
+
+// The stages.
+const (
+	Vertex Stages = 1 << iota
+	Fragment
+	Compute
+)
+
+// An Entry is one binding of a Layout.
+type Entry struct {
+	Binding      int // the @binding; if every entry's is 0, they are numbered in order
+	Kind         Kind
+	Stages       Stages // 0 means all, less Vertex for what shaders write
+	Size         int    // of Uniforms, in bytes
+	Dynamic      bool   // a buffer Range that is moved by an offset given when it is bound
+	Multisampled bool   // of a texture
+	Format       Format // of a StorageTexture
+}
+
+// A Layout is the shape of a bind group.
+type Layout struct {
+	resource
+	entries []Entry
+	dynamic []Entry // Uniforms and Dynamic entries, in binding order
+	room    int     // of the arena, that binding a group takes
+}
+
+// NewLayout returns a layout of entries.
+func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
+	l := &Layout{entries: slices.Clone(entries)}
+	numbered := slices.ContainsFunc(entries, func(e Entry) bool { return e.Binding != 0 })
+	native := make([]cLayoutEntry, len(entries))
+	storage := 0
+	for i := range l.entries {
+		e := &l.entries[i]
+		if !numbered {
+			e.Binding = i
+		}
+		switch {
+		case e.Kind < Uniforms || e.Kind > CompareSampler || e.Kind == StorageTexture && e.Format.Size() == 0 || e.Stages > Vertex|Fragment|Compute:
+			return nil, fmt.Errorf("GPU: layout %q has an invalid entry %+v", label, *e)
+		case e.Kind == Uniforms && (e.Size < 1 || e.Size > d.limits.UniformSize):
+			return nil, &LimitError{label, e.Size, d.limits.UniformSize, "bytes of uniforms"}
+		case e.Kind == Uniforms:
+			l.room += alignUp(e.Size, d.uniformAlignment)
+		case e.Kind == Storage || e.Kind == ReadStorage:
+			storage++
+		}
+		if e.Kind == Uniforms || e.Dynamic {
+			l.dynamic = append(l.dynamic, *e)
+		}
+		native[i] = e.native()
+	}
+	if storage > d.limits.StorageBuffers {
+		return nil, &LimitError{label, storage, d.limits.StorageBuffers, "storage buffers"}
+	}
+	if len(l.dynamic) > maxDynamic {
+		return nil, &LimitError{label, len(l.dynamic), maxDynamic, "dynamic bindings"}
+	}
+	slices.SortFunc(l.dynamic, func(a, b Entry) int { return a.Binding - b.Binding })
+	d.mu.Lock()
+	defer d.unlock()
+	c := &cList[cLayoutEntry]{label: view(label), count: uintptr(len(native)), items: first(native)}
+	if err := d.create(&l.resource, label, wgpu.DeviceCreateBindGroupLayout, wgpu.BindGroupLayoutRelease, d.device, address(d, c)); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// nativeKinds gives each Kind's value in its own WebGPU enumeration.
+var nativeKinds = [...]uint32{
+	Uniforms: 2, UniformBuffer: 2, Storage: 3, ReadStorage: 4,
+	FloatTexture: 2, UnfilteredTexture: 3, DepthTexture: 4, UintTexture: 6,
+	StorageTexture: 2, FilterSampler: 2, CompareSampler: 4,
+}
+
+func (e Entry) native() cLayoutEntry {
+	all := Vertex | Fragment | Compute
+	if e.Kind == Storage || e.Kind == StorageTexture {
+		all &^= Vertex
+	}
+	c := cLayoutEntry{binding: uint32(e.Binding), visibility: uint64(cmp.Or(e.Stages, all))}
+	switch kind := nativeKinds[e.Kind]; {
+	case e.Kind <= Storage:
+		c.buffer.kind, c.buffer.dynamic = kind, boolean(e.Dynamic || e.Kind == Uniforms)
+	case e.Kind < StorageTexture:
+		c.texture.sample, c.texture.dimension, c.texture.multisampled = kind, dimension2D, boolean(e.Multisampled)
+	case e.Kind == StorageTexture:
+		c.storage.access, c.storage.format, c.storage.dimension = kind, e.Format, dimension2D
+	default:
+		c.sampler.kind = kind
+	}
+	return c
+}
+
+// Release frees the layout. Groups and pipelines made from it stay valid.
+func (l *Layout) Release() {
+	if l != nil {
+		l.drop()
+	}
+}
+
+// A Resource is what a binding is given: a *Buffer, a Range, a *Texture or a *Sampler.
+type Resource interface {
+	// fill describes it in c, and returns the object that writes to it are ordered by.
+	fill(c *cGroupEntry) *resource
+}
+
+// A Range is part of a buffer. Offset is a multiple of Limits.StorageAlignment; a Size of 0 means the rest.
+type Range struct {
+	Buffer       *Buffer
+	Offset, Size int
+}
+
+func (r Range) fill(c *cGroupEntry) *resource {
+	if r.Buffer == nil {
+		return nil
+	}
+	c.buffer, c.offset, c.size = r.Buffer.handle, uint64(r.Offset), uint64(cmp.Or(r.Size, r.Buffer.bytes-r.Offset))
+	if c.size == 0 {
+		return nil
+	}
+	return &r.Buffer.resource
+}
+
+func (b *Buffer) fill(c *cGroupEntry) *resource { return Range{Buffer: b}.fill(c) }
+
+func (t *Texture) fill(c *cGroupEntry) *resource {
+	if t == nil || t.handle == 0 {
+		return nil
+	}
+	c.view = t.handle
+	return t.image
+}
+
+func (s *Sampler) fill(c *cGroupEntry) *resource {
+	if s == nil {
+		return nil
+	}
+	c.sampler = s.handle
+	return &s.resource
+}
+
+// A Group is a bind group: resources arranged as a Layout asks. It keeps them alive on the device.
+// One dispatch or pass cannot bind a buffer both as Storage and in any other way.
+type Group struct {
+	resource
+	layout  *Layout
+	members []*resource
+}
+
+// NewGroup binds one resource for each of the layout's entries, in the order they were given, less the Uniforms ones.
+func (l *Layout) NewGroup(resources ...Resource) (*Group, error) {
+	d := l.device
+	d.mu.Lock()
+	defer d.unlock()
+	if err := d.usable(&l.resource); err != nil {
+		return nil, err
+	}
+	g := &Group{layout: l}
+	native := make([]cGroupEntry, len(l.entries))
+	for i, e := range l.entries {
+		c := &native[i]
+		c.binding = uint32(e.Binding)
+		if e.Kind == Uniforms {
+			c.buffer, c.size = d.arena.handle, uint64(alignUp(e.Size, 16))
+			continue
+		}
+		var member *resource
+		if n := len(g.members); n < len(resources) && resources[n] != nil {
+			member = resources[n].fill(c)
+		}
+		if member == nil {
+			return nil, fmt.Errorf("GPU: binding %d of %q is given nothing", e.Binding, l.label)
+		}
+		if err := d.usable(member); err != nil {
+			return nil, err
+		}
+		g.members = append(g.members, member)
+	}
+	if len(g.members) != len(resources) {
+		return nil, fmt.Errorf("GPU: %q takes %d resources, not %d", l.label, len(g.members), len(resources))
+	}
+	c := &cGroup{label: view(l.label), layout: l.handle, count: uintptr(len(native)), entries: first(native)}
+	if err := d.create(&g.resource, l.label, wgpu.DeviceCreateBindGroup, wgpu.BindGroupRelease, d.device, address(d, c)); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Release frees the group.
+func (g *Group) Release() {
+	if g != nil {
+		g.drop()
+	}
+}
+
+// A Bind is a group with what its layout leaves open.
+type Bind struct {
+	Group *Group
+	// Uniforms holds the block of each Uniforms entry, end to end in binding order. It is copied at once,
+	// and zeros make up what it lacks.
+	Uniforms []byte
+	Offsets  []uint32 // for each Dynamic entry, in binding order
+}
+
+// With pairs the group with its uniforms, which may be nil.
+func (g *Group) With(uniforms []byte) Bind { return Bind{Group: g, Uniforms: uniforms} }
+
+var errMisbound = errors.New("its uniforms or offsets do not fit its layout")
+
+// setGroup binds a group in a compute or render pass, by that pass's own function.
+func (d *Device) setGroup(proc, pass uintptr, index int, g *Group, uniforms []byte, offsets []uint32) {
+	if g.device != d || g.epoch != d.epoch || g.handle == 0 {
+		if !d.use(&g.resource) {
+			return
+		}
+		for _, member := range g.members {
+			member.epoch = d.epoch
+		}
+	}
+	lacking := false
+	for i, e := range g.layout.dynamic {
+		switch {
+		case e.Kind == Uniforms:
+			n := min(e.Size, len(uniforms))
+			d.offsets[i], uniforms = uint32(d.stage(uniforms[:n], e.Size)), uniforms[n:]
+		case len(offsets) > 0:
+			d.offsets[i], offsets = offsets[0], offsets[1:]
+		default:
+			lacking = true
+		}
+	}
+	if lacking || len(uniforms) > 0 || len(offsets) > 0 {
+		d.fail(fmt.Errorf("GPU: group %q: %w", strings.Clone(g.label), errMisbound))
+		return
+	}
+	d.call(proc, pass, uintptr(index), g.handle, uintptr(len(g.layout.dynamic)), address(d, &d.offsets))
+}
+
+// pipelineLayout makes the object that a pipeline's descriptor needs; the caller releases it.
+func (d *Device) pipelineLayout(layouts []*Layout) (*resource, error) {
+	handles := make([]uintptr, len(layouts))
+	for i, l := range layouts {
+		if l == nil {
+			return nil, errNil
+		}
+		if err := d.usable(&l.resource); err != nil {
+			return nil, err
+		}
+		handles[i] = l.handle
+	}
+	r, c := &resource{}, &cList[uintptr]{count: uintptr(len(handles)), items: first(handles)}
+	return r, d.create(r, "pipeline layout", wgpu.DeviceCreatePipelineLayout, wgpu.PipelineLayoutRelease, d.device, address(d, c))
+}

@@ -1,0 +1,204 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+)
+
+const (
+	minBuffer   = 16       // a binding cannot be empty, and must hold one element of its array
+	smallWrite  = 64 << 10 // the most that is written through the arena
+	readChunk   = 64 << 20
+	bufferUsage = usageCopySrc | usageCopyDst | usageIndex | usageVertex | usageUniform | usageStorage | usageIndirect
+)
+
+// A Buffer is memory on the device, fit for any use: storage, uniforms, vertices, indices or indirect arguments.
+// Offsets and sizes are in bytes, and multiples of 4.
+type Buffer struct{ resource }
+
+// A LimitError reports a request beyond one of the adapter's limits.
+type LimitError struct {
+	What       string
+	Need, Most int
+	Unit       string
+}
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("%s needs %d %s, over the GPU adapter's limit of %d", e.What, e.Need, e.Unit, e.Most)
+}
+
+// NewBuffer returns a buffer of at least size bytes, all zero. A size over the adapter's limit gives a *LimitError.
+func (d *Device) NewBuffer(label string, size int) (*Buffer, error) {
+	if size < 0 || size > d.limits.BufferSize {
+		return nil, &LimitError{label, size, d.limits.BufferSize, "bytes in one buffer"}
+	}
+	d.mu.Lock()
+	defer d.unlock()
+	return d.newBuffer(label, size, bufferUsage)
+}
+
+// NewBufferFrom returns a buffer that holds data.
+func (d *Device) NewBufferFrom(label string, data []byte) (*Buffer, error) {
+	b, err := d.NewBuffer(label, len(data))
+	if err == nil {
+		b.Write(0, data)
+	}
+	return b, err
+}
+
+func (d *Device) newBuffer(label string, size int, usage uint64) (*Buffer, error) {
+	b := &Buffer{resource{bytes: max(alignUp(size, 4), minBuffer)}}
+	desc := &cBuffer{label: view(label), usage: usage, size: uint64(b.bytes)}
+	if err := d.create(&b.resource, label, wgpu.DeviceCreateBuffer, wgpu.BufferRelease, d.device, address(d, desc)); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return b.bytes }
+
+// Release frees the buffer once recorded work and bind groups are done with it. Like every Release, it accepts nil and repeats.
+func (b *Buffer) Release() {
+	if b != nil {
+		b.drop()
+	}
+}
+
+func (b *Buffer) checkRange(offset, size int) error {
+	if offset < 0 || size < 0 || size > b.bytes-offset || (offset|size)&3 != 0 {
+		return fmt.Errorf("GPU: %d bytes at %d are not whole words within the %d of %q", size, offset, b.bytes, b.label)
+	}
+	return b.device.usable(&b.resource)
+}
+
+// holds reports whether a range is valid and not empty, and voids the recording if it is invalid.
+func (b *Buffer) holds(offset, size int) bool {
+	err := b.checkRange(offset, size)
+	b.device.fail(err)
+	return err == nil && size > 0
+}
+
+// Write stores data at offset. Work recorded before it sees the old contents, and work recorded after it the new.
+func (b *Buffer) Write(offset int, data []byte) {
+	d := b.device
+	d.mu.Lock()
+	defer d.unlock()
+	if !b.holds(offset, len(data)) {
+		return
+	}
+	if b.epoch == d.epoch && len(data) <= smallWrite {
+		if d.beginTransfer(len(data) + d.uniformAlignment) {
+			d.copyBuffer(b, offset, d.arena, d.stage(data, len(data)), len(data))
+		}
+		return
+	}
+	// The queue writes ahead of the open recording, which is right only if that has not touched the buffer.
+	if b.epoch != d.epoch {
+		d.writeAhead(b, offset, data)
+		return
+	}
+	source, err := d.newBuffer("upload", len(data), usageCopySrc|usageCopyDst)
+	if d.fail(err); err != nil {
+		return
+	}
+	d.writeAhead(source, 0, data)
+	if d.beginTransfer(0) {
+		d.copyBuffer(b, offset, source, 0, len(data))
+	}
+	d.release(&source.resource)
+}
+
+func (d *Device) writeAhead(b *Buffer, offset int, data []byte) {
+	d.call(wgpu.QueueWriteBuffer, d.queue, b.handle, uintptr(offset), address(d, &data[0]), uintptr(len(data)))
+	d.fail(d.check())
+}
+
+// Clear records the zeroing of size bytes at offset.
+func (b *Buffer) Clear(offset, size int) {
+	d := b.device
+	d.mu.Lock()
+	defer d.unlock()
+	if b.holds(offset, size) && d.beginTransfer(0) && d.use(&b.resource) {
+		d.call(wgpu.CommandEncoderClearBuffer, d.encoder, b.handle, uintptr(offset), uintptr(size))
+	}
+}
+
+// CopyFrom records a copy of size bytes from another buffer.
+func (b *Buffer) CopyFrom(offset int, source *Buffer, sourceOffset, size int) {
+	d := b.device
+	d.mu.Lock()
+	defer d.unlock()
+	if source == nil {
+		d.fail(errNil)
+	} else if d.use(&source.resource) && b.holds(offset, size) && source.holds(sourceOffset, size) && d.beginTransfer(0) {
+		d.copyBuffer(b, offset, source, sourceOffset, size)
+	}
+}
+
+func (d *Device) copyBuffer(to *Buffer, offset int, from *Buffer, fromOffset, size int) {
+	if d.use(&to.resource) && d.use(&from.resource) {
+		d.call(wgpu.CommandEncoderCopyBufferToBuffer, d.encoder, from.handle, uintptr(fromOffset), to.handle, uintptr(offset), uintptr(size))
+	}
+}
+
+// Read flushes, waits for the device, and fills into from offset.
+func (b *Buffer) Read(offset int, into []byte) error {
+	d := b.device
+	d.mu.Lock()
+	defer d.unlock()
+	if err := b.checkRange(offset, len(into)); err != nil {
+		return err
+	}
+	d.counters.ReadBacks++
+	return d.readBuffer(b, offset, into)
+}
+
+func (d *Device) readBuffer(b *Buffer, offset int, into []byte) error {
+	for len(into) > 0 {
+		size := min(len(into), readChunk)
+		if err := d.reserveStaging(size); err != nil {
+			return err
+		}
+		if d.beginTransfer(0) {
+			d.copyBuffer(d.staging, 0, b, offset, size)
+		}
+		if err := d.readStaging(size, func(data []byte) { copy(into, data) }); err != nil {
+			return err
+		}
+		into, offset = into[size:], offset+size
+	}
+	return nil
+}
+
+func (d *Device) reserveStaging(size int) (err error) {
+	if d.staging != nil {
+		if d.staging.bytes >= size {
+			return nil
+		}
+		d.release(&d.staging.resource)
+	}
+	d.staging, err = d.newBuffer("read-back", max(size, smallWrite), usageMapRead|usageCopyDst)
+	return err
+}
+
+// readStaging flushes, and lends the first size bytes of the staging buffer to take.
+func (d *Device) readStaging(size int, take func([]byte)) error {
+	if err := d.flush(); err != nil {
+		return err
+	}
+	const modeRead = 1
+	d.mapped = false
+	done := cCallback{mode: callbackSpontaneous, callback: callbacks().mapped, user: d.id}
+	callWithStruct(d, wgpu.BufferMapAsync, &done, d.staging.handle, modeRead, 0, uintptr(size))
+	d.waitIdle()
+	if err := d.check(); err != nil || !d.mapped {
+		// Its state is unknown, and the library aborts on a submission that uses a mapped buffer.
+		d.release(&d.staging.resource)
+		d.staging = nil
+		return errors.Join(errors.New("GPU: a read-back did not finish"), err)
+	}
+	take(foreign(d.call(wgpu.BufferGetConstMappedRange, d.staging.handle, 0, uintptr(size)), size))
+	d.call(wgpu.BufferUnmap, d.staging.handle)
+	return d.check()
+}

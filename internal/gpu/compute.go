@@ -1,0 +1,134 @@
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// MaxGroups is the most workgroups in one dimension of a dispatch.
+const MaxGroups = 65535
+
+// ComputeDesc describes a compute pipeline.
+type ComputeDesc struct {
+	Label     string
+	Shader    *Shader
+	Entry     string // "" means "main"
+	Workgroup int    // the entry point's @workgroup_size, for Dispatch; 0 means 64
+	Layouts   []*Layout
+}
+
+// A ComputePipeline is a compute entry point, ready to dispatch.
+type ComputePipeline struct {
+	resource
+	workgroup int
+	groups    int
+}
+
+// NewComputePipeline returns a pipeline.
+func (d *Device) NewComputePipeline(desc ComputeDesc) (*ComputePipeline, error) {
+	d.mu.Lock()
+	defer d.unlock()
+	stage, err := d.stageOf(desc.Shader, cmp.Or(desc.Entry, "main"))
+	if err != nil {
+		return nil, err
+	}
+	layout, err := d.pipelineLayout(desc.Layouts)
+	if err != nil {
+		return nil, err
+	}
+	defer d.release(layout)
+	p := &ComputePipeline{workgroup: cmp.Or(desc.Workgroup, 64), groups: len(desc.Layouts)}
+	c := &cComputePipeline{label: view(desc.Label), layout: layout.handle, stage: stage}
+	if err := d.create(&p.resource, desc.Label, wgpu.DeviceCreateComputePipeline, wgpu.ComputePipelineRelease, d.device, address(d, c)); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (d *Device) stageOf(s *Shader, entry string) (cStage, error) {
+	if s == nil {
+		return cStage{}, errNil
+	}
+	return cStage{module: s.handle, entry: view(entry)}, d.usable(&s.resource)
+}
+
+// Release frees the pipeline.
+func (p *ComputePipeline) Release() {
+	if p != nil {
+		p.drop()
+	}
+}
+
+// Dispatch records at least count invocations, with binds as @group 0, 1, and so on.
+// Workgroups beyond MaxGroups spill into rows, so a shader of workgroup size W finds its element as
+//
+//	let i = id.x + id.y * groups.x * W; // global_invocation_id, num_workgroups
+//
+// and must do nothing when i is count or more.
+func (p *ComputePipeline) Dispatch(count int, binds ...Bind) {
+	groups := (count + p.workgroup - 1) / p.workgroup
+	if rows := (groups + MaxGroups - 1) / MaxGroups; rows > 0 {
+		p.DispatchGroups((groups+rows-1)/rows, rows, 1, binds...)
+	}
+}
+
+// DispatchGroups records a dispatch of x × y × z workgroups.
+func (p *ComputePipeline) DispatchGroups(x, y, z int, binds ...Bind) {
+	d := p.device
+	d.mu.Lock()
+	defer d.unlock()
+	if min(x, y, z) < 0 || max(x, y, z) > MaxGroups {
+		d.fail(&LimitError{p.label, max(x, y, z), MaxGroups, "workgroups in one dimension"})
+	} else if x*y*z > 0 && d.beginDispatch(p, binds) {
+		d.invocations += x * y * z * p.workgroup
+		d.call(wgpu.ComputePassEncoderDispatchWorkgroups, d.computePass, uintptr(x), uintptr(y), uintptr(z))
+	}
+}
+
+// DispatchIndirect records a dispatch whose three workgroup counts, each at most MaxGroups, are read from a buffer.
+// The same dispatch must not bind that buffer as Storage.
+func (p *ComputePipeline) DispatchIndirect(args *Buffer, offset int, binds ...Bind) {
+	d := p.device
+	d.mu.Lock()
+	defer d.unlock()
+	if args == nil {
+		d.fail(errNil)
+	} else if d.beginDispatch(p, binds) && d.use(&args.resource) {
+		d.call(wgpu.ComputePassEncoderDispatchWorkgroupsIndirect, d.computePass, args.handle, uintptr(offset))
+	}
+}
+
+// beginDispatch sets the pipeline and groups. Consecutive dispatches share a pass, unless they are being timed.
+func (d *Device) beginDispatch(p *ComputePipeline, binds []Bind) bool {
+	if len(binds) != p.groups {
+		d.fail(fmt.Errorf("GPU: %q takes %d groups, not %d", p.label, p.groups, len(binds)))
+		return false
+	}
+	room := 0
+	for _, b := range binds {
+		if b.Group == nil {
+			d.fail(fmt.Errorf("GPU: %q is dispatched with a nil group", p.label))
+			return false
+		}
+		room += b.Group.layout.room
+	}
+	stamps := d.stamp(p.label)
+	if !d.begin(room) || !d.use(&p.resource) {
+		return false
+	}
+	if stamps != nil {
+		d.endCompute()
+		d.computePass = d.call(wgpu.CommandEncoderBeginComputePass, d.encoder, address(d, &cComputePass{timestamps: stamps}))
+	} else if d.computePass == 0 {
+		d.computePass = d.call(wgpu.CommandEncoderBeginComputePass, d.encoder, 0)
+	}
+	if d.pipeline != p.handle {
+		d.pipeline = p.handle
+		d.call(wgpu.ComputePassEncoderSetPipeline, d.computePass, p.handle)
+	}
+	for i, b := range binds {
+		d.setGroup(wgpu.ComputePassEncoderSetBindGroup, d.computePass, i, b.Group, b.Uniforms, b.Offsets)
+	}
+	d.counters.Dispatches++
+	return d.failed == nil
+}

@@ -1,0 +1,29 @@
+package gpu
+
+import "syscall"
+
+func openLibrary(path string) (uintptr, error) {
+	library, err := syscall.LoadLibrary(path)
+	return uintptr(library), err
+}
+
+func findSymbol(library uintptr, name string) (uintptr, error) {
+	return syscall.GetProcAddress(syscall.Handle(library), name)
+}
+
+// messageCallback adapts f to the C type (a, b, WGPUStringView, userdata1, userdata2).
+// The x64 convention passes the view by reference.
+func messageCallback(f func(a, b uintptr, message stringView, user uintptr)) uintptr {
+	return syscall.NewCallback(func(a, b uintptr, message *stringView, user, _ uintptr) uintptr {
+		f(a, b, *message, user)
+		return 0
+	})
+}
+
+// statusCallback adapts f to the C type (status, WGPUStringView, userdata1, userdata2).
+func statusCallback(f func(status uintptr, message stringView, user uintptr)) uintptr {
+	return syscall.NewCallback(func(status uintptr, message *stringView, user, _ uintptr) uintptr {
+		f(status, *message, user)
+		return 0
+	})
+}

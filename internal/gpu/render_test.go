@@ -1,0 +1,95 @@
+package gpu_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/gpu/gputest"
+)
+
+const cardWGSL = `
+struct Card { color: vec4f, depth: f32 }
+@group(0) @binding(0) var<uniform> card: Card;
+@group(0) @binding(1) var image: texture_2d<f32>;
+@group(0) @binding(2) var smooth_sampler: sampler;
+@vertex fn vs(@location(0) corner: vec2f) -> @builtin(position) vec4f { return vec4f(corner, card.depth, 1.0); }
+@fragment fn fs() -> @location(0) vec4f { return card.color * textureSampleLevel(image, smooth_sampler, vec2f(0.5), 1.0); }`
+
+func TestRenderPass(t *testing.T) {
+	d := gputest.Device(t)
+	o := gpu.Owner{Device: d}
+	defer o.Release()
+	size := gpu.TextureDesc{Width: 4, Height: 1, Format: gpu.RGBA8}
+	resolved, copied := o.Texture(size), o.Texture(size)
+	size.Samples = 4
+	color := o.Texture(size)
+	size.Format = gpu.Depth32Float
+	depth := o.Texture(size)
+	image := o.Texture(gpu.TextureDesc{Width: 2, Height: 2, Mips: 2, Format: gpu.RGBA8})
+	must(t, o.Err)
+	image.Level(1).Write([]byte{255, 255, 255, 255})
+
+	sampler, err := d.NewSampler(gpu.SamplerDesc{})
+	must(t, err)
+	shader, err := d.NewShader("card", cardWGSL)
+	must(t, err)
+	layout, err := d.NewLayout("card", gpu.Entry{Kind: gpu.Uniforms, Size: 20}, gpu.Entry{Kind: gpu.FloatTexture}, gpu.Entry{Kind: gpu.FilterSampler})
+	must(t, err)
+	group, err := layout.NewGroup(image, sampler)
+	must(t, err)
+	add := gpu.BlendComponent{Src: gpu.One, Dst: gpu.One}
+	pipeline, err := d.NewRenderPipeline(gpu.RenderDesc{
+		Shader: shader, Vertex: "vs", Fragment: "fs", Layouts: []*gpu.Layout{layout}, Samples: 4, Cull: gpu.CullBack,
+		Buffers: []gpu.VertexLayout{{Stride: 8, Attributes: []gpu.Attribute{{Format: gpu.Float32x2}}}},
+		Targets: []gpu.Target{{Format: gpu.RGBA8, Blend: &gpu.Blend{Color: add, Alpha: add}}},
+		Depth:   &gpu.Depth{Format: gpu.Depth32Float, Write: true},
+	})
+	must(t, err)
+	corners, indices := gputest.Buffer(t, []float32{-1, -1, 3, -1, -1, 3}), gputest.Buffer(t, []uint32{0, 1, 2, 0, 2, 1})
+	args := gputest.Buffer(t, []uint32{3, 1, 0, 0, 0})
+
+	frame := func(viewport bool) {
+		p := d.BeginPass("cards", gpu.DepthAttachment{Texture: depth, Clear: true, Value: 1},
+			gpu.ColorAttachment{Texture: color, Resolve: resolved, Clear: true, Color: [4]float64{0, 0, 0, 1}})
+		p.SetPipeline(pipeline)
+		p.SetVertices(0, corners, 0)
+		p.SetIndices(indices)
+		p.SetGroup(0, group, gpu.Bytes([]float32{1, 1, 1, 0, 0.1}))
+		p.DrawIndexed(3, 1, 3, 0, 0) // faces away
+		p.SetScissor(0, 0, 1, 1)
+		p.SetGroup(0, group, gpu.Bytes([]float32{1, 0, 0, 0, 0.5}))
+		p.Draw(3, 1, 0, 0)
+		p.SetScissor(0, 0, 2, 1)
+		p.SetGroup(0, group, gpu.Bytes([]float32{0, 1, 0, 0, 0.7})) // behind the red
+		p.DrawIndexedIndirect(args, 0)
+		p.SetScissor(0, 0, 4, 1)
+		if viewport {
+			p.SetViewport(1, 0, 2, 1)
+		}
+		p.SetGroup(0, group, gpu.Bytes([]float32{0, 0, 1, 0, 0.2}))
+		p.DrawIndirect(args, 0)
+		p.End()
+		copied.CopyFrom(resolved)
+	}
+	frame(true)
+	got := make([]byte, 16)
+	must(t, copied.Read(got))
+	if want := []byte{255, 0, 0, 255, 0, 255, 255, 255, 0, 0, 255, 255, 0, 0, 0, 255}; !bytes.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+
+	p := d.BeginPass("tested only", gpu.DepthAttachment{Texture: depth, ReadOnly: true}, gpu.ColorAttachment{Texture: color})
+	p.End()
+	must(t, d.Flush())
+
+	a := newAffine(t, d, 1)
+	allocations := testing.AllocsPerRun(20, func() {
+		a.apply(1, 1)
+		frame(false)
+		must(t, d.Flush())
+	})
+	if allocations > 0 && !raceDetector {
+		t.Errorf("a steady frame allocates %v times", allocations)
+	}
+}

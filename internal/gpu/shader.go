@@ -1,0 +1,66 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Shader is a compiled WGSL module.
+type Shader struct{ resource }
+
+// A ShaderError is the compiler's complaint about WGSL.
+// Line and Column count from 1, in characters, in the text given to NewShader; they are 0 when unknown.
+type ShaderError struct {
+	Label        string
+	Line, Column int
+	Message      string
+	Report       string // the compiler's whole text
+}
+
+func (e *ShaderError) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.Label, e.Line, e.Column, e.Message)
+}
+
+// NewShader compiles WGSL. A mistake in it gives a *ShaderError.
+func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
+	c := &cShader{source: &cShaderSource{chain{sType: sTypeShaderWGSL}, view(wgsl + "\n")}, label: view(label)}
+	d.mu.Lock()
+	defer d.unlock()
+	d.counters.Compiles++
+	s := &Shader{}
+	err := d.create(&s.resource, label, wgpu.DeviceCreateShaderModule, wgpu.ShaderModuleRelease, d.device, address(d, c))
+	if native, ok := errors.AsType[*nativeError](err); ok {
+		return nil, parseShaderError(label, native.text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Release frees the shader. Pipelines made from it stay valid.
+func (s *Shader) Release() {
+	if s != nil {
+		s.drop()
+	}
+}
+
+var (
+	reportPlace    = regexp.MustCompile(`┌─ .*:(\d+):(\d+)`)
+	reportHeadline = regexp.MustCompile(`(?m)(?:parsing|validation) error: (.*)$`)
+)
+
+func parseShaderError(label, report string) *ShaderError {
+	e := &ShaderError{Label: label, Message: tidy(report), Report: report}
+	if m := reportPlace.FindStringSubmatch(report); m != nil {
+		e.Line, _ = strconv.Atoi(m[1])
+		e.Column, _ = strconv.Atoi(m[2])
+	}
+	if m := reportHeadline.FindStringSubmatch(report); m != nil {
+		e.Message = strings.TrimSpace(m[1])
+	}
+	return e
+}
