@@ -3,8 +3,11 @@ package noise
 // MaxOctaves is the most layers that a fractal sums. At the usual lacunarity, finer ones are lost in 32-bit rounding.
 const MaxOctaves = 16
 
-// octaveSeed is added to the seed for each further octave.
-const octaveSeed = 1013
+// Each further octave adds to the seed, and is shifted along every axis so that the octaves do not all vanish at whole coordinates.
+const (
+	octaveSeed  = 1013
+	octaveShift = 0.381966
+)
 
 // A Fractal says how octaves of Perlin noise are layered. The sum is divided by that of the amplitudes,
 // so its range holds for any gain.
@@ -45,8 +48,9 @@ func (f Fractal) at(x, y, z float32, solid, ridged bool, seed uint32) float32 {
 	frequency, amplitude := float32(1), float32(1)
 	for octave := range f.octaves() {
 		var n float32
-		if px, py, seed := float32(x*frequency), float32(y*frequency), seed+octave*octaveSeed; solid {
-			n = Perlin3(px, py, float32(z*frequency), seed)
+		shift := float32(float32(octave) * octaveShift)
+		if px, py, seed := float32(x*frequency)+shift, float32(y*frequency)+shift, seed+octave*octaveSeed; solid {
+			n = Perlin3(px, py, float32(z*frequency)+shift, seed)
 		} else {
 			n = Perlin2(px, py, seed)
 		}
@@ -69,10 +73,11 @@ func (f Fractal) batch(out, x, y, z []float32, ridged bool, seed uint32) {
 		var sum [run]float32
 		total, frequency, amplitude := float32(0), float32(1), float32(1)
 		for octave := range f.octaves() {
-			scale(px[:n], x[start:], frequency)
-			scale(py[:n], y[start:], frequency)
+			shift := float32(float32(octave) * octaveShift)
+			scale(px[:n], x[start:], frequency, shift)
+			scale(py[:n], y[start:], frequency, shift)
 			if z != nil {
-				scale(pz[:n], z[start:], frequency)
+				scale(pz[:n], z[start:], frequency, shift)
 				Perlin3Batch(layer[:n], px[:], py[:], pz[:], seed+octave*octaveSeed)
 			} else {
 				Perlin2Batch(layer[:n], px[:], py[:], seed+octave*octaveSeed)
@@ -92,9 +97,9 @@ func (f Fractal) batch(out, x, y, z []float32, ridged bool, seed uint32) {
 	}
 }
 
-func scale(out, in []float32, by float32) {
+func scale(out, in []float32, by, shift float32) {
 	for i, x := range in[:len(out)] {
-		out[i] = x * by
+		out[i] = float32(x*by) + shift
 	}
 }
 

@@ -11,7 +11,7 @@ fn noise_octaves2(p: vec2f, octaves: i32, lacunarity: f32, gain: f32, seed: u32)
     var frequency = 1.0;
     var amplitude = 1.0;
     for (var octave = 0u; octave < u32(clamp(octaves, 1, 16)); octave++) {
-        let n = noise_perlin2(p * frequency, seed + octave * 1013u);
+        let n = noise_perlin2(p * frequency + f32(octave) * 0.381966, seed + octave * 1013u);
         sum += amplitude * vec3f(n, noise_ridge(n), 1.0);
         frequency *= lacunarity;
         amplitude *= abs(gain);
@@ -25,7 +25,7 @@ fn noise_octaves3(p: vec3f, octaves: i32, lacunarity: f32, gain: f32, seed: u32)
     var frequency = 1.0;
     var amplitude = 1.0;
     for (var octave = 0u; octave < u32(clamp(octaves, 1, 16)); octave++) {
-        let n = noise_perlin3(p * frequency, seed + octave * 1013u);
+        let n = noise_perlin3(p * frequency + f32(octave) * 0.381966, seed + octave * 1013u);
         sum += amplitude * vec3f(n, noise_ridge(n), 1.0);
         frequency *= lacunarity;
         amplitude *= abs(gain);
