@@ -3,8 +3,6 @@ package gpu
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -26,6 +24,7 @@ func (e *ShaderError) Error() string {
 
 // NewShader compiles WGSL. A mistake in it gives a *ShaderError.
 func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
+	wgsl = strings.ReplaceAll(wgsl, "\t", " ") // so that the compiler's report has one column for each character
 	c := &cShader{source: &cShaderSource{chain{sType: sTypeShaderWGSL}, view(wgsl + "\n")}, label: view(label)}
 	d.mu.Lock()
 	defer d.unlock()
@@ -33,7 +32,7 @@ func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
 	s := &Shader{}
 	err := d.create(&s.resource, label, wgpu.DeviceCreateShaderModule, wgpu.ShaderModuleRelease, d.device, address(d, c))
 	if native, ok := errors.AsType[*nativeError](err); ok {
-		return nil, parseShaderError(label, native.text)
+		return nil, parseShaderError(label, wgsl, native.text)
 	}
 	if err != nil {
 		return nil, err
@@ -46,21 +45,4 @@ func (s *Shader) Release() {
 	if s != nil {
 		s.drop()
 	}
-}
-
-var (
-	reportPlace    = regexp.MustCompile(`┌─ .*:(\d+):(\d+)`)
-	reportHeadline = regexp.MustCompile(`(?m)(?:parsing|validation) error: (.*)$`)
-)
-
-func parseShaderError(label, report string) *ShaderError {
-	e := &ShaderError{Label: label, Message: tidy(report), Report: report}
-	if m := reportPlace.FindStringSubmatch(report); m != nil {
-		e.Line, _ = strconv.Atoi(m[1])
-		e.Column, _ = strconv.Atoi(m[2])
-	}
-	if m := reportHeadline.FindStringSubmatch(report); m != nil {
-		e.Message = strings.TrimSpace(m[1])
-	}
-	return e
 }

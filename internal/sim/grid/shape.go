@@ -1,0 +1,64 @@
+package grid
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/procgen/procgen/vec"
+)
+
+// Bounds on the base-2 logarithm of a number of cells.
+const (
+	leastAxisBits = 2 // three neighbouring cells must be distinct
+	leastBits     = 12
+	mostBits      = 24
+)
+
+const sampleSize = 1024
+
+// A Shape is the base-2 logarithm of the cells along each axis, before they wrap.
+// It affects only speed, and the order of elements in memory.
+type Shape [3]int
+
+// Fit returns a shape with about a cell for each point, stretched as the cloud is.
+func Fit(positions []vec.Vec3, radius float32) Shape {
+	shape := Shape{leastAxisBits, leastAxisBits, leastAxisBits}
+	total := min(max(bits.Len(uint(len(positions)/2)), leastBits), mostBits)
+	wanted := spread(positions, radius)
+	for range total - 3*leastAxisBits {
+		// Double the axis that wraps most often; when none does, the shortest, for the cloud to grow into.
+		need := func(axis int) float64 { return max(wanted[axis]/float64(int(1)<<shape[axis]), 1) }
+		best := 0
+		for axis := 1; axis < 3; axis++ {
+			if need(axis) > need(best) || need(axis) == need(best) && shape[axis] < shape[best] {
+				best = axis
+			}
+		}
+		shape[best]++
+	}
+	return shape
+}
+
+// spread estimates the cloud's extent in cells from the middle half of a sample, so that strays do not count.
+func spread(positions []vec.Vec3, radius float32) (cells [3]float64) {
+	n := min(len(positions), sampleSize)
+	if n == 0 {
+		return cells
+	}
+	sample := make([]float64, n)
+	for axis := range cells {
+		for i := range sample {
+			_, along := math.Modf(float64(i) * math.Phi) // never in step with a lattice's rows
+			sample[i] = float64(positions[int(along*float64(len(positions)))][axis])
+		}
+		slices.Sort(sample)
+		if extent := 2 * (sample[3*n/4] - sample[n/4]) / float64(radius); extent > 0 {
+			cells[axis] = min(extent, 1<<mostBits)
+		}
+	}
+	return cells
+}
+
+// Cells returns the number of cells.
+func (s Shape) Cells() int { return 1 << (s[0] + s[1] + s[2]) }

@@ -1,0 +1,132 @@
+// A counting sort of elements by cell and then by key, where keys are the numbers below the count.
+//
+//   tally    counts each cell, and gives every element a ticket in order of arrival
+//   (scan)   turns the counts into the cells' starts
+//   gather   lists each cell's keys, by ticket
+//   place    finds an element's slot by counting the smaller keys in its list, and moves it there
+//
+// Tickets depend on the order of atomics; slots do not. Counting is quadratic, so a crowded cell of k
+// elements is first split by key into k buckets, with a second tally, scan and `split` that are dispatched
+// only when there is such a cell. A bucket holds at most min(k, count / k) keys: the count's square root.
+
+struct Sort {
+    crowd: u32,          // a cell with more elements than this is crowded
+    scan_groups: u32,
+    split_groups: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> gcfg: ZeroGrid;
+@group(0) @binding(1) var<uniform> sort: Sort;
+@group(0) @binding(2) var<storage, read> grange: array<u32>;
+@group(0) @binding(3) var<storage, read> positions: array<f32>;
+@group(0) @binding(4) var<storage, read> keys: array<u32>;
+@group(0) @binding(5) var<storage, read_write> tickets: array<vec2u>; // cell, and order of arrival in it
+@group(0) @binding(6) var<storage, read_write> lists: array<u32>;
+@group(0) @binding(7) var<storage, read_write> cell_counts: array<atomic<u32>>;   // zero between sorts
+@group(0) @binding(8) var<storage, read_write> bucket_counts: array<atomic<u32>>; // likewise
+@group(0) @binding(9) var<storage, read> bucket_starts: array<u32>;
+@group(0) @binding(10) var<storage, read_write> launch: array<atomic<u32>, 6>; // the second scan's and split's dispatches
+@group(0) @binding(11) var<storage, read_write> sorted_keys: array<u32>;
+
+const THREADS = 128u;
+
+struct Thread {
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+}
+
+fn element(t: Thread) -> u32 {
+    return t.id.x + t.id.y * t.groups.x * THREADS;
+}
+
+fn range_of(cell: u32) -> vec2u {
+    return vec2u(grange[cell], grange[cell + 1u]);
+}
+
+fn crowded(range: vec2u) -> bool {
+    return range.y - range.x > sort.crowd;
+}
+
+// Buckets are numbered as the slots of their cell are.
+fn bucket_of(key: u32, range: vec2u) -> u32 {
+    let size = range.y - range.x;
+    return range.x + key / ((gcfg.count + size - 1u) / size);
+}
+
+fn bucket_range(bucket: u32, range: vec2u) -> vec2u {
+    return vec2u(bucket_starts[bucket], bucket_starts[bucket + 1u]) - bucket_starts[range.x] + range.x;
+}
+
+@compute @workgroup_size(THREADS)
+fn tally(t: Thread) {
+    let i = element(t);
+    if i >= gcfg.count {
+        return;
+    }
+    let cell = zero_grid_index(zero_grid_cell(vec3f(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u])));
+    let ticket = atomicAdd(&cell_counts[cell], 1u);
+    tickets[i] = vec2u(cell, ticket);
+    if ticket == sort.crowd {
+        atomicStore(&launch[0], sort.scan_groups);
+        atomicStore(&launch[3], sort.split_groups.x);
+        atomicStore(&launch[4], sort.split_groups.y);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn gather(t: Thread) {
+    let i = element(t);
+    if i >= gcfg.count {
+        return;
+    }
+    let ticket = tickets[i];
+    let range = range_of(ticket.x);
+    if ticket.y == 0u {
+        atomicStore(&cell_counts[ticket.x], 0u);
+    }
+    if crowded(range) {
+        tickets[i].y = atomicAdd(&bucket_counts[bucket_of(keys[i], range)], 1u);
+    } else {
+        lists[range.x + ticket.y] = keys[i];
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn split(t: Thread) {
+    let i = element(t);
+    if i >= gcfg.count {
+        return;
+    }
+    atomicStore(&bucket_counts[i], 0u);
+    let ticket = tickets[i];
+    let range = range_of(ticket.x);
+    if crowded(range) {
+        lists[bucket_range(bucket_of(keys[i], range), range).x + ticket.y] = keys[i];
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn place(t: Thread) {
+    let i = element(t);
+    if i >= gcfg.count {
+        return;
+    }
+    if i == 0u {
+        atomicStore(&launch[0], 0u);
+        atomicStore(&launch[3], 0u);
+    }
+    let key = keys[i];
+    var range = range_of(tickets[i].x);
+    if crowded(range) {
+        range = bucket_range(bucket_of(key, range), range);
+    }
+    var slot = range.x;
+    for (var k = range.x; k < range.y; k += 4u) {
+        // Four loads at once hide each other's latency. The list has three spare words at its end.
+        let others = vec4u(lists[k], lists[k + 1u], lists[k + 2u], lists[k + 3u]);
+        let smaller = (others < vec4u(key)) & (k + vec4u(0u, 1u, 2u, 3u) < vec4u(range.y));
+        slot += dot(vec4u(smaller), vec4u(1u));
+    }
+    sorted_keys[slot] = key;
+    carry(i, slot);
+}
