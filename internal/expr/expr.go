@@ -48,6 +48,8 @@ type Expr struct {
 
 	Key   digest.Key // equal for expressions that compute the same
 	Shape digest.Key // equal for expressions that differ only in their uniforms and objects, and so share a kernel
+
+	search *search // of a Geometry leaf
 }
 
 // Literal returns a constant.
@@ -71,6 +73,9 @@ func Slot(index int, t Type, at diag.Span) *Expr {
 func Object(t Type, object any, content digest.Key) *Expr {
 	e := seal(&Expr{Kind: KindObject, Type: t, Object: object})
 	e.Key = content
+	if t == Geometry {
+		e.search = &search{}
+	}
 	return e
 }
 
@@ -90,8 +95,8 @@ func seal(e *Expr) *Expr {
 	for _, x := range e.Value.F {
 		key = key.Uint(uint64(math.Float32bits(x)))
 	}
-	for _, arg := range e.Args {
-		e.Uses |= arg.Uses
+	for i, arg := range e.Args {
+		e.Uses |= arg.Uses & e.passes(i)
 		key, shape = key.Key(arg.Key), shape.Key(arg.Shape)
 	}
 	e.Key = key.Sum()

@@ -1,0 +1,75 @@
+package expr
+
+import (
+	"context"
+	"sync"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr/scalar"
+	"github.com/procgen/procgen/internal/parallel"
+)
+
+// evaluateGrain is how many points a core takes at a time, and so how often the context is checked.
+const evaluateGrain = 8192
+
+var idleMachines = sync.Pool{New: func() any { return &scalar.Machine{} }}
+
+// Evaluate computes each field at every point of g, on all cores, in one pass that shares their common parts.
+// The fields use no slot and no clock. A field that is a stored attribute gives that column itself.
+func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geometry.Column, error) {
+	types := TypesOf(g)
+	fields, err := SubstituteAll(fields, UsesElement, binder(types))
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]geometry.Column, len(fields))
+	var computed []*Expr
+	for i, e := range fields {
+		if e.Uses&UsesClock != 0 {
+			return nil, e.Span.Errorf("this expression depends on the time, which is not known here")
+		}
+		if stored, ok := g.Stored(e.Name); ok && e.Kind == KindAttribute {
+			columns[i] = stored
+		} else {
+			computed = append(computed, e)
+		}
+	}
+	if len(computed) == 0 {
+		return columns, ctx.Err()
+	}
+	for name, t := range map[string]Type{"u": Float, "curve": Int} {
+		if types[name] == Unknown && derived(g, name) {
+			types[name] = t
+		}
+	}
+	k, err := Compile(types, computed...)
+	if err != nil {
+		return nil, err
+	}
+
+	var inputs, outputs []View
+	for _, input := range k.Inputs {
+		column, _ := g.Lookup(input.Name)
+		inputs = append(inputs, Interleaved(column))
+	}
+	for i := range columns {
+		if columns[i].Type == 0 {
+			columns[i] = geometry.NewColumn(geometry.Type(k.Outputs[len(outputs)]), g.Count)
+			outputs = append(outputs, Interleaved(columns[i]))
+		}
+	}
+	parallel.For(g.Count, evaluateGrain, func(start, end int) {
+		if ctx.Err() != nil {
+			return
+		}
+		m := idleMachines.Get().(*scalar.Machine)
+		defer idleMachines.Put(m)
+		m.Load(k.program)
+		m.Prepare(g.Count)
+		m.Run(start, end, inputs, outputs)
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return columns, nil
+}
