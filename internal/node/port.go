@@ -77,9 +77,12 @@ type File struct {
 	Name string       // as the user wrote it; empty if the port was left out
 	At   diag.Span    // where
 	From *assets.File // the file that names it; Run.Open reads it
+
+	Graph *Graph // set only in a Signature call, for a Subgraph port
 }
 
 // A Value is what a port of no fixed type receives: a constant, a field or an object.
+// A node may return an Object leaf with a zero key, and the evaluator then gives it one.
 type Value struct {
 	Expr *expr.Expr
 	At   diag.Span

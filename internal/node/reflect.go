@@ -31,7 +31,10 @@ type Graph struct {
 	Evaluate func(r *Run, inputs []Entry[Value], seed int32) ([]Entry[Value], error)
 }
 
-var errNoDoc = errors.New("it has no doc")
+var (
+	errNoDoc = errors.New("it has no doc")
+	anyField = reflect.TypeFor[field.Any]()
+)
 
 // singles maps the Go type of a struct field to the port that it declares.
 var singles = map[reflect.Type]Port{

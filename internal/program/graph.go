@@ -1,0 +1,120 @@
+// Package program checks a graph file against the node types, and plans its evaluation. It runs no node.
+package program
+
+import (
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/node"
+)
+
+// Limits that no flag raises.
+const (
+	MaxNodes = 100_000 // after subgraphs are expanded
+	MaxDepth = 64      // levels of subgraphs
+)
+
+// A Graph is one checked file. It is immutable.
+type Graph struct {
+	File *assets.File
+	Settings
+	Inputs  []*Node // each of RoleInput
+	Nodes   []*Node // in the order written
+	Outputs []*Node
+	View    *Node // nil if the file has none
+	Stage   *Node
+
+	// Load tells apart the readings of a package. A result made from files holds only within one.
+	Load uint64
+	// Clocked reports that the graph, or one that it uses, reads the clock.
+	Clocked bool
+
+	seed    *Node
+	byName  map[string]*Node
+	size    int // nodes, with subgraphs expanded
+	height  int // levels of subgraphs below it
+	broken  bool
+}
+
+// Role tells how a Node gets its outputs.
+type Role uint8
+
+// The roles.
+const (
+	RoleRun    Role = iota // its Type runs on its Args
+	RoleAlias              // Args is one value, which it passes on
+	RoleInput              // the host or the outer graph gives it; Args is its default, or nil
+	RoleSeed               // the graph's seed
+	RoleUse                // the outputs of Subgraph
+	RoleSwitch             // one item of its port "options", which alone is evaluated
+	RoleBroken             // it has an error, which has been reported
+)
+
+// A Node is a node of a file, or one of the file's other parts that is computed like one:
+// an input, an output, the view or the stage.
+type Node struct {
+	Name     string
+	SeedName string
+	At       diag.Span
+	Role     Role
+	Type     *node.Type
+	Args     *node.Arg
+	Slots    []Wire // what fills each slot of the expressions in Args
+	Outputs  []node.Port
+	Port     *node.Port        // of an input
+	Subgraph *Graph            // of RoleUse
+	Bodies   map[string]*Graph // the graphs that its Subgraph ports name
+	// ReadsFiles reports a port that names a file.
+	ReadsFiles bool
+
+	graph  *Graph
+	tables map[string][]node.Port
+}
+
+// File returns the file that the node is written in.
+func (n *Node) File() *assets.File { return n.graph.File }
+
+// Load returns its graph's Load.
+func (n *Node) Load() uint64 { return n.graph.Load }
+
+// A Wire is one output of a node in the same file.
+type Wire struct {
+	From   *Node
+	Output int
+	// Random asks for the output, which is the seed, mixed with the reading node's SeedName.
+	Random bool
+	// Read reports that a function reads the geometry's points, so they must be at hand.
+	Read bool
+}
+
+// Input returns the named input, or an error that suggests another.
+func (g *Graph) Input(name string, at diag.Span) (*Node, error) {
+	names := make([]string, len(g.Inputs))
+	for i, input := range g.Inputs {
+		if input.Name == name {
+			return input, nil
+		}
+		names[i] = input.Name
+	}
+	return nil, at.Errorf("the graph has no input %q", name).Suggest(name, names).Notef("its inputs are %s", diag.Enumerate(names))
+}
+
+// Ports describes the graph as a node would be.
+func (g *Graph) Ports() (inputs, outputs []node.Port) {
+	for _, input := range g.Inputs {
+		inputs = append(inputs, *input.Port)
+	}
+	for _, output := range g.Outputs {
+		port := output.Outputs[0]
+		port.Name = output.Name
+		outputs = append(outputs, port)
+	}
+	return inputs, outputs
+}
+
+func portNames(ports []node.Port) []string {
+	names := make([]string, len(ports))
+	for i := range ports {
+		names[i] = ports[i].Name
+	}
+	return names
+}

@@ -1,0 +1,95 @@
+package program
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/document"
+	"github.com/procgen/procgen/internal/node"
+)
+
+// Extension ends the name of a graph file.
+const Extension = ".procGraph"
+
+// mostProblems is where reporting stops, so that a hopeless file is refused quickly.
+const mostProblems = 200
+
+var loads atomic.Uint64
+
+// A loader checks one graph and those that it uses, each once.
+type loader struct {
+	ctx      context.Context
+	registry *Registry
+	load     uint64
+	graphs   map[*assets.File]*Graph
+	open     []*assets.File // the graphs being checked, outermost first
+	problems diag.List
+}
+
+// Compile checks a graph file and the graphs that it uses, and returns every problem found.
+// Nodes with an error have RoleBroken, so that the others can still be tried.
+func Compile(ctx context.Context, registry *Registry, file *assets.File) (*Graph, diag.List) {
+	l := &loader{ctx: ctx, registry: registry, load: loads.Add(1), graphs: map[*assets.File]*Graph{}}
+	return l.compile(file), l.problems.Sorted()
+}
+
+func (l *loader) compile(file *assets.File) *Graph {
+	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}}
+	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
+	c := &compiler{loader: l, graph: g}
+	l.open = append(l.open, file)
+	root, err := document.Parse(file.Source())
+	if c.report(nil, err) {
+		c.file(root)
+	}
+	l.open = l.open[:len(l.open)-1]
+	l.graphs[file] = g
+	return g
+}
+
+// subgraph checks the graph that a port names.
+func (c *compiler) subgraph(f node.File) (*Graph, error) {
+	file, err := f.From.Find(f.Name, Extension)
+	if err != nil {
+		return nil, diag.From(err, f.At)
+	}
+	if start := slices.Index(c.open, file); start >= 0 {
+		d := f.At.Errorf("the graph %s uses itself", file.Name)
+		for i, user := range c.open[start:] {
+			d.Notef("%s uses %s", user.Name, append(slices.Clone(c.open), file)[start+i+1].Name)
+		}
+		return nil, d
+	}
+	tooDeep := f.At.Errorf("this is over the limit of %d levels of subgraphs", MaxDepth)
+	if len(c.open) > MaxDepth {
+		return nil, tooDeep
+	}
+	g := c.graphs[file]
+	if g == nil {
+		g = c.compile(file)
+	}
+	if g.broken {
+		return nil, errReported
+	}
+	if len(c.open)+g.height > MaxDepth {
+		return nil, tooDeep
+	}
+	c.graph.height = max(c.graph.height, g.height+1)
+	c.graph.Clocked = c.graph.Clocked || g.Clocked
+	return g, c.grow(g.size, f.At)
+}
+
+// grow counts nodes toward the limit.
+func (c *compiler) grow(nodes int, at diag.Span) error {
+	before := c.graph.size
+	if c.graph.size += nodes; c.graph.size <= MaxNodes {
+		return nil
+	}
+	if before > MaxNodes {
+		return errReported
+	}
+	return at.Errorf("with its subgraphs expanded, the graph is over the limit of 100,000 nodes (it has at least %d)", c.graph.size)
+}

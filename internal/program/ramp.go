@@ -1,0 +1,102 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/document"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/vec"
+)
+
+var interpolations = map[string]expr.Interpolation{
+	"linear": expr.Linear, "constant": expr.Step, "step": expr.Step, "smooth": expr.Smooth, "hermite": expr.Hermite,
+}
+
+var interpolationPort = node.Port{Name: "interpolation", Type: expr.Text, Default: `"linear"`, Choices: []string{"linear", "constant", "step", "smooth", "hermite"}}
+
+// rampPort is a ramp less its keys.
+var rampPort = node.Port{Form: node.Record, Members: []node.Port{interpolationPort, {Name: "repeat", Type: expr.Bool, Default: "false"}}}
+
+// keyPort is the items of a key, in order. Only the first two are needed.
+var keyPort = node.Port{Form: node.Record, Members: []node.Port{{Name: "time", Type: expr.Float}, {Name: "value"}, interpolationPort, {Name: "in"}, {Name: "out"}}}
+
+// ramp reads { "keys": [[t, value], …] }, whose numbers may be expressions.
+func (b *binder) ramp(a *node.Arg, fields []document.Field, label string) *node.Arg {
+	if a.Port.Type != expr.RampType && a.Port.Type != expr.Unknown {
+		return b.fail(a.At.Errorf("%s takes %s, not a ramp", label, a.Port.Type).Hintf("put the ramp in a value node, and sample(thatNode, t)"))
+	}
+	keys, ok := take(&fields, "keys")
+	a.Parts = []*node.Arg{b.record(&rampPort, fields, a.At, "a ramp", []string{"keys"})}
+	if !ok {
+		return b.fail(a.At.Errorf(`a ramp needs "keys"`))
+	}
+	if !b.report(b.node, keys.Value.Expect(document.Array, `"keys"`)) {
+		return nil
+	}
+	for _, key := range keys.Value.Items() {
+		items := key.Items()
+		if key.Kind() != document.Array || len(items) < 2 || len(items) > len(keyPort.Members) {
+			return b.fail(key.At.Errorf("a ramp's key is [t, value], or [t, value, interpolation, in, out]"))
+		}
+		parts := &node.Arg{Port: &keyPort, At: b.place(key.At)}
+		for i, item := range items {
+			if part := b.bind(&keyPort.Members[i], item, "a key's "+keyPort.Members[i].Name); part != nil {
+				parts.Parts = append(parts.Parts, part)
+			}
+		}
+		a.Parts = append(a.Parts, parts.Seal())
+	}
+	if b.node.Role == RoleBroken {
+		return nil
+	}
+	if a.Build = buildRamp; a.Seal().Uses != 0 {
+		return a
+	}
+	e, err := buildRamp(a.Parts)
+	if err == nil {
+		e, err = a.Port.Accept(e, label, a.At)
+	}
+	if err != nil {
+		return b.fail(err)
+	}
+	return (&node.Arg{Port: a.Port, At: a.At, Expr: e}).Seal()
+}
+
+// buildRamp makes a ramp from its settings and its keys.
+func buildRamp(parts []*node.Arg) (*expr.Expr, error) {
+	settings, keys := parts[0], parts[1:]
+	ramp := &expr.Ramp{Type: expr.Float, Repeat: settings.Part("repeat").Expr.Value.I != 0}
+	for _, key := range keys {
+		if t := key.Part("value").Expr.Type; t >= expr.Vec2 && t <= expr.Vec4 {
+			ramp.Type = max(ramp.Type, t)
+		}
+	}
+	var faults diag.List
+	read := func(a *node.Arg, role node.Role) vec.Vec4 {
+		if a == nil {
+			return vec.Vec4{}
+		}
+		e, err := (&node.Port{Type: ramp.Type, Role: role}).Accept(a.Expr, "a key's "+a.Port.Name, a.At)
+		if err != nil {
+			faults = append(faults, diag.From(err, a.At)...)
+			return vec.Vec4{}
+		}
+		return e.Value.F
+	}
+	valueRole := node.Plain
+	if ramp.Type == expr.Vec4 {
+		valueRole = node.Color
+	}
+	for _, key := range keys {
+		how := cmp.Or(key.Part("interpolation"), settings.Part("interpolation")).Expr.Object.(string)
+		ramp.Keys = append(ramp.Keys, expr.RampKey{
+			T: key.Part("time").Expr.Value.F[0], Value: read(key.Part("value"), valueRole), Interpolation: interpolations[how],
+			In: read(key.Part("in"), node.Plain), Out: read(cmp.Or(key.Part("out"), key.Part("in")), node.Plain),
+		})
+	}
+	slices.SortStableFunc(ramp.Keys, func(a, b expr.RampKey) int { return cmp.Compare(a.T, b.T) })
+	return expr.RampOf(ramp), faults.Err()
+}
