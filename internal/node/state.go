@@ -13,6 +13,9 @@ import (
 // Slack is the fraction of a step by which a moment may fall short and still count as reached.
 const Slack = 1e-4
 
+// WholeSteps returns how many whole steps fit in a span of steps, with slack. It saturates far beyond any seek.
+func WholeSteps(steps float64) int64 { return int64(math.Floor(min(steps+Slack, 1<<53))) }
+
 // A Moment is the end of one fixed step of a generator.
 type Moment struct {
 	Step    int64   // steps since time 0; negative during the prewarm

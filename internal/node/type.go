@@ -13,8 +13,8 @@ type Type struct {
 	Inputs  Port // a Record
 	Outputs []Port
 
-	// Signature, if set, gives the ports that depend on the node's files. It receives each Asset port that was
-	// written as plain text, and is called while the graph is checked.
+	// Signature, if set, gives the ports that depend on the node's files. It is called while the graph is checked, with
+	// each Asset and Subgraph port but those whose name is computed. An optional one that was left out has an empty Name.
 	Signature func(ctx context.Context, files map[string]File) (Signature, error)
 
 	// Exactly one of Run and Start is set. in points to a struct of the input type, and the result is the output struct.

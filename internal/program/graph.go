@@ -28,11 +28,11 @@ type Graph struct {
 	// Clocked reports that the graph, or one that it uses, reads the clock.
 	Clocked bool
 
-	seed    *Node
-	byName  map[string]*Node
-	size    int // nodes, with subgraphs expanded
-	height  int // levels of subgraphs below it
-	broken  bool
+	seed   *Node
+	byName map[string]*Node
+	size   int // nodes, with subgraphs expanded
+	height int // levels of subgraphs below it
+	broken bool
 }
 
 // Role tells how a Node gets its outputs.

@@ -100,7 +100,15 @@ func missingType(n *Node, fields []document.Field) error {
 
 // sign finds the ports that depend on the files which a node names.
 func (c *compiler) sign(n *Node, ports []document.Field) error {
-	var files map[string]node.File
+	if n.Type.Signature == nil && !slices.ContainsFunc(n.Type.Inputs.Members, func(p node.Port) bool { return p.Role == node.Subgraph }) {
+		return nil
+	}
+	files := map[string]node.File{}
+	for _, p := range n.Type.Inputs.Members {
+		if p.Role == node.Asset && !p.Required {
+			files[p.Name] = node.File{At: n.At, From: c.graph.File}
+		}
+	}
 	for _, f := range ports {
 		p := n.Type.Inputs.Member(f.Name)
 		if p == nil || p.Role != node.Asset && p.Role != node.Subgraph {
@@ -111,6 +119,7 @@ func (c *compiler) sign(n *Node, ports []document.Field) error {
 				return f.Value.At.Errorf("a graph's name must be plain text, since its ports depend on it").
 					Hintf("flow.switch chooses between several")
 			}
+			delete(files, f.Name)
 			continue
 		}
 		file := node.File{Name: f.Value.Text(), At: f.Value.At, From: c.graph.File}
@@ -125,9 +134,6 @@ func (c *compiler) sign(n *Node, ports []document.Field) error {
 				n.Bodies = map[string]*Graph{}
 			}
 			n.Bodies[f.Name] = body
-		}
-		if files == nil {
-			files = map[string]node.File{}
 		}
 		files[f.Name] = file
 	}

@@ -1,0 +1,76 @@
+package eval
+
+import (
+	"container/list"
+	"sync"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+)
+
+// A Cache holds node results by content for all of an engine's generators, and drops the least recently used
+// when it is full. It is safe for concurrent use.
+type Cache struct {
+	mu      sync.Mutex
+	room    int64 // bytes left
+	entries map[digest.Key]*list.Element
+	recent  list.List // of *entry, newest first
+}
+
+type entry struct {
+	key      digest.Key
+	outputs  []*expr.Expr
+	reserved int64 // what the node reserved, which a generator that takes the result counts as its own
+	size     int64
+}
+
+// entryOverhead is charged for every entry, so that small ones are bounded too.
+const entryOverhead = 1024
+
+// NewCache returns a cache that holds about size bytes.
+func NewCache(size int64) *Cache {
+	return &Cache{room: size, entries: map[digest.Key]*list.Element{}}
+}
+
+func (c *Cache) get(key digest.Key) *entry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	element := c.entries[key]
+	if element == nil {
+		return nil
+	}
+	c.recent.MoveToFront(element)
+	return element.Value.(*entry)
+}
+
+func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64) {
+	e := &entry{key, outputs, reserved, entryOverhead}
+	for _, output := range outputs {
+		if g, ok := output.Object.(geometry.Geometry); ok {
+			e.size += sizeOf(g)
+		}
+	}
+	e.size = max(e.size, reserved)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[key] != nil {
+		return
+	}
+	c.entries[key] = c.recent.PushFront(e)
+	for c.room -= e.size; c.room < 0; {
+		oldest := c.recent.Remove(c.recent.Back()).(*entry)
+		delete(c.entries, oldest.key)
+		c.room += oldest.size
+	}
+}
+
+// sizeOf counts shared columns in full, since an entry may be the last to hold them.
+// Prototypes are left to the entries of the nodes that made them.
+func sizeOf(g geometry.Geometry) int64 {
+	words := len(g.Triangles) + 3*len(g.Curves)
+	for _, a := range g.Attributes {
+		words += len(a.Floats) + len(a.Ints)
+	}
+	return 4 * int64(words)
+}

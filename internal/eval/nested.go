@@ -1,0 +1,106 @@
+package eval
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+)
+
+// withBodies gives a node's Subgraph ports their graphs, ready to run, and adds what those depend on to its key.
+func (in *Instance) withBodies(r *resolver, t *program.Task, args *node.Arg, key digest.Builder) (*node.Arg, digest.Builder) {
+	out := *args
+	out.Parts = slices.Clone(args.Parts)
+	key = key.Uint(t.Node.Load())
+	for i, part := range out.Parts {
+		body := t.Node.Bodies[part.Port.Name]
+		if body == nil {
+			continue
+		}
+		if body.Clocked {
+			r.reasons |= readsClock
+			key = key.Uint(uint64(in.Moment.Step)).Uint(math.Float64bits(in.Moment.Rate)).Uint(math.Float64bits(in.Moment.Loop))
+			for _, x := range in.Moment.Place.Axis(3) {
+				key = key.Uint(uint64(math.Float32bits(x)))
+			}
+		}
+		ready := *part
+		ready.Graph = in.runnable(body, part.At)
+		out.Parts[i] = &ready
+	}
+	return &out, key
+}
+
+// runnable returns a graph that a node can evaluate many times. Instances are reused between calls,
+// so the part of it that does not depend on the changing inputs runs once for each.
+func (in *Instance) runnable(body *program.Graph, at diag.Span) *node.Graph {
+	plan := body.Plan(body.Outputs)
+	g := &node.Graph{}
+	g.Inputs, g.Outputs = body.Ports()
+	var mu sync.Mutex
+	var idle []*Instance
+	g.Evaluate = func(run *node.Run, inputs []node.Entry[node.Value], seed int32) ([]node.Entry[node.Value], error) {
+		if len(plan.States) > 0 {
+			return nil, at.Errorf("this graph has a simulation, node %q, so it cannot be run many times over", plan.States[0].Path).
+				Hintf("only graph.use can hold it")
+		}
+		var inner *Instance
+		mu.Lock()
+		if last := len(idle) - 1; last >= 0 {
+			inner, idle = idle[last], idle[:last]
+		}
+		mu.Unlock()
+		if inner == nil {
+			inner = in.runtime.New(plan, seed)
+			inner.Moment, inner.nested = in.Moment, run
+		}
+		defer func() {
+			mu.Lock()
+			defer mu.Unlock()
+			idle = append(idle, inner)
+		}()
+		return inner.once(run, inputs, seed)
+	}
+	return g
+}
+
+// once evaluates a nested instance's outputs for some inputs.
+func (in *Instance) once(run *node.Run, inputs []node.Entry[node.Value], seed int32) ([]node.Entry[node.Value], error) {
+	clear(in.inputs)
+	in.SetSeed(seed)
+	for _, given := range inputs {
+		input, err := in.plan.Graph.Input(given.Name, given.At)
+		if err != nil {
+			return nil, err
+		}
+		if given.Value.Expr.Key == (digest.Key{}) {
+			return nil, errors.New("a subgraph's input needs a key to its content")
+		}
+		value, err := input.Port.Accept(given.Value.Expr, "input "+given.Name, given.Value.At)
+		if err != nil {
+			return nil, err
+		}
+		if v, constant := value.Constant(); constant {
+			value = expr.Uniform(v)
+		}
+		in.SetInput(input, value)
+	}
+	if err := in.Evaluate(run, in.plan.Outputs...); err != nil {
+		return nil, err
+	}
+	outputs := make([]node.Entry[node.Value], len(in.plan.Outputs))
+	for i, t := range in.plan.Outputs {
+		value, err := in.Settle(run, in.Output(t, 0))
+		if err != nil {
+			return nil, err
+		}
+		outputs[i] = node.Entry[node.Value]{Name: t.Node.Name, At: t.Node.At, Value: node.Value{Expr: value, At: t.Node.At, From: t.Node.File()}}
+	}
+	return outputs, nil
+}

@@ -1,0 +1,171 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/noise"
+	"github.com/procgen/procgen/internal/program"
+)
+
+// A resolver fills one task's arguments with the values that reach them now.
+type resolver struct {
+	in      *Instance
+	ctx     context.Context
+	task    *program.Task
+	reasons reason
+	live    bool // the node is given a simulation's points, so its fields keep the clock
+}
+
+func (r *resolver) resolve(a *node.Arg) (*node.Arg, error) {
+	a, err := r.fill(a)
+	if err != nil {
+		return nil, err
+	}
+	return r.readClock(a)
+}
+
+// rebuild returns a with change applied to those of its parts that use one of the flags, and all of their errors.
+func rebuild(a *node.Arg, which expr.Uses, change func(*node.Arg) (*node.Arg, error)) (*node.Arg, error) {
+	out := *a
+	out.Parts = slices.Clone(a.Parts)
+	var faults diag.List
+	for i, part := range a.Parts {
+		if part.Uses&which != 0 {
+			var err error
+			out.Parts[i], err = change(part)
+			faults = append(faults, diag.From(err, part.At)...)
+		}
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return out.Seal(), nil
+}
+
+// fill replaces the slots in a.
+func (r *resolver) fill(a *node.Arg) (*node.Arg, error) {
+	switch {
+	case a.Uses&expr.UsesSlot == 0:
+		return a, nil
+	case a.Build != nil:
+		return r.build(a)
+	case a.Expr == nil:
+		return rebuild(a, expr.UsesSlot, r.fill)
+	}
+	e, err := expr.Substitute(a.Expr, expr.UsesSlot, r.source)
+	if err != nil {
+		return nil, err
+	}
+	if a.Port.Live {
+		r.live = r.live || a.Port.Type == expr.Geometry && movingStream(e) != nil
+	} else if e, err = r.snapshot(e); err != nil {
+		return nil, err
+	}
+	return accept(a, e)
+}
+
+// readClock replaces the clock in a, but for the fields that a simulation will evaluate on every step.
+func (r *resolver) readClock(a *node.Arg) (*node.Arg, error) {
+	switch {
+	case a.Uses&expr.UsesClock == 0:
+		return a, nil
+	case a.Build != nil:
+		return r.build(a)
+	case a.Expr == nil:
+		return rebuild(a, expr.UsesClock, r.readClock)
+	case a.Expr.Type.Numeric() || a.Expr.Type == expr.Unknown:
+		if a.Port.Stepped || a.Port.Field && r.live {
+			return a, nil
+		}
+	}
+	e, err := r.withClock(a.Expr)
+	if err == nil && !a.Port.Live {
+		e, err = r.snapshot(e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return accept(a, e)
+}
+
+func (r *resolver) build(a *node.Arg) (*node.Arg, error) {
+	parts, err := rebuild(a, expr.UsesSlot|expr.UsesClock, r.resolve)
+	if err != nil {
+		return nil, err
+	}
+	e, err := a.Build(parts.Parts)
+	if err != nil {
+		return nil, err
+	}
+	parts.Parts, parts.Build = nil, nil
+	return accept(parts, e)
+}
+
+func accept(a *node.Arg, e *expr.Expr) (*node.Arg, error) {
+	out := *a
+	var err error
+	if out.Expr, err = a.Port.Accept(e, program.Label(a), a.At); err != nil {
+		return nil, err
+	}
+	return out.Seal(), nil
+}
+
+func (r *resolver) source(slot *expr.Expr) (*expr.Expr, error) {
+	source := r.task.Sources[slot.Index]
+	value := r.in.Output(source.Task, source.Output)
+	switch {
+	case source.Random:
+		return expr.Uniform(expr.IntValue(int32(noise.Hash2(uint32(value.Value.I), source.Salt)))), nil
+	case source.Read:
+		return r.snapshot(value)
+	}
+	return value, nil
+}
+
+func (r *resolver) withClock(e *expr.Expr) (*expr.Expr, error) {
+	if e.Uses&expr.UsesClock == 0 {
+		return e, nil
+	}
+	r.reasons |= readsClock
+	return expr.WithClock(e, r.in.Moment.Clock())
+}
+
+// snapshot returns live geometry as columns, and any other value as it is.
+func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
+	stream := node.StreamOf(e)
+	if stream == nil {
+		return e, nil
+	}
+	in, info := r.in, stream.Info()
+	if info.OnGPU {
+		r.reasons |= readsBack
+	}
+	key := digest.Builder{}.Key(e.Key)
+	if !info.Static {
+		r.reasons |= readsStream
+		key = key.Uint(in.id).Uint(in.epoch)
+		in.serial.Lock()
+		defer in.serial.Unlock()
+		if taken := in.snapshots[e.Key]; taken != nil {
+			return taken, nil
+		}
+	}
+	g, err := stream.Snapshot(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	g.Prototypes, g.Materials = geometryOf(e).Prototypes, geometryOf(e).Materials
+	taken := expr.Object(expr.Geometry, g, key.Sum())
+	if !info.Static {
+		if in.snapshots == nil {
+			in.snapshots = map[digest.Key]*expr.Expr{}
+		}
+		in.snapshots[e.Key] = taken
+	}
+	return taken, nil
+}

@@ -1,0 +1,150 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+)
+
+// Stateful reports whether the instance has to pass through every step to reach a moment.
+func (in *Instance) Stateful() bool { return len(in.plan.States) > 0 }
+
+// Started reports whether Start has been called since the last Restart.
+func (in *Instance) Started() bool { return in.started }
+
+// Start lets whatever is due at the first moment happen.
+func (in *Instance) Start(ctx context.Context) error {
+	in.Moment.Step, in.Moment.WasAt = in.Moment.First, in.Moment.Place
+	in.Touch()
+	err := in.stepStates(ctx)
+	in.started = err == nil
+	return err
+}
+
+// Step moves on by one step. After an error the states may disagree about the time, so only Restart or Restore makes sense.
+func (in *Instance) Step(ctx context.Context) error {
+	in.Moment.Step++
+	in.Touch()
+	return in.stepStates(ctx)
+}
+
+// Jump moves an instance that is not Stateful to any step.
+func (in *Instance) Jump(step int64) {
+	in.started = true
+	if in.Moment.Step != step {
+		in.Moment.Step = step
+		in.Touch()
+	}
+}
+
+func (in *Instance) stepStates(ctx context.Context) error {
+	for i, t := range in.plan.States {
+		c := &in.cells[t.Index]
+		if in.pull(ctx, t); c.err != nil {
+			return in.Evaluate(ctx, in.plan.States[i:]...)
+		}
+		if err := in.stepState(ctx, c); err != nil {
+			return blame(t, err)
+		}
+	}
+	return nil
+}
+
+func (in *Instance) stepState(ctx context.Context, c *cell) (err error) {
+	var began time.Time
+	if in.Timed {
+		began = time.Now()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the node panicked: %v", cause)
+		}
+		if in.Timed {
+			c.elapsed += time.Since(began)
+		}
+	}()
+	return c.state.Step(ctx, &in.Moment)
+}
+
+// Restart drops the state of every stateful node, and keeps the results that do not depend on one.
+func (in *Instance) Restart() {
+	in.restarts++
+	in.Touch()
+	in.edited, in.started = in.epoch, false
+	for _, t := range in.plan.States {
+		in.forget(&in.cells[t.Index])
+	}
+}
+
+// A Checkpoint is the state of an instance at one step.
+type Checkpoint struct {
+	Moment node.Moment
+	states []any
+}
+
+// Save returns the present state of a started instance.
+func (in *Instance) Save(ctx context.Context) (*Checkpoint, error) {
+	saved := &Checkpoint{Moment: in.Moment}
+	err := in.eachState(func(_ int, state node.Stepper) error {
+		one, err := state.Save(ctx)
+		saved.states = append(saved.states, one)
+		return err
+	})
+	return saved, err
+}
+
+// Restore returns to a checkpoint of an instance of the same plan.
+func (in *Instance) Restore(ctx context.Context, saved *Checkpoint) error {
+	if !in.started {
+		if err := in.Start(ctx); err != nil {
+			return err
+		}
+	}
+	in.Moment = saved.Moment
+	in.Touch()
+	return in.eachState(func(i int, state node.Stepper) error { return state.Restore(saved.states[i]) })
+}
+
+func (in *Instance) eachState(visit func(i int, state node.Stepper) error) error {
+	for i, t := range in.plan.States {
+		if err := guard(func() error { return visit(i, in.cells[t.Index].state) }); err != nil {
+			return blame(t, err)
+		}
+	}
+	return nil
+}
+
+// A Report says how one task was last evaluated.
+type Report struct {
+	Evaluated bool
+	Varying   bool             // it is looked at again on every frame
+	Cached    bool             // its result came from the shared cache
+	ReadsBack bool             // it waits for data from the GPU
+	Stream    *node.StreamInfo // of its first output, if that is live
+	Runs      int
+	Elapsed   time.Duration // in all runs, and in steps while Timed
+	Err       error
+}
+
+// Report describes a task.
+func (in *Instance) Report(t *program.Task) Report {
+	c := &in.cells[t.Index]
+	r := Report{Evaluated: c.checked.Load() != 0, Varying: c.varying, Cached: c.cached, ReadsBack: c.own&readsBack != 0, Runs: c.runs, Elapsed: c.elapsed, Err: c.err}
+	if stream := node.StreamOf(firstOf(c.outputs)); stream != nil {
+		info := stream.Info()
+		r.Stream = &info
+	}
+	return r
+}
+
+// Results calls visit with every value that the instance holds.
+func (in *Instance) Results(visit func(t *program.Task, value any)) {
+	for _, t := range in.plan.Tasks {
+		for _, output := range in.cells[t.Index].outputs {
+			visit(t, output.Object)
+		}
+	}
+}
