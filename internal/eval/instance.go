@@ -37,6 +37,8 @@ type Instance struct {
 	Moment node.Moment
 	// Timed adds the time of each step to its node's Report.
 	Timed bool
+	// Trial passes over the nodes that depend on geometry or particles which only an outer graph can give.
+	Trial bool
 
 	runtime *Runtime
 	plan    *program.Plan
@@ -66,24 +68,46 @@ type cell struct {
 	outputs  []*expr.Expr
 	err      error
 	warnings diag.List
-	in       any // the decoded inputs of an output, the view or the stage
+	in       any       // the decoded inputs of an output, the view or the stage
+	args     *node.Arg // and those before decoding
 	state    node.State[any, any]
 	reserved int64
 
-	own     reason // why it must be looked at on every step
-	varying bool   // it or something before it has a reason
-	cached  bool   // the result came from the shared cache
+	own     reads
+	varying bool // it or something before it must be looked at on every step
+	cached  bool // the result came from the shared cache
 	runs    int
 	elapsed time.Duration
 }
 
-type reason uint8
+// reads is what a task's last evaluation took from elsewhere than its sources' outputs.
+type reads struct {
+	clock  []reading
+	stream bool // a simulation's points, or a subgraph's clock
+	gpu    bool // it read back, whether on every step or once
+}
 
-const (
-	readsClock reason = 1 << iota
-	readsStream
-	readsBack // from the GPU, whether on every step or once
-)
+// A reading is the value that one of the clock's inputs had.
+type reading struct {
+	name  string
+	value expr.Value
+}
+
+func (r *reads) varying() bool { return r.stream || len(r.clock) > 0 }
+
+// stale reports whether the same reads would now give something else.
+func (r *reads) stale(m *node.Moment) bool {
+	if r.stream || len(r.clock) == 0 {
+		return r.stream
+	}
+	clock := m.Clock()
+	for _, was := range r.clock {
+		if now, _ := clock.Value(was.name); now != was.value {
+			return true
+		}
+	}
+	return false
+}
 
 // New returns an instance at the plan's first moment. It evaluates nothing yet.
 func (r *Runtime) New(plan *program.Plan, seed int32) *Instance {
@@ -166,9 +190,9 @@ func (in *Instance) Output(t *program.Task, output int) *expr.Expr {
 	return in.cells[t.Index].outputs[output]
 }
 
-// Inputs returns a pointer to the decoded inputs of an output, the view or the stage, and a key to their content.
-func (in *Instance) Inputs(t *program.Task) (any, digest.Key) {
-	return in.cells[t.Index].in, in.cells[t.Index].key
+// Inputs returns a pointer to the decoded inputs of an output, the view or the stage, and what they were decoded from.
+func (in *Instance) Inputs(t *program.Task) (any, *node.Arg) {
+	return in.cells[t.Index].in, in.cells[t.Index].args
 }
 
 // Settle returns a value as it is now: with the clock read, and geometry at hand as columns.
@@ -206,7 +230,7 @@ func (in *Instance) forget(c *cell) {
 		c.state.Close()
 	}
 	in.held.Add(-c.reserved)
-	c.key, c.state, c.in, c.reserved, c.warnings = digest.Key{}, nil, nil, 0, nil
+	c.key, c.state, c.in, c.args, c.reserved, c.warnings = digest.Key{}, nil, nil, nil, 0, nil
 	c.checked.Store(0)
 }
 

@@ -24,7 +24,7 @@ func (in *Instance) withBodies(r *resolver, t *program.Task, args *node.Arg, key
 			continue
 		}
 		if body.Clocked {
-			r.reasons |= readsClock
+			r.reads.stream = true
 			key = key.Uint(uint64(in.Moment.Step)).Uint(math.Float64bits(in.Moment.Rate)).Uint(math.Float64bits(in.Moment.Loop))
 			for _, x := range in.Moment.Place.Axis(3) {
 				key = key.Uint(uint64(math.Float32bits(x)))

@@ -73,10 +73,10 @@ func (in *Instance) pull(ctx context.Context, t *program.Task) {
 	case failed || t.Role == program.RoleBroken:
 		c.key = digest.Key{}
 		in.replace(c, nil, ErrUpstream)
-	case changed || checked == 0 || c.own&(readsClock|readsStream) != 0 || t.Role != program.RoleRun:
+	case changed || checked == 0 || c.own.stale(&in.Moment) || t.Role != program.RoleRun && (checked < in.edited || t.Role == program.RoleSwitch):
 		in.update(ctx, t, c)
 	}
-	c.varying = c.varying || c.own&(readsClock|readsStream) != 0
+	c.varying = c.varying || c.own.varying()
 	if c.err != nil && ctx.Err() != nil {
 		// A cancelled run says nothing about the inputs, so the next call tries again.
 		c.key = digest.Key{}
@@ -111,7 +111,7 @@ func (in *Instance) update(ctx context.Context, t *program.Task, c *cell) {
 		outputs = []*expr.Expr{value}
 		return err
 	})
-	c.own = r.reasons
+	c.own = r.reads
 	if err != nil {
 		outputs, c.key = nil, digest.Key{}
 		if err != ErrUpstream { //nolint:errorlint // It is never wrapped.
@@ -151,6 +151,9 @@ func (in *Instance) pass(r *resolver, t *program.Task, c *cell) (*expr.Expr, err
 	case program.RoleInput:
 		if given := in.inputs[t.Node]; given != nil {
 			return given, nil
+		}
+		if kind := t.Node.Port.Type; in.Trial && (kind == expr.Geometry || kind == expr.Particles) {
+			return nil, ErrUpstream
 		}
 		if arg == nil {
 			return nil, fmt.Errorf("input %q has no default, so the graph works only inside another", t.Node.Name)

@@ -14,11 +14,11 @@ import (
 
 // A resolver fills one task's arguments with the values that reach them now.
 type resolver struct {
-	in      *Instance
-	ctx     context.Context
-	task    *program.Task
-	reasons reason
-	live    bool // the node is given a simulation's points, so its fields keep the clock
+	in    *Instance
+	ctx   context.Context
+	task  *program.Task
+	reads reads
+	live  bool // the node is given a simulation's points, so its fields keep the clock
 }
 
 func (r *resolver) resolve(a *node.Arg) (*node.Arg, error) {
@@ -131,8 +131,14 @@ func (r *resolver) withClock(e *expr.Expr) (*expr.Expr, error) {
 	if e.Uses&expr.UsesClock == 0 {
 		return e, nil
 	}
-	r.reasons |= readsClock
-	return expr.WithClock(e, r.in.Moment.Clock())
+	clock := r.in.Moment.Clock()
+	return expr.Substitute(e, expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
+		value, _ := clock.Value(leaf.Name)
+		if read := (reading{leaf.Name, value}); !slices.ContainsFunc(r.reads.clock, func(r reading) bool { return r.name == read.name }) {
+			r.reads.clock = append(r.reads.clock, read)
+		}
+		return expr.Uniform(value), nil
+	})
 }
 
 // snapshot returns live geometry as columns, and any other value as it is.
@@ -142,12 +148,10 @@ func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 		return e, nil
 	}
 	in, info := r.in, stream.Info()
-	if info.OnGPU {
-		r.reasons |= readsBack
-	}
+	r.reads.gpu = r.reads.gpu || info.OnGPU
 	key := digest.Builder{}.Key(e.Key)
 	if !info.Static {
-		r.reasons |= readsStream
+		r.reads.stream = true
 		key = key.Uint(in.id).Uint(in.epoch)
 		in.serial.Lock()
 		defer in.serial.Unlock()

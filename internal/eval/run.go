@@ -74,7 +74,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		}
 	}
 	// A result that changes with every step would only push out those that last.
-	passing := c.varying || r.reasons&(readsClock|readsStream) != 0
+	passing := c.varying || r.reads.varying()
 	if shared && !passing && len(c.warnings) == 0 && !slices.ContainsFunc(outputs, func(e *expr.Expr) bool { return movingStream(e) != nil }) {
 		in.runtime.Cache.put(key, outputs, run.Reserved.Load())
 	}
@@ -94,7 +94,7 @@ func (in *Instance) call(run *node.Run, t *program.Task, c *cell, args *node.Arg
 	}
 	kind, inputs := t.Node.Type, args.Decode(t.Node.File())
 	if isPart(kind) {
-		c.in = inputs
+		c.in, c.args = inputs, args
 	}
 	began := time.Now()
 	defer func() { c.runs, c.elapsed = c.runs+1, c.elapsed+time.Since(began) }()

@@ -132,7 +132,7 @@ type Report struct {
 // Report describes a task.
 func (in *Instance) Report(t *program.Task) Report {
 	c := &in.cells[t.Index]
-	r := Report{Evaluated: c.checked.Load() != 0, Varying: c.varying, Cached: c.cached, ReadsBack: c.own&readsBack != 0, Runs: c.runs, Elapsed: c.elapsed, Err: c.err}
+	r := Report{Evaluated: c.checked.Load() != 0, Varying: c.varying, Cached: c.cached, ReadsBack: c.own.gpu, Runs: c.runs, Elapsed: c.elapsed, Err: c.err}
 	if stream := node.StreamOf(firstOf(c.outputs)); stream != nil {
 		info := stream.Info()
 		r.Stream = &info

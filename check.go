@@ -1,0 +1,69 @@
+package procgen
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/eval"
+	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/internal/render"
+	"github.com/procgen/procgen/material"
+	"github.com/procgen/procgen/vec"
+)
+
+// Check returns every error and warning of a graph that Load would find, and those that show when all its nodes
+// are evaluated for its first moment, with default inputs. If a GPU can be opened it compiles the shaders too.
+func (e *Engine) Check(ctx context.Context, name string) diag.List {
+	file, err := e.open(name)
+	return e.check(ctx, file, err)
+}
+
+// CheckFS is Check for a package that is the whole of a file system.
+func (e *Engine) CheckFS(ctx context.Context, fsys fs.FS, name string) diag.List {
+	file, err := e.openFS(fsys, "", name)
+	return e.check(ctx, file, err)
+}
+
+func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.List {
+	if err != nil {
+		return diag.From(err, diag.Span{})
+	}
+	g, problems := program.Compile(ctx, e.registry, file)
+	if g.Stage == nil {
+		return problems
+	}
+	plan := g.Plan(g.Outputs, append(parts(g), g.Nodes...)...)
+	trial := e.runtime.New(plan, 0)
+	defer trial.Close()
+	trial.Trial, trial.Moment.Place = true, vec.Identity()
+	note := func(err error) {
+		if !errors.Is(err, eval.ErrUpstream) {
+			problems = append(problems, diag.From(err, diag.Span{})...)
+		}
+	}
+	note(trial.Start(ctx))
+	note(trial.Evaluate(ctx, plan.Tasks...))
+	return slices.Concat(problems, trial.Warnings(), e.checkShaders(trial)).Sorted()
+}
+
+func (e *Engine) checkShaders(trial *eval.Instance) (problems diag.List) {
+	done := map[uint64]bool{}
+	trial.Results(func(t *program.Task, value any) {
+		m, _ := value.(*material.Material)
+		if m == nil || done[m.Shader.Version] || t.Role != program.RoleRun {
+			return
+		}
+		done[m.Shader.Version] = true
+		device, err := e.runtime.Env.Device()
+		if err == nil {
+			problems = append(problems, diag.From(render.Check(device, m.Shader), t.Node.At)...)
+		} else if len(done) == 1 {
+			problems = append(problems, t.Node.At.Warnf("the materials' WGSL has not been checked").Notef("%v", err))
+		}
+	})
+	return problems
+}

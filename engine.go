@@ -1,0 +1,144 @@
+// Package procgen plays node graphs that generate geometry and effects.
+//
+// An Engine loads a graph file into a Program. Each placement of it is a Generator, which has inputs and a clock,
+// and gives a frame.Frame for a Renderer, or a host's own renderer, to draw.
+//
+// An Engine and a Program may be used from any number of goroutines. A Generator or a Renderer may be used from
+// one at a time.
+package procgen
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/eval"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/nodes"
+)
+
+// Backend chooses where fields and particles are computed. WGSL solvers and drawing always use the GPU.
+type Backend string
+
+// The back ends. Auto takes a real GPU for particles, and the CPU over a software adapter.
+const (
+	Auto Backend = "auto"
+	CPU  Backend = "cpu"
+	GPU  Backend = "gpu"
+)
+
+// Options configure an Engine. A zero member takes its default.
+type Options struct {
+	Backend   Backend
+	Memory    int64        // bytes of geometry that one generator may hold; 4 GiB
+	CacheSize int64        // bytes of results kept for all generators to share; 256 MiB
+	MaxSteps  int64        // that one Seek or Advance may simulate; 1,000,000
+	Paths     []string     // folders, besides its package, that a graph may read
+	Nodes     []graph.Type // besides the built-in ones
+}
+
+// An Engine holds what its generators share: the node types, a cache of results, and the GPU, which it opens on first need.
+type Engine struct {
+	options  Options
+	registry *program.Registry
+	runtime  *eval.Runtime
+}
+
+// New returns an engine, or says what is wrong with the options or with a node type among them.
+func New(options Options) (*Engine, error) {
+	options.Backend = cmp.Or(options.Backend, Auto)
+	options.Memory = cmp.Or(options.Memory, 4<<30)
+	options.CacheSize = cmp.Or(options.CacheSize, 256<<20)
+	options.MaxSteps = cmp.Or(options.MaxSteps, 1_000_000)
+	if b := options.Backend; b != Auto && b != CPU && b != GPU {
+		return nil, fmt.Errorf("there is no back end %q: choose auto, cpu or gpu", b)
+	}
+	if min(options.Memory, options.CacheSize, options.MaxSteps) < 0 {
+		return nil, errors.New("a limit cannot be negative")
+	}
+	types := nodes.Builtin()
+	for _, t := range options.Nodes {
+		types = append(types, distrusted(t))
+	}
+	registry, err := program.NewRegistry(types...)
+	for _, t := range options.Nodes {
+		if err == nil {
+			err = registry.Audit(t)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	env := &node.Env{Backend: node.Backend(options.Backend), Memory: options.Memory}
+	return &Engine{options, registry, eval.NewRuntime(env, options.CacheSize)}, nil
+}
+
+// distrusted returns a plug-in's type with a check on the geometry that it makes, so that a fault is laid at its door
+// and does not surface in some later node.
+func distrusted(t graph.Type) graph.Type {
+	if t.Run == nil {
+		return t
+	}
+	checked := *t
+	checked.Run = func(r *node.Run, in any) (any, error) {
+		result, err := t.Run(r, in)
+		if err != nil {
+			return nil, err
+		}
+		outputs, err := node.Encode(result, t.Outputs, digest.Key{})
+		for i, output := range outputs {
+			if g, ok := output.Object.(geometry.Geometry); ok && g.Live == nil {
+				if err := g.Validate(); err != nil {
+					return nil, fmt.Errorf("its output %q is not valid geometry: %w", t.Outputs[i].Name, err)
+				}
+			}
+		}
+		return result, err
+	}
+	return &checked
+}
+
+// Flush sends the GPU the steps that generators have recorded, without waiting. Drawing does so too.
+func (e *Engine) Flush() error {
+	if device := e.runtime.Env.Opened(); device != nil {
+		return device.Flush()
+	}
+	return nil
+}
+
+// Wait returns when the GPU has done all that was asked of it.
+func (e *Engine) Wait() error {
+	if device := e.runtime.Env.Opened(); device != nil {
+		return device.Wait()
+	}
+	return nil
+}
+
+// Stats are running totals of an engine's use of the GPU. All are zero until it has needed one.
+type Stats struct {
+	Adapter                                    string
+	Submissions, ReadBacks, Dispatches, Draws  int64
+	ShaderCompiles, ObjectsCreated, ObjectsNow int64
+}
+
+// Stats returns the totals so far.
+func (e *Engine) Stats() Stats {
+	device := e.runtime.Env.Opened()
+	if device == nil {
+		return Stats{}
+	}
+	c := device.Counters()
+	return Stats{device.Info().Name, int64(c.Submissions), int64(c.ReadBacks), int64(c.Dispatches), int64(c.Draws),
+		int64(c.ShaderCompiles), int64(c.Created), int64(c.Alive)}
+}
+
+// Close releases the GPU. Generators and renderers that use it give errors from then on.
+func (e *Engine) Close() {
+	if device := e.runtime.Env.Opened(); device != nil {
+		device.Close()
+	}
+}

@@ -1,0 +1,59 @@
+package procgen
+
+import (
+	"slices"
+	"time"
+
+	"github.com/procgen/procgen/internal/program"
+)
+
+// A NodeReport says how a generator last evaluated one node or output.
+type NodeReport struct {
+	Name   string   // after those of the graph.use nodes around it, with slashes
+	Type   string   // the node's, or "output"
+	Inputs []string // the names of the nodes that it reads
+
+	Evaluated bool // false for a branch that a switch did not take
+	Stateful  bool // it is a simulation, which takes every step
+	Varying   bool // it runs again whenever time changes the values that reach it
+	Cached    bool // its result came from the engine's cache
+	OnGPU     bool
+	Fused     bool // its per-element work joins that of the nodes before it in one kernel
+	ReadsBack bool // it waits for data from the GPU
+
+	Runs    int
+	Elapsed time.Duration // on the host, in all its runs, and in its steps if the generator is Timed
+	Err     error
+}
+
+// Explain describes the nodes that the outputs need, each after those that it reads, as of the last Frame or Outputs.
+func (g *Generator) Explain() []NodeReport {
+	plan := g.in.Plan()
+	var reports []NodeReport
+	// Inputs, seeds and a subgraph's outputs only pass values on, so their readers list what they read in turn.
+	behind := make([][]string, len(plan.Tasks))
+	for _, t := range plan.Tasks {
+		var inputs []string
+		for _, source := range slices.Concat(t.Needs, slices.Concat(t.Options...)) {
+			inputs = append(inputs, behind[source.Index]...)
+		}
+		slices.Sort(inputs)
+		behind[t.Index] = slices.Compact(inputs)
+		isOutput := slices.Contains(plan.Outputs, t)
+		if t.Node.Type == nil || t == plan.View || t == plan.Stage || t.Node.Type == program.OutputType && !isOutput {
+			continue
+		}
+		r := g.in.Report(t)
+		report := NodeReport{Name: t.Path, Type: t.Node.Type.Name, Inputs: behind[t.Index], Evaluated: r.Evaluated,
+			Stateful: t.Role == program.RoleRun && t.Node.Type.Start != nil,
+			Varying:  r.Varying, Cached: r.Cached, ReadsBack: r.ReadsBack, Runs: r.Runs, Elapsed: r.Elapsed, Err: r.Err}
+		if s := r.Stream; s != nil {
+			report.OnGPU, report.Fused = s.OnGPU, s.Fused > 0 && !isOutput
+			report.Varying = report.Varying || !s.Static
+			report.ReadsBack = report.ReadsBack || isOutput && s.OnGPU && s.Topology
+		}
+		reports = append(reports, report)
+		behind[t.Index] = []string{t.Path}
+	}
+	return reports
+}

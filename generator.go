@@ -1,0 +1,138 @@
+package procgen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/compose"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/eval"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/vec"
+)
+
+// GeneratorOptions configure a Generator.
+type GeneratorOptions struct {
+	Seed   int32
+	Inputs map[string]any // as for Generator.Set
+	Node   string         // shows this node, or NODE.OUTPUT, in place of the graph's outputs
+	Timed  bool           // measures each simulation's steps, for Explain
+}
+
+// A Generator is one placement of a Program, with its own inputs, clock and simulations. It starts at time 0,
+// and evaluates nothing until asked.
+type Generator struct {
+	program  *Program
+	in       *eval.Instance
+	composer *compose.Composer
+	place    vec.Mat4 // where the host wants it; the instance gets there over the next advance
+
+	step     int64   // where the clock stands, or stood before an error
+	fraction float64 // of a step that has been advanced but not yet simulated
+	closed   bool
+}
+
+var errClosed = errors.New("the generator is closed")
+
+// NewGenerator returns a generator of the program.
+func (p *Program) NewGenerator(options GeneratorOptions) (*Generator, error) {
+	plan := p.plan()
+	if options.Node != "" {
+		shown, err := p.graph.Show(options.Node)
+		if err != nil {
+			return nil, err
+		}
+		plan = p.graph.Plan([]*program.Node{shown}, parts(p.graph)...)
+	}
+	in := p.engine.runtime.New(plan, options.Seed)
+	in.Timed, in.Moment.Place = options.Timed, vec.Identity()
+	g := &Generator{program: p, in: in, composer: compose.New(in, p.engine.options.Memory), place: vec.Identity()}
+	var faults diag.List
+	for _, name := range slices.Sorted(maps.Keys(options.Inputs)) {
+		faults = append(faults, diag.From(g.Set(name, options.Inputs[name]), diag.Span{})...)
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return g, nil
+}
+
+// hostObjects numbers the geometry and materials that hosts give, which have no key to their content.
+var hostObjects atomic.Uint64
+
+// Set changes an input, for simulations from their next step. The value is a number, a bool, one of vec's vectors,
+// a geometry.Geometry (which the host must then leave unchanged), nil for the default, or a string. A text input takes
+// a string as it stands; any other reads it as a person would type it: "2.5", "1,0.5,0", "pi / 2", or a ramp's JSON.
+func (g *Generator) Set(name string, value any) error {
+	input, err := g.program.graph.Input(name, diag.Span{})
+	if err != nil {
+		return err
+	}
+	var e *expr.Expr
+	switch v := value.(type) {
+	case nil:
+	case string:
+		e, err = g.program.engine.registry.ParseInput(input, v)
+	default:
+		e, err = hostValue(input, v)
+	}
+	if err != nil {
+		return err
+	}
+	if e != nil && e.Kind == expr.KindLiteral {
+		e = expr.Uniform(e.Value)
+	}
+	g.in.SetInput(input, e)
+	return nil
+}
+
+func hostValue(input *program.Node, value any) (*expr.Expr, error) {
+	label := fmt.Sprintf("input %q", input.Name)
+	if g, ok := value.(geometry.Geometry); ok {
+		if err := g.Validate(); err != nil {
+			return nil, fmt.Errorf("%s: %w", label, err)
+		}
+	}
+	e, err := node.ExprOf(value, digest.Builder{}.Text("host").Uint(hostObjects.Add(1)).Sum())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", label, err)
+	}
+	return input.Port.Accept(e, label, diag.Span{})
+}
+
+// SetTransform places the generator in the world. Its simulations see it travel there over the next Advance.
+func (g *Generator) SetTransform(m vec.Mat4) {
+	g.place = m
+	if !g.in.Started() || !g.in.Stateful() {
+		g.in.Moment.Place = m
+		g.in.Touch()
+	}
+}
+
+// Frame returns what there is to draw now. It is valid until the generator's next call.
+func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
+	if err := g.ready(ctx); err != nil {
+		return nil, err
+	}
+	return g.composer.Frame(ctx, g.place)
+}
+
+// Warnings returns those of the program, and of the nodes that have run.
+func (g *Generator) Warnings() diag.List {
+	return slices.Concat(g.program.warnings, g.in.Warnings()).Sorted()
+}
+
+// Close releases what the generator holds on the GPU.
+func (g *Generator) Close() {
+	g.in.Close()
+	g.closed = true
+}

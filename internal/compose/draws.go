@@ -1,0 +1,136 @@
+package compose
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+	records "github.com/procgen/procgen/internal/instances"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/material"
+)
+
+// shapes is one geometry, cut into what single draws can show.
+type shapes struct {
+	key   digest.Key
+	parts []shape
+}
+
+type shape struct {
+	mesh      *frame.Mesh
+	instances *frame.Instances
+	material  *material.Material
+	prototype int // which of a stream's lists places it
+}
+
+func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output, e *expr.Expr) error {
+	stream := node.StreamOf(e)
+	var err error
+	if stream != nil && stream.Info().Topology {
+		if e, err = c.in.Settle(ctx, e); err != nil {
+			return err
+		}
+		stream = nil
+	}
+	g := e.Object.(geometry.Geometry)
+	if o.shapes.key != e.Key {
+		cut := c.cutPlain
+		if stream != nil {
+			cut = c.cutLive
+		}
+		parts, err := cut(g, e.Key)
+		if err != nil {
+			return err
+		}
+		o.shapes = shapes{e.Key, parts}
+	}
+	var lists []*frame.Instances
+	if stream != nil {
+		if lists, err = stream.Instances(ctx, max(len(g.Prototypes), 1)); err != nil {
+			return err
+		}
+	}
+	for _, part := range o.shapes.parts {
+		draw := frame.Draw{Output: o.task.Node.Name, Mesh: part.mesh, Instances: part.instances, Material: cmp.Or(part.material, spec.Material), Layer: spec.Layer}
+		if lists != nil {
+			draw.Instances = lists[part.prototype]
+		}
+		draw.CastShadows = draw.Material == nil || draw.Material.Blend == material.Opaque
+		if spec.CastShadows != nil {
+			draw.CastShadows = *spec.CastShadows
+		}
+		if draw.Instances == nil || draw.Instances.Count > 0 {
+			c.frame.Draws = append(c.frame.Draws, draw)
+		}
+	}
+	return nil
+}
+
+func (c *Composer) cutPlain(g geometry.Geometry, key digest.Key) ([]shape, error) {
+	parts, err := instances.Split(c.budget, g)
+	if err != nil {
+		return nil, err
+	}
+	cut := make([]shape, len(parts))
+	for i, part := range parts {
+		version := digest.Builder{}.Key(key).Uint(uint64(i)).Sum().Uint64()
+		cut[i] = shape{mesh: &frame.Mesh{Version: version, Geometry: part.Mesh, Bounds: part.Mesh.Bounds()}, material: part.Material}
+		if part.Places != nil {
+			cut[i].mesh.Version = contentVersion(part.Mesh)
+			cut[i].instances = records.Pack(*part.Places, 1, version)[0]
+		}
+	}
+	return cut, nil
+}
+
+// cutLive returns the meshes that a stream's points place, or one empty mesh if they are bare points.
+func (c *Composer) cutLive(g geometry.Geometry, _ digest.Key) ([]shape, error) {
+	var own *material.Material
+	if len(g.Materials) > 0 {
+		own = g.Materials[0]
+	}
+	if len(g.Prototypes) == 0 {
+		return []shape{{mesh: &frame.Mesh{Version: contentVersion(geometry.Geometry{})}, material: own}}, nil
+	}
+	var cut []shape
+	for k, prototype := range g.Prototypes {
+		parts, err := instances.Meshes(c.budget, prototype)
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range parts {
+			mesh := &frame.Mesh{Version: contentVersion(part.Mesh), Geometry: part.Mesh, Bounds: part.Mesh.Bounds()}
+			cut = append(cut, shape{mesh: mesh, material: cmp.Or(part.Material, own), prototype: k})
+		}
+	}
+	return cut, nil
+}
+
+// contentVersion names a prototype by what it holds, so that it stays the same while its placements change,
+// and is the same in every generator.
+func contentVersion(g geometry.Geometry) uint64 {
+	hash := sha256.New()
+	hash.Write(digest.Builder{}.Uint(uint64(g.Count)).Uint(uint64(len(g.Triangles))).Uint(uint64(len(g.Curves))))
+	hash.Write(bytesOf(g.Triangles))
+	for _, curve := range g.Curves {
+		hash.Write(digest.Builder{}.Uint(uint64(curve.Start)).Uint(uint64(curve.Count)).Uint(uint64(expr.BoolValue(curve.Closed).I)))
+	}
+	for _, a := range g.Attributes {
+		hash.Write(digest.Builder{byte(a.Type)}.Text(a.Name))
+		hash.Write(bytesOf(a.Floats))
+		hash.Write(bytesOf(a.Ints))
+	}
+	return binary.LittleEndian.Uint64(hash.Sum(nil))
+}
+
+func bytesOf[T float32 | int32 | uint32](words []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}

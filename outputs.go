@@ -1,0 +1,74 @@
+package procgen
+
+import (
+	"context"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/compose"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+)
+
+// OutputKind says what an output is for.
+type OutputKind string
+
+// The kinds of output. Lights and events are points.
+const (
+	GeometryOutput OutputKind = "geometry"
+	ValueOutput    OutputKind = "value"
+	LightOutput    OutputKind = "light"
+	EventsOutput   OutputKind = "events"
+)
+
+// An Output is one of a graph's outputs, with all its data at hand. It stays valid for good.
+type Output struct {
+	Name     string
+	Kind     OutputKind
+	Value    any               // of a ValueOutput, as in frame.Value
+	Geometry geometry.Geometry // of the others, with the output's material on the parts that had none
+
+	// Particles reports that the points come from a particle system, whose totals follow.
+	Particles     bool
+	Born, Dropped int64
+}
+
+// Outputs returns every output as it is now. Unlike Frame, it reads simulations back from the GPU.
+func (g *Generator) Outputs(ctx context.Context) ([]Output, error) {
+	if err := g.ready(ctx); err != nil {
+		return nil, err
+	}
+	tasks := g.in.Plan().Outputs
+	if err := g.in.Evaluate(ctx, tasks...); err != nil {
+		return nil, err
+	}
+	outputs := make([]Output, len(tasks))
+	for i, t := range tasks {
+		var err error
+		if outputs[i], err = g.output(ctx, t); err != nil {
+			return nil, diag.From(err, t.Node.At)
+		}
+	}
+	return outputs, nil
+}
+
+func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error) {
+	e := g.in.Output(t, 0)
+	value, err := compose.Value(ctx, g.in, e)
+	points, isGeometry := value.(geometry.Geometry)
+	if !isGeometry {
+		return Output{Name: t.Node.Name, Kind: ValueOutput, Value: value}, err
+	}
+	o := Output{Name: t.Node.Name, Kind: GeometryOutput, Geometry: points}
+	for _, kind := range []OutputKind{LightOutput, EventsOutput} {
+		if t.Args.Part(string(kind)) != nil {
+			o.Kind = kind
+		}
+	}
+	if stream := node.StreamOf(e); stream != nil && stream.Info().Particles {
+		counts, err := stream.Counts(ctx)
+		o.Particles, o.Born, o.Dropped = true, counts.Born, counts.Dropped
+		return o, err
+	}
+	return o, nil
+}

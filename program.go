@@ -1,0 +1,71 @@
+package procgen
+
+import (
+	"math"
+	"sync"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+)
+
+// A Program is a checked graph. It is immutable, and keeps each file as it first read it.
+type Program struct {
+	engine   *Engine
+	graph    *program.Graph
+	warnings diag.List
+	plan     func() *program.Plan
+}
+
+func newProgram(e *Engine, g *program.Graph, warnings diag.List) *Program {
+	return &Program{e, g, warnings, sync.OnceValue(func() *program.Plan { return g.Plan(g.Outputs, parts(g)...) })}
+}
+
+// parts returns what a frame needs besides the outputs.
+func parts(g *program.Graph) []*program.Node {
+	if g.View == nil {
+		return []*program.Node{g.Stage}
+	}
+	return []*program.Node{g.View, g.Stage}
+}
+
+// Name returns the name of the graph's file.
+func (p *Program) Name() string { return p.graph.File.Name }
+
+// Doc returns what the graph says of itself.
+func (p *Program) Doc() string { return p.graph.Doc }
+
+// Loop returns the graph's period in seconds, or 0 if it has none.
+func (p *Program) Loop() float64 { return p.graph.Loop }
+
+// StepRate returns how many fixed steps make a second.
+func (p *Program) StepRate() float64 { return p.graph.StepRate }
+
+// An Input describes one of a graph's inputs.
+type Input struct {
+	Name, Doc string
+	Type      string  // as in the file: "float", "color" and so on
+	Default   any     // a float32, int32, bool, string or one of vec's vectors; nil for other types
+	Min, Max  float64 // infinite where open
+	Choices   []string
+}
+
+// Inputs returns the graph's inputs in the order written.
+func (p *Program) Inputs() []Input {
+	inputs := make([]Input, len(p.graph.Inputs))
+	for i, n := range p.graph.Inputs {
+		port := n.Port
+		input := Input{Name: n.Name, Doc: port.Doc, Type: port.Type.String(), Min: math.Inf(-1), Max: math.Inf(1), Choices: port.Choices}
+		if port.Role == node.Color {
+			input.Type = "color"
+		}
+		if port.Range.Set {
+			input.Min, input.Max = port.Range.Min, port.Range.Max
+		}
+		if a := n.Args; a != nil && a.Uses == 0 && (port.Type.Numeric() || input.Type == "text") {
+			input.Default = node.GoValue(a.Expr)
+		}
+		inputs[i] = input
+	}
+	return inputs
+}

@@ -1,0 +1,62 @@
+package procgen
+
+import (
+	"context"
+	"image"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/render"
+	"github.com/procgen/procgen/vec"
+)
+
+// RenderOptions say how one picture is drawn.
+type RenderOptions struct {
+	Width, Height int
+	View          *frame.View  // in the world; nil takes the first frame's own, or else frames all known bounds
+	Stage         *frame.Stage // nil takes the first frame's
+	Raw           bool         // black, with no ground, fog, exposure, bloom, tone mapping or dither
+	Transparent   bool         // no sky or ground; the picture's alpha is what was drawn
+	Samples       int          // in each pixel: 1 or 4; 0 is 4
+}
+
+// A Renderer draws frames of its engine's generators without a window.
+type Renderer struct{ inner *render.Renderer }
+
+// NewRenderer opens the GPU if need be, and returns a renderer on it.
+func (e *Engine) NewRenderer() (*Renderer, error) {
+	device, err := e.runtime.Env.Device()
+	if err != nil {
+		return nil, err
+	}
+	inner, err := render.New(device)
+	if err != nil {
+		return nil, err
+	}
+	return &Renderer{inner}, nil
+}
+
+// Draw draws the frames as one picture, in one submission with the steps that led to them, and does not wait.
+func (r *Renderer) Draw(options RenderOptions, frames ...*frame.Frame) error {
+	return r.inner.Draw(render.Options(options), frames...)
+}
+
+// Image waits for the picture last drawn and returns it, sRGB-encoded with straight alpha.
+func (r *Renderer) Image() (*image.NRGBA, error) { return r.inner.Image() }
+
+// Close frees what the renderer holds on the GPU.
+func (r *Renderer) Close() { r.inner.Close() }
+
+// Bounds returns the box in the world that holds the generator's geometry now. It reads simulations back from the GPU.
+func (g *Generator) Bounds(ctx context.Context) (vec.Box, error) {
+	outputs, err := g.Outputs(ctx)
+	box := vec.EmptyBox()
+	for _, o := range outputs {
+		if o.Kind == GeometryOutput {
+			box = box.Union(o.Geometry.Bounds())
+		}
+	}
+	return box.Transform(g.place), err
+}
+
+// FitView returns a view, from the front right and a little above, that a box fills at a ratio of width to height.
+func FitView(box vec.Box, aspect float32) frame.View { return render.Fit(box, aspect) }
