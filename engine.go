@@ -121,8 +121,9 @@ func (e *Engine) Wait() error {
 // Stats are running totals of an engine's use of the GPU. All are zero until it has needed one.
 type Stats struct {
 	Adapter                                    string
-	Submissions, ReadBacks, Dispatches, Draws  int64
-	ShaderCompiles, ObjectsCreated, ObjectsNow int64
+	Submissions, ReadBacks, Dispatches, Draws  int
+	ShaderCompiles, ObjectsCreated, ObjectsNow int
+	Bytes, PeakBytes                           int // in buffers and textures
 }
 
 // Stats returns the totals so far.
@@ -132,8 +133,7 @@ func (e *Engine) Stats() Stats {
 		return Stats{}
 	}
 	c := device.Counters()
-	return Stats{device.Info().Name, int64(c.Submissions), int64(c.ReadBacks), int64(c.Dispatches), int64(c.Draws),
-		int64(c.ShaderCompiles), int64(c.Created), int64(c.Alive)}
+	return Stats{device.Info().Name, c.Submissions, c.ReadBacks, c.Dispatches, c.Draws, c.Compiles, c.Created, c.Alive, c.Bytes, c.PeakBytes}
 }
 
 // Close releases the GPU. Generators and renderers that use it give errors from then on.
