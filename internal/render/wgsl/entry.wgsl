@@ -1,0 +1,202 @@
+// The entry points around a material. PROCGEN_SHAPE, PROCGEN_BLEND and procgen_hook are written for each pipeline.
+
+// Offsets in a record, or -1 for an attribute that is absent.
+struct procgen_Layout {
+    stride: u32,
+    position: i32,
+    turn: i32,      // a vertex's normal; an instance's orient
+    size: i32,      // a vertex's uv; an instance's scale
+    lanes: vec4i,
+    color: i32,
+    first: u32,
+}
+
+struct procgen_Draw {
+    mesh: procgen_Layout,
+    instances: procgen_Layout,
+    corners: u32,       // vertices for each element, where the shader follows the indices itself; else 0
+    order_step: u32,    // words between entries of procgen_order; 0 draws in stored order
+}
+
+@group(1) @binding(0) var<uniform> procgen_draw: procgen_Draw;
+@group(1) @binding(2) var<storage> procgen_vertices: array<f32>;
+@group(1) @binding(3) var<storage> procgen_indices: array<u32>;
+@group(1) @binding(4) var<storage> procgen_records: array<f32>;
+@group(1) @binding(5) var<storage> procgen_order: array<u32>;
+
+struct procgen_Carried {
+    @builtin(position) clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    // Centroids, since a bright colour carried past the edge of a thin triangle sparkles.
+    @location(3) @interpolate(perspective, centroid) color: vec4f,
+    @location(4) @interpolate(perspective, centroid) data0: vec4f,
+    @location(5) data1: vec4f,
+    @location(6) data2: vec4f,
+    @location(7) data3: vec4f,
+    @location(8) spot: vec2f,   // -1 to 1 across a dot
+}
+
+fn procgen_vertex3(base: u32, offset: i32) -> vec3f {
+    if offset < 0 {
+        return vec3f();
+    }
+    let i = base + u32(offset);
+    return vec3f(procgen_vertices[i], procgen_vertices[i + 1u], procgen_vertices[i + 2u]);
+}
+
+fn procgen_vertex4(base: u32, offset: i32, absent: vec4f) -> vec4f {
+    if offset < 0 {
+        return absent;
+    }
+    return vec4f(procgen_vertex3(base, offset), procgen_vertices[base + u32(offset) + 3u]);
+}
+
+fn procgen_record3(base: u32, offset: i32, absent: vec3f) -> vec3f {
+    if offset < 0 {
+        return absent;
+    }
+    let i = base + u32(offset);
+    return vec3f(procgen_records[i], procgen_records[i + 1u], procgen_records[i + 2u]);
+}
+
+fn procgen_record4(base: u32, offset: i32, absent: vec4f) -> vec4f {
+    if offset < 0 {
+        return absent;
+    }
+    return vec4f(procgen_record3(base, offset, vec3f()), procgen_records[base + u32(offset) + 3u]);
+}
+
+// The axes of a quaternion of any length; zero is no turn.
+fn procgen_rotation(q: vec4f) -> mat3x3f {
+    let s = q.xyz * (2.0 / max(dot(q, q), 1e-30));
+    return mat3x3f(
+        1.0 - s.y * q.y - s.z * q.z, s.x * q.y + s.z * q.w, s.x * q.z - s.y * q.w,
+        s.x * q.y - s.z * q.w, 1.0 - s.x * q.x - s.z * q.z, s.y * q.z + s.x * q.w,
+        s.x * q.z + s.y * q.w, s.y * q.z - s.x * q.w, 1.0 - s.x * q.x - s.y * q.y);
+}
+
+// The element's share of a Vertex. Its axes are right-handed: a mirror shows in the sign of the scale.
+fn procgen_element(base: u32) -> Vertex {
+    let record = procgen_draw.instances;
+    let placed = mat3x3f(scene.transform[0].xyz, scene.transform[1].xyz, scene.transform[2].xyz);
+    let axes = placed * procgen_rotation(procgen_record4(base, record.turn, vec4f()));
+    let handed = select(1.0, -1.0, determinant(placed) < 0.0);
+    var v: Vertex;
+    v.origin = placed * procgen_record3(base, record.position, vec3f()) + scene.origin;
+    v.axis_x = zero_unit(axes[0] * handed, vec3f(1.0, 0.0, 0.0));
+    v.axis_y = zero_unit(axes[1], vec3f(0.0, 1.0, 0.0));
+    v.axis_z = zero_unit(axes[2], vec3f(0.0, 0.0, 1.0));
+    v.scale = procgen_record3(base, record.size, vec3f(1.0)) * vec3f(length(axes[0]) * handed, length(axes[1]), length(axes[2]));
+    return v;
+}
+
+@vertex
+fn procgen_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) instance: u32) -> procgen_Carried {
+    let mesh = procgen_draw.mesh;
+    let record = procgen_draw.instances;
+    var element = instance;
+    var index = number;
+    if procgen_draw.corners > 0u {
+        let whole = number / procgen_draw.corners;
+        element += whole;
+        index -= whole * procgen_draw.corners;
+    }
+    if procgen_draw.order_step > 0u {
+        element = procgen_order[element * procgen_draw.order_step];
+    }
+    let placement = record.first + element * record.stride;
+    var v = procgen_element(placement);
+
+    var spot = vec2f();
+    if PROCGEN_SHAPE == PROCGEN_DOTS {
+        let corner = index % 6u;
+        spot = vec2f(vec2u(0x16u >> corner, 0x34u >> corner) & vec2u(1u)) * 2.0 - 1.0;
+        index /= 6u;
+    } else if procgen_draw.corners > 0u {
+        // A mirrored element takes each triangle's corners backward, and so keeps its winding.
+        let mirrored = PROCGEN_SHAPE == PROCGEN_TRIANGLES && v.scale.x * v.scale.y * v.scale.z < 0.0;
+        index = procgen_indices[select(index, index + 2u - 2u * (index % 3u), mirrored)];
+    }
+
+    let base = index * mesh.stride;
+    v.index = index;
+    v.element = element;
+    v.position = procgen_vertex3(base, mesh.position);
+    v.normal = procgen_vertex3(base, mesh.turn);
+    if mesh.size >= 0 {
+        v.uv = vec2f(procgen_vertices[base + u32(mesh.size)], procgen_vertices[base + u32(mesh.size) + 1u]);
+    }
+    v.color = procgen_vertex4(base, mesh.color, vec4f(1.0)) * procgen_record4(placement, record.color, vec4f(1.0));
+    v.data0 = procgen_record4(placement, record.lanes.x, procgen_vertex4(base, mesh.lanes.x, vec4f()));
+    v.data1 = procgen_record4(placement, record.lanes.y, procgen_vertex4(base, mesh.lanes.y, vec4f()));
+    v.data2 = procgen_record4(placement, record.lanes.z, procgen_vertex4(base, mesh.lanes.z, vec4f()));
+    v.data3 = procgen_record4(placement, record.lanes.w, procgen_vertex4(base, mesh.lanes.w, vec4f()));
+    if PROCGEN_SHAPE == PROCGEN_DOTS {
+        v.origin = zero_place(v, v.position);
+        v.position = vec3f();
+        v.uv = select(v.uv, 0.5 + 0.5 * spot, mesh.size < 0);
+    }
+
+    var out = procgen_hook(v);
+    if PROCGEN_SHAPE == PROCGEN_DOTS {
+        let diameter = max(scene.resolution.y / 180.0, 3.0);
+        out.clip += vec4f(spot * diameter / scene.resolution * out.clip.w, 0.0, 0.0);
+    }
+    return procgen_Carried(out.clip, out.world, out.normal, out.uv, out.color, out.data0, out.data1, out.data2, out.data3, spot);
+}
+
+fn procgen_surface(c: procgen_Carried, front: bool) -> Fragment {
+    procgen_pixel = c.clip.xy;
+    let view = zero_view(c.world);
+    var normal = zero_unit(c.normal, view);
+    if PROCGEN_SHAPE == PROCGEN_TRIANGLES {
+        let face = zero_unit(cross(dpdy(c.world), dpdx(c.world)), view);
+        normal = zero_unit(select(-c.normal, c.normal, front), face);
+    }
+    let depth = dot(c.world - scene.camera_position, scene.camera_forward);
+    return Fragment(
+        c.uv, c.world, normal, c.color, c.data0, c.data1, c.data2, c.data3,
+        view, depth, c.clip.xy / scene.resolution, c.clip.xy, scene.origin, front);
+}
+
+// Gives a premultiplied colour for the pipeline's blend factors.
+@fragment
+fn procgen_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let f = procgen_surface(c, front);
+    let given: vec4f = fragment(f);
+    if PROCGEN_SHAPE == PROCGEN_DOTS && dot(c.spot, c.spot) > 1.0 {
+        discard;
+    }
+    let color = procgen_finite(given);
+    let alpha = min(color.a, 1.0);
+    let clarity = procgen_clarity(f.world);
+    let fogged = mix(scene.horizon_color, color.rgb, clarity);
+    var out = vec4f(fogged, 1.0);
+    if PROCGEN_BLEND == PROCGEN_ALPHA {
+        out *= alpha;
+    } else if PROCGEN_BLEND == PROCGEN_PREMULTIPLIED {
+        out = vec4f(mix(scene.horizon_color * alpha, color.rgb, clarity), alpha);
+    } else if PROCGEN_BLEND == PROCGEN_ADDITIVE {
+        out = vec4f(min(color.rgb * (color.a * clarity), vec3f(16000.0)), 0.0);
+    } else if PROCGEN_BLEND == PROCGEN_SCREEN {
+        out = vec4f(saturate(color.rgb * alpha) * clarity, 0.0);
+    } else if PROCGEN_BLEND == PROCGEN_MULTIPLY {
+        out = vec4f(mix(vec3f(1.0), color.rgb, alpha * clarity), 0.0);
+    } else if PROCGEN_BLEND == PROCGEN_DISTORTION {
+        let offset = (color.rg - procgen_finite(-given).rg) * alpha;
+        // Where it bends nothing it covers nothing, so that overlapping cards show no edges.
+        out = vec4f(procgen_refract(f, offset).rgb, 1.0) * saturate(length(offset) * scene.resolution.y);
+    }
+    return out;
+}
+
+// For a caster with holes. What is partly clear casts a stipple, which the shadow's filter turns to grey.
+@fragment
+fn procgen_shadow_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) {
+    let alpha = procgen_finite(fragment(procgen_surface(c, front))).a;
+    if PROCGEN_BLEND != PROCGEN_OPAQUE && alpha <= procgen_pixel_noise(c.clip.xy) {
+        discard;
+    }
+}
