@@ -41,7 +41,7 @@ fn procgen_soft_shadow(at: vec3f, slope: vec2f, texel: f32) -> f32 {
     var blockers = vec2f();     // summed gap, count
     for (var i = 0; i < 12; i++) {
         let offset = spoke * (widest * f32(i) / 11.0);
-        let gap = textureLoad(procgen_shadow_map, vec2i(at.xy + offset), 0) - depth - dot(slope, offset);
+        let gap = textureLoad(procgen_shadow_map, vec2i(at.xy + offset), 0) - max(depth + dot(slope, offset), 1e-6);
         blockers += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
         spoke = GOLDEN_TURN * spoke;
     }
@@ -54,7 +54,7 @@ fn procgen_soft_shadow(at: vec3f, slope: vec2f, texel: f32) -> f32 {
     for (var i = 0; i < 16; i++) {
         let offset = spoke * (radius * sqrt((f32(i) + 0.5) / 16.0));
         lit += textureSampleCompareLevel(
-            procgen_shadow_map, procgen_shadow_compare, (at.xy + offset) / size, depth + dot(slope, offset));
+            procgen_shadow_map, procgen_shadow_compare, (at.xy + offset) / size, max(depth + dot(slope, offset), 1e-6));
         spoke = GOLDEN_TURN * spoke;
     }
     return lit / 16.0;
@@ -75,7 +75,7 @@ fn zero_sun_visibility(world: vec3f, normal: vec3f) -> f32 {
         }
         let at = vec3f(
             (vec2f(p.x, -p.y) / texel + 0.5 * side) + vec2f(f32(i) * side, 0.0),
-            max(0.5 + p.z / procgen_lighting.depth_range, 1e-6));
+            0.5 + p.z / procgen_lighting.depth_range);
         let slope = vec2f(-n.x, n.y) / max(n.z, 0.2) * (texel / procgen_lighting.depth_range);
         let fade = select(0.0, smoothstep(0.9, 0.98, edge), i + 1u == procgen_lighting.cascade_count);
         return mix(procgen_soft_shadow(at, slope, texel), 1.0, fade);

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/vec"
+)
+
+// Bounds returns the box in the world that holds the frames' draws, less those whose instances are on the GPU.
+func Bounds(frames ...*frame.Frame) vec.Box {
+	all := vec.EmptyBox()
+	for _, f := range frames {
+		for i := range f.Draws {
+			if box, known := localBounds(&f.Draws[i]); known && !blank(&f.Draws[i]) {
+				all = all.Union(box.Transform(placement(f)))
+			}
+		}
+	}
+	return all
+}
+
+// placement returns a frame's transform. The zero matrix, as in a frame that never set it, is the identity.
+func placement(f *frame.Frame) vec.Mat4 {
+	if f.Transform == (vec.Mat4{}) {
+		return vec.Identity()
+	}
+	return f.Transform
+}
+
+func hasPoints(m *frame.Mesh) bool { return m != nil && m.Geometry.Count > 0 }
+
+// blank reports whether a draw has nothing to show.
+func blank(d *frame.Draw) bool {
+	if d.Instances != nil {
+		return d.Instances.Count == 0
+	}
+	return !hasPoints(d.Mesh)
+}
+
+// localBounds returns a box around a draw in its generator's space, if one is known.
+func localBounds(d *frame.Draw) (box vec.Box, known bool) {
+	if hasPoints(d.Mesh) {
+		box = d.Mesh.Bounds
+	}
+	if in := d.Instances; in != nil {
+		if in.Device != nil {
+			return box, false
+		}
+		var corner vec.Vec3
+		for k := range corner {
+			corner[k] = max(abs(box.Min[k]), abs(box.Max[k]))
+		}
+		scale := in.MaxScale
+		if in.Layout.Scale == frame.Absent {
+			scale = 1
+		}
+		box = grow(in.Bounds, corner.Length()*scale)
+	}
+	return box, !box.Empty() && finite(extentOf(box).Length())
+}
+
+func grow(b vec.Box, by float32) vec.Box {
+	return vec.Box{Min: b.Min.Sub(vec.Vec3{by, by, by}), Max: b.Max.Add(vec.Vec3{by, by, by})}
+}
+
+func centerOf(b vec.Box) vec.Vec3 { return b.Min.Lerp(b.Max, 0.5) }
+
+func extentOf(b vec.Box) vec.Vec3 { return b.Max.Sub(b.Min).Scale(0.5) }
+
+// reachAlong returns the greatest dot product of a direction with a point of a centred box.
+func reachAlong(extent, direction vec.Vec3) float32 {
+	return extent.Dot(vec.Vec3{abs(direction[0]), abs(direction[1]), abs(direction[2])})
+}
+
+func determinant(m vec.Mat4) float32 { return m.Axis(0).Cross(m.Axis(1)).Dot(m.Axis(2)) }
+
+// invert returns the inverse of an affine matrix, or zero if it has none.
+func invert(m vec.Mat4) (inverse vec.Mat4) {
+	volume := determinant(m)
+	if volume == 0 {
+		return inverse
+	}
+	for k := range 3 {
+		row := m.Axis((k + 1) % 3).Cross(m.Axis((k + 2) % 3)).Scale(1 / volume)
+		inverse[k], inverse[4+k], inverse[8+k], inverse[12+k] = row[0], row[1], row[2], -row.Dot(m.Axis(3))
+	}
+	inverse[15] = 1
+	return inverse
+}

@@ -1,0 +1,65 @@
+package render
+
+import (
+	"image"
+	"math"
+	"sync"
+)
+
+var linearOf = sync.OnceValue(func() (table [256]float32) {
+	for i := range table {
+		x := float64(i) / 255
+		table[i] = float32(x / 12.92)
+		if x > 0.04045 {
+			table[i] = float32(math.Pow((x+0.055)/1.055, 2.4))
+		}
+	}
+	return table
+})
+
+func encodeSRGB(x float32) float32 {
+	if x <= 0.0031308 {
+		return x * 12.92
+	}
+	return float32(1.055*math.Pow(float64(x), 1/2.4) - 0.055)
+}
+
+// halve returns the next mip level. Colours are averaged as light and by their opacity, so that a clear texel's
+// colour never tints its neighbours; data is averaged as it is.
+func halve(src *image.NRGBA, data bool) *image.NRGBA {
+	size, table := src.Rect.Size(), linearOf()
+	width, height := max(size.X/2, 1), max(size.Y/2, 1)
+	dst := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for y := range height {
+		for x := range width {
+			var sum [3]float32
+			var alpha, weights, count float32
+			for row := y * size.Y / height; row < (y+1)*size.Y/height; row++ {
+				for column := x * size.X / width; column < (x+1)*size.X/width; column++ {
+					texel, weight := src.Pix[row*src.Stride+4*column:], float32(1)
+					if !data {
+						weight = float32(texel[3]) + 1e-3
+					}
+					for k := range sum {
+						if data {
+							sum[k] += float32(texel[k]) / 255
+						} else {
+							sum[k] += table[texel[k]] * weight
+						}
+					}
+					alpha, weights, count = alpha+float32(texel[3]), weights+weight, count+1
+				}
+			}
+			texel := dst.Pix[y*dst.Stride+4*x:]
+			for k, total := range sum {
+				mean := total / weights
+				if !data {
+					mean = encodeSRGB(mean)
+				}
+				texel[k] = uint8(mean*255 + 0.5)
+			}
+			texel[3] = uint8(alpha/count + 0.5)
+		}
+	}
+	return dst
+}
