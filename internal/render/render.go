@@ -1,15 +1,26 @@
 // Package render draws frames without a window: linear HDR, lit, shadowed and multisampled, then bloomed and tone-mapped.
+//
+// A picture takes these passes, less those that nothing in it needs:
+//
+//	sort ─► shadow map ─► solids, floor, sky ─► depth and colour copies ─► the rest, far to near ─► bloom ─► tone map
 package render
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"image"
+	"math"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
+
+// MaxSide is the greatest width or height of a picture, in pixels.
+const MaxSide = 16384
 
 // Options say how one picture is drawn.
 type Options struct {
@@ -22,27 +33,214 @@ type Options struct {
 }
 
 // A Renderer keeps on the GPU what recent pictures needed. One goroutine uses it at a time.
-type Renderer struct{}
+type Renderer struct {
+	device *gpu.Device
+	err    error // the first failure in this picture, after which passes are skipped
 
-var errUnbuilt = errors.New("the renderer is not built yet")
+	sceneLayout, drawLayout, stageLayout, postLayout *gpu.Layout
+	depthLayout, sampledDepthLayout                  *gpu.Layout
+	repeat, clamp, compare                           *gpu.Sampler
+	nothing                                          *gpu.Buffer // this and the next three fill bindings that have nothing to hold
+	white, noDepth, noShadow                         *gpu.Texture
+	owned                                            []releaser
+
+	programs cache[contentKey[material.Shader], *program]
+	screens  cache[screenKey, *gpu.RenderPipeline]
+	kernels  cache[string, *gpu.Kernel]
+	meshes   cache[contentKey[frame.Mesh], *mesh]
+	records  cache[contentKey[frame.Instances], *records]
+	textures cache[contentKey[material.Texture], *gpu.Texture]
+	slots    cache[int, *slot]
+	targets  cache[gpu.TextureDesc, *gpu.Texture]
+	groups   cache[groupKey, *gpu.Group]
+	lights   store
+	finished *gpu.Texture
+
+	// Memory that each picture uses again.
+	picture   picture
+	sorter    depthSorter
+	lightList []light
+	floats    []float32
+	indices   []uint32
+	bytes     []byte
+}
+
+// A picture is the plan of one call of Draw.
+type picture struct {
+	Options
+	frames        []*frame.Frame
+	stage         frame.Stage
+	camera        camera
+	scene         sceneUniforms
+	items         []item
+	topSolidLayer int
+	ground        bool
+	groundDepth   vec.Vec3
+	shadows       shadowFit
+	shadowSide    int
+}
 
 // New returns a renderer on the device, which must outlive it.
-func New(*gpu.Device) (*Renderer, error) { return nil, errUnbuilt }
+func New(d *gpu.Device) (*Renderer, error) {
+	r := &Renderer{device: d}
+	own := func(made releaser, err error) releaser {
+		r.owned, r.err = append(r.owned, made), cmp.Or(r.err, err)
+		return made
+	}
+	layout := func(label string, entries ...gpu.Entry) *gpu.Layout {
+		return own(d.NewLayout(label, entries...)).(*gpu.Layout)
+	}
+	sampler := func(desc gpu.SamplerDesc) *gpu.Sampler { return own(d.NewSampler(desc)).(*gpu.Sampler) }
+	texel := func(label string, format gpu.Format) *gpu.Texture {
+		return own(d.NewTexture(gpu.TextureDesc{Label: label, Width: 1, Height: 1, Format: format})).(*gpu.Texture)
+	}
+	uniforms := func(size int) gpu.Entry { return gpu.Entry{Kind: gpu.Uniforms, Size: size} }
+	storage := gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex}
+	texture, filter := gpu.Entry{Kind: gpu.FloatTexture}, gpu.Entry{Kind: gpu.FilterSampler}
+
+	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
+		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
+	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage, storage)
+	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()))
+	r.postLayout = layout("post", uniforms(sizeOf[postUniforms]()), texture, filter, texture)
+	r.depthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture})
+	r.sampledDepthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture, Multisampled: true})
+	r.repeat, r.clamp = sampler(gpu.SamplerDesc{Wrap: gpu.Repeat}), sampler(gpu.SamplerDesc{})
+	r.compare = sampler(gpu.SamplerDesc{Compare: gpu.GreaterEqual})
+	r.nothing = own(d.NewBuffer("nothing", 64)).(*gpu.Buffer)
+	r.white, r.noDepth, r.noShadow = texel("white", gpu.RGBA8), texel("no depth", gpu.R32Float), texel("no shadow", depthFormat)
+	if r.err != nil {
+		r.Close()
+		return nil, r.err
+	}
+	r.white.Write([]byte{255, 255, 255, 255})
+	r.noDepth.Write(gpu.Bytes([]float32{1e30}))
+	return r, nil
+}
 
 // Draw draws the frames as one picture, in one submission with whatever the device has recorded, and does not wait.
-func (r *Renderer) Draw(Options, ...*frame.Frame) error { return errUnbuilt }
+func (r *Renderer) Draw(options Options, frames ...*frame.Frame) error {
+	p := &r.picture
+	*p = picture{Options: options, frames: frames, items: p.items[:0], topSolidLayer: math.MinInt}
+	r.err, r.finished = nil, nil
+	err := p.setUp()
+	if err == nil {
+		err = r.record(p)
+	}
+	if err = cmp.Or(err, r.device.Flush()); err != nil {
+		r.finished = nil
+	}
+	r.age(1)
+	return err
+}
+
+// setUp settles the options, the stage and the camera.
+func (p *picture) setUp() (err error) {
+	p.Samples = cmp.Or(p.Samples, 4)
+	if p.Width < 1 || p.Height < 1 || p.Width > MaxSide || p.Height > MaxSide {
+		return fmt.Errorf("a picture cannot be %d×%d: each side must be from 1 to %d pixels", p.Width, p.Height, MaxSide)
+	}
+	if p.Samples != 1 && p.Samples != 4 {
+		return fmt.Errorf("a pixel takes 1 or 4 samples, not %d", p.Samples)
+	}
+	if p.Stage != nil {
+		p.stage = *p.Stage
+	} else if len(p.frames) > 0 {
+		p.stage = p.frames[0].Stage
+	}
+	if p.Raw {
+		p.stage.Fog = 0
+	}
+	size := vec.Vec2{float32(p.Width), float32(p.Height)}
+	if p.camera, err = newCamera(p.view(size[0]/size[1]), size[0]/size[1]); err != nil {
+		return err
+	}
+	p.groundDepth, p.ground = p.camera.groundDepth(p.stage.GroundHeight, size)
+	p.ground = p.ground && p.stage.Ground && !p.Raw && !p.Transparent
+	p.scene.setStage(&p.stage)
+	p.scene.setCamera(&p.camera, p.Width, p.Height)
+	return nil
+}
+
+func (p *picture) view(aspect float32) frame.View {
+	if p.View != nil {
+		return *p.View
+	}
+	for _, f := range p.frames {
+		if f.View != nil {
+			view, transform := *f.View, placement(f)
+			view.Eye, view.Target = transform.Point(view.Eye), transform.Point(view.Target)
+			return view
+		}
+	}
+	return Fit(Bounds(p.frames...), aspect)
+}
+
+func (r *Renderer) record(p *picture) error {
+	if err := r.gather(p); err != nil {
+		return err
+	}
+	p.planShadows()
+	for i := range p.items {
+		it := &p.items[i]
+		if !it.visible && !it.casts {
+			continue
+		}
+		if it.solid() {
+			p.topSolidLayer = it.Layer
+		}
+		if err := r.prepare(p, it); err != nil {
+			if _, located := errors.AsType[*diag.Diagnostic](err); located {
+				return err
+			}
+			return fmt.Errorf("output %q: %w", it.Output, err)
+		}
+	}
+	r.lightList = appendLights(r.lightList[:0], &p.camera, p.frames)
+	if err := r.lights.put(r.device, "lights", gpu.Bytes(r.lightList)); err != nil {
+		return err
+	}
+	s := &p.shadows
+	p.scene.lightingBlock = lightingBlock{
+		LightCount: uint32(len(r.lightList)),
+		SunRight:   s.right, SunUp: s.up, CascadeCount: uint32(s.count), Cascades: s.cascades, DepthRange: s.depthRange,
+	}
+	r.finished = r.develop(p, r.drawScene(p, r.drawShadows(p)))
+	return r.err
+}
 
 // Image waits for the picture last drawn and reads it back, sRGB-encoded with straight alpha.
-func (r *Renderer) Image() (*image.NRGBA, error) { return nil, errUnbuilt }
+func (r *Renderer) Image() (*image.NRGBA, error) {
+	if r.finished == nil {
+		return nil, errors.New("no picture has been drawn")
+	}
+	desc := r.finished.Desc()
+	picture := image.NewNRGBA(image.Rect(0, 0, desc.Width, desc.Height))
+	if err := r.finished.Read(picture.Pix); err != nil {
+		return nil, err
+	}
+	return picture, nil
+}
+
+// age ends a picture. Lives are multiplied by scale, so 0 frees everything.
+func (r *Renderer) age(scale int) {
+	r.groups.age(scale * groupLife)
+	r.targets.age(scale * groupLife)
+	r.slots.age(scale * dataLife)
+	r.meshes.age(scale * dataLife)
+	r.records.age(scale * dataLife)
+	r.textures.age(scale * dataLife)
+	r.programs.age(scale * pipelineLife)
+	r.screens.age(scale * pipelineLife)
+	r.kernels.age(scale * pipelineLife)
+}
 
 // Close frees all that r holds on the GPU.
-func (r *Renderer) Close() {}
-
-// Check compiles a material's shader, and reports its errors at the user's files and lines.
-func Check(*gpu.Device, *material.Shader) error { return nil }
-
-// Bounds returns the box in the world that holds the frames' draws, less those whose instances are on the GPU.
-func Bounds(...*frame.Frame) vec.Box { return vec.EmptyBox() }
-
-// Fit returns a view, from the front right and a little above, that the box fills at a ratio of width to height.
-func Fit(vec.Box, float32) frame.View { return frame.View{} }
+func (r *Renderer) Close() {
+	r.age(0)
+	r.lights.Release()
+	for _, held := range r.owned {
+		held.Release()
+	}
+	r.owned, r.finished = nil, nil
+}

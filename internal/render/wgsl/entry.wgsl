@@ -19,10 +19,10 @@ struct procgen_Draw {
 }
 
 @group(1) @binding(0) var<uniform> procgen_draw: procgen_Draw;
-@group(1) @binding(2) var<storage> procgen_vertices: array<f32>;
-@group(1) @binding(3) var<storage> procgen_indices: array<u32>;
-@group(1) @binding(4) var<storage> procgen_records: array<f32>;
-@group(1) @binding(5) var<storage> procgen_order: array<u32>;
+@group(1) @binding(1) var<storage> procgen_vertices: array<f32>;
+@group(1) @binding(2) var<storage> procgen_indices: array<u32>;
+@group(1) @binding(3) var<storage> procgen_records: array<f32>;
+@group(1) @binding(4) var<storage> procgen_order: array<u32>;
 
 struct procgen_Carried {
     @builtin(position) clip: vec4f,

@@ -1,0 +1,241 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/resident"
+	"github.com/procgen/procgen/material"
+	"github.com/procgen/procgen/vec"
+)
+
+const (
+	dotCorners = 6
+	// A mesh of no more corners is drawn as one long run of vertices, which GPUs take faster than many tiny instances.
+	smallMesh = 24
+)
+
+// An item is a draw on its way to the GPU.
+type item struct {
+	*frame.Draw
+	frame    *frame.Frame
+	number   int // among all the picture's draws, which gives it its slot
+	material *material.Material
+	program  *program
+
+	bounds         vec.Box // in the world, grown for the vertex hook
+	bounded        bool
+	depth          float32
+	visible, casts bool
+
+	mesh               *mesh
+	uniforms           drawUniforms
+	group, textures    *gpu.Group
+	pipeline, caster   *gpu.RenderPipeline
+	indices, arguments *gpu.Buffer // each nil unless the draw call takes it
+	corners, instances int         // the draw call's counts
+}
+
+// drawUniforms is procgen_Draw in entry.wgsl.
+type drawUniforms struct {
+	Mesh, Instances    layout
+	Corners, OrderStep uint32
+	_                  [2]uint32
+}
+
+func (it *item) readsDepth() bool {
+	return it.program.readsDepth || it.material.Blend == material.Distortion
+}
+
+func (it *item) readsColor() bool {
+	return it.program.readsColor || it.material.Blend == material.Distortion
+}
+
+// solid reports whether the depth buffer alone orders the item.
+func (it *item) solid() bool {
+	return it.material.Blend == material.Opaque && it.material.DepthWrite && !it.readsDepth() && !it.readsColor()
+}
+
+func (it *item) orderMatters() bool {
+	return it.material.Blend == material.Alpha || it.material.Blend == material.Premultiplied
+}
+
+// gather lists the draws that are in view or cast shadows, in the order of drawing.
+func (r *Renderer) gather(p *picture) error {
+	number := 0
+	for _, f := range p.frames {
+		for i := range f.Draws {
+			it := item{Draw: &f.Draws[i], frame: f, number: number, material: cmp.Or(f.Draws[i].Material, plainMaterial)}
+			if number++; blank(it.Draw) {
+				continue
+			}
+			var err error
+			if it.program, err = r.program(it.material.Shader); err != nil {
+				return err
+			}
+			r.retain(it.Draw)
+			if it.locate(&p.camera); it.visible || it.casts {
+				p.items = append(p.items, it)
+			}
+		}
+	}
+	slices.SortStableFunc(p.items, func(a, b item) int {
+		order := cmp.Or(falseFirst(!a.solid(), !b.solid()), cmp.Compare(a.Layer, b.Layer))
+		if a.solid() {
+			return order
+		}
+		bends := falseFirst(a.material.Blend == material.Distortion, b.material.Blend == material.Distortion)
+		return cmp.Or(order, bends, cmp.Compare(b.depth, a.depth))
+	})
+	return nil
+}
+
+func falseFirst(a, b bool) int { return cmp.Compare(indicator(a), indicator(b)) }
+
+func indicator(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// retain marks a draw's buffers as used, so that no other draw of this picture takes them over.
+func (r *Renderer) retain(d *frame.Draw) {
+	if d.Mesh != nil {
+		r.meshes.find(meshKey(d.Mesh))
+	}
+	if d.Instances != nil {
+		r.records.find(recordsKey(d.Instances))
+	}
+}
+
+// locate finds where the item is, and whether it is seen or may cast a shadow.
+func (it *item) locate(c *camera) {
+	transform := placement(it.frame)
+	it.depth = c.depth(transform.Axis(3))
+	if box, known := localBounds(it.Draw); known {
+		dilation, declared := it.material.Value("vertexBoundsDilation")
+		it.bounds = grow(box.Transform(transform), max(dilation.Floats[0], float32(dilation.Int), 0))
+		it.bounded = declared || !it.program.hook // a hook that states no reach may go anywhere
+		it.depth = c.depth(transform.Point(centerOf(box)))
+	}
+	it.visible = !it.bounded || c.sees(it.bounds)
+	blocks := it.orderMatters() || it.material.Blend == material.Opaque
+	it.casts = it.CastShadows && blocks && hasPoints(it.Mesh) && len(it.Mesh.Geometry.Triangles) > 0
+}
+
+// prepare uploads, sorts and compiles all that an item needs.
+func (r *Renderer) prepare(p *picture, it *item) (err error) {
+	s, _ := r.slots.get(it.number, func() (*slot, error) { return &slot{}, nil })
+	it.mesh = &mesh{vertices: store{r.nothing}, indices: store{r.nothing}, layout: bareLayout, shape: dots, corners: dotCorners}
+	if hasPoints(it.Mesh) {
+		if it.mesh, err = r.uploadMesh(it.Mesh, s); err != nil {
+			return err
+		}
+	}
+	if err := r.bindGeometry(p, it, s); err != nil {
+		return err
+	}
+	if it.textures, err = r.materialGroup(it.program, it.material); err != nil {
+		return err
+	}
+	m := it.material
+	key := pipelineKey{variant: variant{it.mesh.shape, m.Blend}, cull: material.CullNone, depthWrite: true}
+	if it.casts {
+		if it.caster, err = r.pipeline(it.program, key); err != nil {
+			return err
+		}
+	}
+	if it.visible {
+		key.cull, key.depthWrite, key.samples = m.Cull, m.DepthWrite, p.Samples
+		key.yields = !it.solid() && it.Layer < p.topSolidLayer
+		it.pipeline, err = r.pipeline(it.program, key)
+	}
+	return err
+}
+
+// bindGeometry chooses the draw call, and binds the buffers that the vertex shader reads.
+func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
+	transform := placement(it.frame)
+	mirrored := determinant(transform) < 0
+	it.uniforms = drawUniforms{Mesh: it.mesh.layout, Instances: bareLayout}
+	it.corners, it.instances = it.mesh.corners, 1
+	data, indices, order := r.nothing, it.mesh.indices.Buffer, r.nothing
+	var live resident.Instances
+
+	in := it.Instances
+	if in != nil {
+		it.uniforms.Instances, it.instances = recordLayout(in.Layout), in.Count
+		if holder, ok := in.Device.(resident.Holder); ok {
+			live = holder.Resident()
+			data, it.uniforms.Instances.First = live.Records, live.First
+			mirrored = mirrored || in.Layout.Scale != absent
+		} else {
+			held, err := r.uploadRecords(in, s)
+			if err != nil {
+				return err
+			}
+			data, mirrored = held.Buffer, mirrored || held.mirrored
+		}
+	}
+
+	small := it.corners <= smallMesh && it.instances <= math.MaxInt32/smallMesh
+	pulled := small || it.mesh.shape == dots || mirrored && it.mesh.shape == triangles
+	if pulled {
+		it.uniforms.Corners = uint32(it.corners)
+	}
+	if small {
+		it.corners, it.instances = it.corners*it.instances, 1
+	}
+
+	plane, sorted := p.camera.depthPlane(transform), it.visible && it.orderMatters()
+	var err error
+	switch {
+	case live.Records != nil:
+		job := sortJob{
+			Plane: plane, First: live.First + uint32(in.Layout.P), Stride: uint32(in.Layout.Stride), CountAt: live.CountAt,
+			Limit: uint32(in.Count), Corners: uint32(it.mesh.corners), Instanced: uint32(indicator(!small)),
+		}
+		if it.arguments, err = r.writeArguments(s, live, job); err == nil && sorted && in.Layout.P != absent {
+			order, err = r.sortResident(s, live, job)
+			it.uniforms.OrderStep = 2
+		}
+	case sorted && in != nil && in.Count > 1 && in.Layout.P != absent:
+		order, err = r.sortRecords(s, in, plane)
+		it.uniforms.OrderStep = 1
+	case sorted && in == nil && it.mesh.shape == triangles && it.mesh.corners > 3 && it.mesh.layout.Position != absent:
+		indices, err = r.sortTriangles(s, it.Mesh, plane)
+	}
+	if err != nil {
+		return err
+	}
+	if !pulled {
+		it.indices = indices
+	}
+	it.group = r.group(r.drawLayout, it.mesh.vertices.Buffer, indices, data, order)
+	return r.err
+}
+
+// draw records an item, once the pass has its pipeline and scene.
+func (r *Renderer) draw(pass *gpu.RenderPass, it *item) {
+	r.bytes = resize(r.bytes, it.program.props.Size)
+	it.program.props.Pack(r.bytes, it.material.Values)
+	pass.SetGroup(1, it.group, gpu.BytesOf(&it.uniforms))
+	pass.SetGroup(2, it.textures, r.bytes)
+	if it.indices != nil {
+		pass.SetIndices(it.indices)
+	}
+	switch {
+	case it.arguments != nil && it.indices != nil:
+		pass.DrawIndexedIndirect(it.arguments, 0)
+	case it.arguments != nil:
+		pass.DrawIndirect(it.arguments, 0)
+	case it.indices != nil:
+		pass.DrawIndexed(it.corners, it.instances, 0, 0, 0)
+	default:
+		pass.Draw(it.corners, it.instances, 0, 0)
+	}
+}

@@ -1,0 +1,78 @@
+package render
+
+import (
+	"math"
+
+	"github.com/procgen/procgen/internal/gpu"
+)
+
+// bloomShare is how much of a bright colour is spread around it at a stage's bloom of 1.
+const bloomShare = 0.28
+
+// postUniforms is Post in post.wgsl.
+type postUniforms struct {
+	Exposure, SourceWeight, TargetWeight, Transparent float32
+}
+
+// filter draws one of post.wgsl's entry points from source into a target.
+func (r *Renderer) filter(entry string, into, source, glow *gpu.Texture, uniforms postUniforms) {
+	adds := entry == "spread"
+	pipeline := r.screenPipeline(screenKey{fragment: entry}, func() (string, gpu.RenderDesc) {
+		target := gpu.Target{Format: into.Desc().Format}
+		if adds {
+			target.Blend = &gpu.Blend{Color: gpu.BlendComponent{Src: gpu.One, Dst: gpu.SrcAlpha}, Alpha: keep}
+		}
+		return wgsl("finite", "post"), gpu.RenderDesc{Vertex: "cover", Layouts: []*gpu.Layout{r.postLayout}, Targets: []gpu.Target{target}}
+	})
+	r.cover(entry, gpu.ColorAttachment{Texture: into, Clear: !adds}, pipeline, r.group(r.postLayout, source, r.clamp, glow), gpu.BytesOf(&uniforms))
+}
+
+// bloomWeights appends the share of each level of the chain, whose first has texels of two pixels. A share depends only on
+// how many of the level's texels span the picture's height, so the glow is as wide at every resolution.
+func bloomWeights(weights []float32, height int) []float32 {
+	const finest, coarsest = 9.0, 2.5 // log2 of those counts, where the shares have faded to nothing
+	sum := float32(0)
+	for octave := math.Log2(float64(height) / 2); octave > coarsest || len(weights) == 0; octave-- {
+		window := min(max(finest-octave, 0), 1) * min(max(octave-coarsest, 1e-3), 1)
+		weights = append(weights, float32(window*(0.55+0.45*(octave-coarsest)/(finest-coarsest))))
+		sum += weights[len(weights)-1]
+	}
+	for i := range weights {
+		weights[i] /= sum
+	}
+	return weights
+}
+
+// bloom returns the glow around a picture's bright parts, and the weight to add it with.
+func (r *Renderer) bloom(p *picture, linear *gpu.Texture) (*gpu.Texture, float32) {
+	var levels [16]*gpu.Texture
+	var shares [len(levels)]float32
+	weights := bloomWeights(shares[:0], p.Height)
+	width, height, source, entry := p.Width, p.Height, linear, "gather"
+	for i := range weights {
+		width, height = (width+1)/2, (height+1)/2
+		levels[i] = r.target(gpu.TextureDesc{Label: "bloom", Width: width, Height: height, Format: hdrFormat})
+		r.filter(entry, levels[i], source, r.white, postUniforms{Exposure: p.stage.Exposure})
+		source, entry = levels[i], "shrink"
+	}
+	weight := weights[len(weights)-1]
+	for i := len(weights) - 2; i >= 0; i-- {
+		r.filter("spread", levels[i], levels[i+1], r.white, postUniforms{SourceWeight: weight, TargetWeight: weights[i]})
+		weight = 1
+	}
+	return levels[0], weight * bloomShare * p.stage.Bloom
+}
+
+// develop turns the linear picture into the finished one.
+func (r *Renderer) develop(p *picture, linear *gpu.Texture) *gpu.Texture {
+	finished := r.fullTarget(p, "picture", gpu.RGBA8, 1)
+	entry, glow := "develop", r.white
+	uniforms := postUniforms{Exposure: p.stage.Exposure, Transparent: indicator(p.Transparent)}
+	if p.Raw {
+		entry = "raw"
+	} else if p.stage.Bloom > 0 {
+		glow, uniforms.SourceWeight = r.bloom(p, linear)
+	}
+	r.filter(entry, finished, linear, glow, uniforms)
+	return finished
+}

@@ -1,0 +1,161 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/shaders"
+	"github.com/procgen/procgen/material"
+)
+
+// A blending is how the premultiplied colour from entry.wgsl joins the picture, whose alpha is coverage.
+type blending struct {
+	name    material.Blend
+	factors *gpu.Blend
+}
+
+var (
+	over   = gpu.BlendComponent{Src: gpu.One, Dst: gpu.OneMinusSrcAlpha}
+	keep   = gpu.BlendComponent{Src: gpu.Zero, Dst: gpu.One}
+	blends = []blending{
+		{material.Opaque, nil},
+		{material.Alpha, &gpu.Blend{Color: over, Alpha: over}},
+		{material.Premultiplied, &gpu.Blend{Color: over, Alpha: over}},
+		{material.Additive, &gpu.Blend{Color: gpu.BlendComponent{Src: gpu.One, Dst: gpu.One}, Alpha: keep}},
+		{material.Screen, &gpu.Blend{Color: gpu.BlendComponent{Src: gpu.One, Dst: gpu.OneMinusSrc}, Alpha: keep}},
+		{material.Multiply, &gpu.Blend{Color: gpu.BlendComponent{Src: gpu.Zero, Dst: gpu.Src}, Alpha: keep}},
+		{material.Distortion, &gpu.Blend{Color: over, Alpha: keep}},
+	}
+	cullModes = map[material.Cull]gpu.Cull{material.CullBack: gpu.CullBack, material.CullFront: gpu.CullFront, material.CullNone: gpu.CullNone}
+)
+
+var plainMaterial = &material.Material{
+	Name: "plain", Shader: &material.Shader{Name: "plain", Code: wgsl("plain")},
+	Blend: material.Opaque, Cull: material.CullNone, DepthWrite: true,
+}
+
+// A program is what all materials of one shader share.
+type program struct {
+	traits
+	source    *material.Shader
+	props     shaders.Layout
+	layout    *gpu.Layout // of @group(2)
+	modules   cache[variant, *gpu.Shader]
+	pipelines cache[pipelineKey, *gpu.RenderPipeline]
+}
+
+func (p *program) Release() {
+	p.pipelines.age(0)
+	p.modules.age(0)
+	p.layout.Release()
+}
+
+// variant is the part of a pipeline's state that is compiled into its WGSL.
+type variant struct {
+	shape shape
+	blend material.Blend
+}
+
+type pipelineKey struct {
+	variant
+	cull       material.Cull
+	depthWrite bool
+	yields     bool // it loses to what is already drawn at the same depth
+	samples    int  // 0 for the shadow map
+}
+
+func (r *Renderer) program(s *material.Shader) (*program, error) {
+	return r.programs.get(keyOf(s.Version, s), func() (p *program, err error) {
+		p = &program{traits: traitsOf(s), source: s, props: shaders.NewLayout(s.Properties)}
+		entries := []gpu.Entry{{Kind: gpu.Uniforms, Size: p.props.Size}}
+		for _, property := range s.Properties {
+			if property.Type == material.TypeTexture {
+				entries = append(entries, gpu.Entry{Kind: gpu.FloatTexture})
+			}
+		}
+		if len(entries)-1 > mostTextures {
+			return nil, fmt.Errorf("shader %q has %d textures; the most is %d", s.Name, len(entries)-1, mostTextures)
+		}
+		p.layout, err = r.device.NewLayout(s.Name, entries...)
+		return p, err
+	})
+}
+
+func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, error) {
+	return p.pipelines.get(key, func() (*gpu.RenderPipeline, error) {
+		blend := slices.IndexFunc(blends, func(b blending) bool { return b.name == key.blend })
+		cull, known := cullModes[key.cull]
+		if blend < 0 || !known {
+			return nil, fmt.Errorf("a material cannot have blend %q and cull %q", key.blend, key.cull)
+		}
+		module, err := p.modules.get(key.variant, func() (*gpu.Shader, error) {
+			return compileMaterial(r.device, p.source, key.shape, key.blend)
+		})
+		if err != nil {
+			return nil, err
+		}
+		desc := gpu.RenderDesc{
+			Label: p.source.Name, Shader: module, Vertex: "procgen_vertex", Samples: key.samples,
+			Layouts: []*gpu.Layout{r.sceneLayout, r.drawLayout, p.layout},
+			Depth:   &gpu.Depth{Format: depthFormat, Write: key.depthWrite, Compare: gpu.GreaterEqual},
+		}
+		if key.yields {
+			desc.Depth.Compare = gpu.Greater
+		}
+		if key.shape == triangles {
+			desc.Cull = cull
+		} else if key.shape == lines {
+			desc.Topology = gpu.Lines
+		}
+		if key.samples > 0 {
+			desc.Fragment, desc.Targets = "procgen_fragment", []gpu.Target{{Format: hdrFormat, Blend: blends[blend].factors}}
+		} else if p.discards || key.blend != material.Opaque {
+			desc.Fragment = "procgen_shadow_fragment"
+		}
+		return r.device.NewRenderPipeline(desc)
+	})
+}
+
+// materialGroup binds a material's textures.
+func (r *Renderer) materialGroup(p *program, m *material.Material) (*gpu.Group, error) {
+	var textures [mostTextures]gpu.Resource
+	count := 0
+	for i, property := range m.Shader.Properties {
+		if property.Type == material.TypeTexture {
+			texture, err := r.uploadTexture(m.Values[i].Texture)
+			if err != nil {
+				return nil, err
+			}
+			textures[count] = texture
+			count++
+		}
+	}
+	group := r.group(p.layout, textures[:count]...)
+	return group, r.err
+}
+
+// A screenKey names a pipeline of the engine's own that covers the picture.
+type screenKey struct {
+	fragment string
+	samples  int
+}
+
+// screenPipeline returns one such pipeline, making it on first need. After a failure it returns nil, and r.err tells why.
+func (r *Renderer) screenPipeline(key screenKey, describe func() (source string, desc gpu.RenderDesc)) *gpu.RenderPipeline {
+	if r.err != nil {
+		return nil
+	}
+	var pipeline *gpu.RenderPipeline
+	pipeline, r.err = r.screens.get(key, func() (*gpu.RenderPipeline, error) {
+		source, desc := describe()
+		module, err := r.device.NewShader(key.fragment, source)
+		if err != nil {
+			return nil, err
+		}
+		defer module.Release()
+		desc.Label, desc.Shader, desc.Fragment = key.fragment, module, key.fragment
+		return r.device.NewRenderPipeline(desc)
+	})
+	return pipeline
+}

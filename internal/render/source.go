@@ -1,0 +1,136 @@
+package render
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/shaders"
+	"github.com/procgen/procgen/material"
+)
+
+//go:embed wgsl
+var wgslFiles embed.FS
+
+// wgsl joins embedded files.
+func wgsl(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		content, err := wgslFiles.ReadFile("wgsl/" + name + ".wgsl")
+		if err != nil {
+			panic(err)
+		}
+		text.Write(content)
+	}
+	return text.String()
+}
+
+// traits are what a shader's text shows that it needs.
+type traits struct {
+	hook, discards, lit    bool
+	readsDepth, readsColor bool
+}
+
+func traitsOf(s *material.Shader) traits {
+	calls := func(pattern string) bool { return regexp.MustCompile(`\b(` + pattern + `)\b`).MatchString(s.Code) }
+	return traits{
+		hook:       shaders.Code{Text: s.Code}.Defines("vertex_clip"),
+		discards:   calls("discard"),
+		lit:        calls("procgen_shade|procgen_scatter|zero_sun_visibility"),
+		readsDepth: calls("zero_scene_depth|zero_soft_fade|zero_refract"),
+		readsColor: calls("zero_scene_color|zero_refract"),
+	}
+}
+
+// materialHead returns all the WGSL that stands before a material's own.
+func materialHead(s *material.Shader, hook bool, kind shape, blend material.Blend) string {
+	var text strings.Builder
+	text.WriteString(wgsl("finite", "prelude", "lighting", "entry"))
+	fmt.Fprintf(&text, "const PROCGEN_TRIANGLES = %d;\nconst PROCGEN_DOTS = %d;\nconst PROCGEN_SHAPE = %d;\n", triangles, dots, kind)
+	for i, b := range blends {
+		fmt.Fprintf(&text, "const PROCGEN_%s = %d;\n", strings.ToUpper(string(b.name)), i)
+	}
+	fmt.Fprintf(&text, "const PROCGEN_BLEND = PROCGEN_%s;\n", strings.ToUpper(string(blend)))
+	place := "zero_vertex"
+	if hook {
+		place = "vertex_clip"
+	}
+	fmt.Fprintf(&text, "fn procgen_hook(v: Vertex) -> Varyings { return %s(v); }\n", place)
+	text.WriteString(shaders.NewLayout(s.Properties).Struct("procgen_Props"))
+	text.WriteString("@group(2) @binding(0) var<uniform> props: procgen_Props;\n")
+	binding := 1
+	for _, p := range s.Properties {
+		if p.Type == material.TypeTexture {
+			fmt.Fprintf(&text, "@group(2) @binding(%d) var props_%s: texture_2d<f32>;\n", binding, p.Name)
+			binding++
+		}
+	}
+	return text.String()
+}
+
+// An entryFunction is a function of the user's that the engine calls.
+type entryFunction struct {
+	name, signature string
+	form            *regexp.Regexp
+}
+
+var entryFunctions = []entryFunction{
+	{"fragment", "fn fragment(f: Fragment) -> vec4f", signature("fragment", "Fragment", `vec4f|vec4\s*<\s*f32\s*>`)},
+	{"vertex_clip", "fn vertex_clip(v: Vertex) -> Varyings", signature("vertex_clip", "Vertex", "Varyings")},
+}
+
+func signature(name, parameter, result string) *regexp.Regexp {
+	return regexp.MustCompile(`\bfn\s+` + name + `\s*\([^:,]+:\s*` + parameter + `\s*,?\s*\)\s*->\s*(` + result + `)`)
+}
+
+// compileMaterial compiles a shader for one shape and blend. Its errors are diagnostics in the user's files.
+func compileMaterial(d *gpu.Device, s *material.Shader, kind shape, blend material.Blend) (*gpu.Shader, error) {
+	code := shaders.Code{Text: s.Code, Lines: s.Lines}
+	head := materialHead(s, code.Defines("vertex_clip"), kind, blend)
+	module, err := d.NewShader(s.Name, head+s.Code)
+	if failure, ok := errors.AsType[*gpu.ShaderError](err); ok {
+		return nil, blame(s.Name, code, strings.Count(head, "\n"), failure)
+	}
+	return module, err
+}
+
+var quotedLine = regexp.MustCompile(`(?m)^\s*(\d+) │`)
+
+// blame places a compiler's error in the user's code, which follows skipped lines of the engine's.
+func blame(name string, code shaders.Code, skipped int, failure *gpu.ShaderError) *diag.Diagnostic {
+	last := len(code.Lines)
+	if failure.Line > skipped {
+		return code.Locate(min(failure.Line-skipped, last), failure.Column).Errorf("%s", failure.Message)
+	}
+	// The error is in the engine's code, so the user's does not fit it.
+	for _, f := range entryFunctions {
+		start := regexp.MustCompile(`\bfn\s+` + f.name + `\b`).FindStringIndex(code.Text)
+		if start == nil && f.name == "fragment" {
+			return code.Locate(last, 0).Errorf("shader %q has no fragment function", name).Hintf("add %s", f.signature)
+		}
+		if start != nil && !f.form.MatchString(code.Text) {
+			line := 1 + strings.Count(code.Text[:start[0]], "\n")
+			return code.Locate(line, 0).Errorf("%s has the wrong signature", f.name).Hintf("write %s", f.signature)
+		}
+	}
+	line := last
+	for _, quoted := range quotedLine.FindAllStringSubmatch(failure.Report, -1) {
+		if n, _ := strconv.Atoi(quoted[1]); n > skipped {
+			line = min(n-skipped, last)
+		}
+	}
+	return code.Locate(line, 0).Errorf("%s", failure.Message).
+		Notef("the engine declares props, scene, Fragment, Vertex, Varyings, and names that begin with zero_, props_ or procgen_")
+}
+
+// Check compiles a material's shader, and reports its errors at the user's files and lines.
+func Check(d *gpu.Device, s *material.Shader) error {
+	module, err := compileMaterial(d, s, triangles, material.Opaque)
+	module.Release()
+	return err
+}

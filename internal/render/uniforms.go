@@ -1,0 +1,100 @@
+package render
+
+import (
+	"unsafe"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/vec"
+)
+
+func sizeOf[T any]() int {
+	var value T
+	return int(unsafe.Sizeof(value))
+}
+
+// sceneBlock is procgen_Scene in prelude.wgsl. A Vec4 stands for a padded vec3f.
+type sceneBlock struct {
+	View, Projection, ViewProjection vec.Mat4
+	Transform, InverseTransform      vec.Mat4
+
+	CameraPosition vec.Vec3
+	Time           float32
+	CameraRight    vec.Vec3
+	Orthographic   float32
+	CameraUp       vec.Vec3
+	Fog            float32
+	CameraForward  vec.Vec3
+	ShadowPass     float32
+
+	Origin, SunDirection                                   vec.Vec4
+	SunColor, Ambient, SkyColor, HorizonColor, GroundColor vec.Color
+	Resolution                                             vec.Vec2
+	_                                                      vec.Vec2
+}
+
+// lightingBlock is procgen_Lighting in lighting.wgsl.
+type lightingBlock struct {
+	SunRight     vec.Vec3
+	LightCount   uint32
+	SunUp        vec.Vec3
+	CascadeCount uint32
+	Cascades     [2]cascade
+	DepthRange   float32
+	_            vec.Vec3
+}
+
+// light is procgen_Light in lighting.wgsl.
+type light struct {
+	Position            vec.Vec3
+	InverseRangeSquared float32
+	Color               vec.Vec3
+	_                   float32
+}
+
+// sceneUniforms are the two blocks of @group(0).
+type sceneUniforms struct {
+	sceneBlock
+	lightingBlock
+}
+
+func padded(v vec.Vec3) vec.Vec4 { return vec.Vec4{v[0], v[1], v[2]} }
+
+func (s *sceneBlock) setStage(stage *frame.Stage) {
+	s.Fog, s.SunDirection, s.SunColor, s.Ambient = stage.Fog, padded(sunDirection(stage)), stage.SunColor, stage.Ambient
+	s.SkyColor, s.HorizonColor, s.GroundColor = stage.SkyColor, stage.HorizonColor, stage.GroundColor
+}
+
+func sunDirection(stage *frame.Stage) vec.Vec3 { return stage.SunDirection.Unit() }
+
+func (s *sceneBlock) setCamera(c *camera, width, height int) {
+	s.View, s.Projection = c.view(), c.projection()
+	s.ViewProjection = s.Projection.Mul(s.View)
+	s.CameraPosition, s.CameraRight, s.CameraUp, s.CameraForward = c.eye, c.right, c.up, c.forward
+	s.Orthographic, s.Resolution = indicator(c.orthographic), vec.Vec2{float32(width), float32(height)}
+}
+
+func (s *sceneBlock) setFrame(f *frame.Frame) {
+	s.Transform, s.Time = placement(f), float32(f.LoopTime)
+	s.InverseTransform, s.Origin = invert(s.Transform), padded(s.Transform.Axis(3))
+}
+
+// appendLights adds the frames' lights that can reach something in view, in the world.
+func appendLights(lights []light, c *camera, frames []*frame.Frame) []light {
+	for _, f := range frames {
+		transform := placement(f)
+		for _, source := range f.Lights {
+			l := light{Position: transform.Point(source.Position), Color: source.Color}
+			if source.Range > 0 {
+				if !c.sees(grow(vec.Box{Min: l.Position, Max: l.Position}, source.Range)) {
+					continue
+				}
+				l.InverseRangeSquared = 1 / (source.Range * source.Range)
+			}
+			// A light that is not finite would blacken all that it lights.
+			if l.Color != (vec.Vec3{}) && finite(l.Position.Length()+l.Color.Length()) {
+				lights = append(lights, l)
+			}
+		}
+	}
+	return lights
+}
