@@ -1,6 +1,8 @@
 package render
 
 import (
+	"context"
+	"errors"
 	"image"
 	"math"
 	"sync"
@@ -197,9 +199,10 @@ func instancesOf(list ...record) *frame.Instances {
 	return in
 }
 
-type held struct {
-	frame.Resident
-	where resident.Instances
+type held struct{ where resident.Instances }
+
+func (held) Read(context.Context) ([]float32, error) {
+	return nil, errors.New("the renderer must not read records back")
 }
 
 func (h held) Resident() resident.Instances { return h.where }
