@@ -89,6 +89,13 @@ func (p Pose) Reflection() vec.Vec3 {
 	return vec.Vec3{s[1] * s[2], s[0] * s[2], s[0] * s[1]}
 }
 
+// NormalScale returns what the pose scales a normal by before it turns it, up to a positive factor.
+func (p Pose) NormalScale() vec.Vec3 {
+	scale := vec.Compose(vec.Vec3{}, vec.Quat{0, 0, 0, 1}, p.Scale)
+	m := normalMatrix(&scale)
+	return vec.Vec3{m[0], m[5], m[10]}
+}
+
 // Even reports whether the pose stretches all three axes alike, mirrors aside.
 func (p Pose) Even() bool {
 	s := p.Scale.Mul(p.Scale)

@@ -1,0 +1,27 @@
+package nodes
+
+import (
+	"strings"
+
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+)
+
+type attributeSetIn struct {
+	Geometry geometry.Geometry        `port:"geometry,required,live" doc:"Points to write to."`
+	Set      []graph.Entry[field.Any] `port:"set" doc:"A field for each attribute name. They are assigned in order, so a later one sees the earlier ones."`
+}
+
+var _ = add(graph.Define("attribute.set", "Writes attributes. Writing a mesh's P renews N, unless N is written too.",
+	func(c *graph.Context, in attributeSetIn) (geometryOut, error) {
+		for _, entry := range in.Set {
+			if entry.Name == "" || entry.Name[0] == '#' {
+				return geometryOut{}, entry.At.Errorf("an attribute's name cannot be empty or start with #")
+			}
+			if bare, ok := strings.CutPrefix(entry.Name, "@"); ok {
+				return geometryOut{}, entry.At.Errorf("an attribute is named without @ where it is written").Hintf("did you mean %q?", bare)
+			}
+		}
+		return geometryResult(c.SetAll(in.Geometry, in.Set...))
+	}))

@@ -1,0 +1,49 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/table"
+)
+
+type instanceIn struct {
+	Geometry geometry.Geometry   `port:"geometry,required,live" doc:"Points to place copies at, by their @P, @orient and @scale."`
+	Mesh     []geometry.Geometry `port:"mesh,required" doc:"What to place: one geometry, or a list to choose from."`
+	Variant  field.Int           `port:"variant" default:"0" doc:"Which of the list each point takes, from 0. It wraps round, so @id takes each in turn."`
+}
+
+var _ = add(graph.Define("geometry.instance", "Places a mesh at each point without copying it. The point's colour and lanes reach the material.",
+	func(c *graph.Context, in instanceIn) (geometryOut, error) {
+		if len(in.Mesh) == 0 {
+			return geometryOut{}, c.Errorf("mesh", "the list of meshes is empty")
+		}
+		g := in.Geometry
+		if len(g.Curves) > 0 {
+			g = table.Store(g, "u", "curve")
+		}
+		if len(g.Triangles)+len(g.Curves)+len(g.Prototypes) > 0 { // its material was meant for what the instances replace
+			g.Triangles, g.Curves, g.Materials = nil, nil, nil
+			g = g.Without(geometry.MaterialIndex)
+		}
+		g.Prototypes = in.Mesh
+		if len(in.Mesh) == 1 && (g.Live == nil || len(in.Geometry.Prototypes) < 2) {
+			return geometryOut{g.Without(geometry.PrototypeIndex)}, nil
+		}
+		var b expr.Builder
+		n := b.Int(int32(len(in.Mesh)))
+		wrapped := b.Call("%", b.Add(b.Call("%", expressionOf(in.Variant), n), n), n)
+		return geometryResult(c.Set(g, geometry.PrototypeIndex, built(&b, wrapped)))
+	}))
+
+type realizeIn struct {
+	Geometry geometry.Geometry `port:"geometry,required" doc:"Instances, at any depth. Anything else passes through."`
+}
+
+var _ = add(graph.Define("geometry.realize",
+	"Turns instances into one mesh. Each copy is tinted by its point's colour, takes its lanes, and takes whichever of its other attributes the mesh lacks.",
+	func(c *graph.Context, in realizeIn) (geometryOut, error) {
+		return geometryResult(instances.Realize(c, in.Geometry))
+	}))

@@ -1,0 +1,84 @@
+package nodes
+
+import (
+	"math"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/vec"
+)
+
+type meshListIn struct {
+	Positions []vec.Vec3 `port:"positions" default:"[[0, 0, 0], [1, 0, 0], [0, 1, 0]]" doc:"The vertices."`
+	Triangles [][]int    `port:"triangles" default:"[[0, 1, 2]]" doc:"Three indices into positions for each triangle, counter-clockwise from the front."`
+}
+
+var _ = add(graph.Define("mesh.list", "Makes a mesh from the vertices and triangles given.",
+	func(c *graph.Context, in meshListIn) (geometryOut, error) {
+		corners := make([]uint32, 0, 3*len(in.Triangles))
+		for k, triangle := range in.Triangles {
+			if len(triangle) != 3 {
+				return geometryOut{}, c.Errorf("triangles", "triangle %d needs three indices, such as [0, 1, 2], but has %d", k, len(triangle))
+			}
+			for _, i := range triangle {
+				if i < 0 || i >= len(in.Positions) {
+					return geometryOut{}, c.Errorf("triangles", "index %d in triangle %d is out of range: there are %d positions, counted from 0", i, k, len(in.Positions))
+				}
+				corners = append(corners, uint32(i))
+			}
+		}
+		return geometryOut{meshes.RenewNormals(geometry.Mesh(in.Positions, corners))}, nil
+	}))
+
+type meshGridIn struct {
+	Size   vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..100" doc:"Metres along X and Z."`
+	Points vec.Vec2 `port:"points" default:"[10, 10]" range:"2.." slider:"2..200" doc:"Vertices along X and Z."`
+}
+
+var _ = add(graph.Define("mesh.grid", "Makes a flat sheet that is centred on the origin and faces +Y. uv rises with X and Z.",
+	func(c *graph.Context, in meshGridIn) (geometryOut, error) {
+		across, down := math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1]))
+		if !(across >= 2 && down >= 2) {
+			return geometryOut{}, c.Errorf("points", "a grid needs at least 2 points each way, not %v by %v", across, down)
+		}
+		return geometryResult(meshes.Grid(c, in.Size, across, down))
+	}))
+
+type meshBoxIn struct {
+	Size vec.Vec3 `port:"size" default:"[1, 1, 1]" range:"0.." slider:"0..10" doc:"Metres along X, Y and Z."`
+}
+
+var _ = add(graph.Define("mesh.box", "Makes a box with hard edges, centred on the origin.",
+	func(_ *graph.Context, in meshBoxIn) (geometryOut, error) {
+		return geometryOut{meshes.Box(in.Size)}, nil
+	}))
+
+type meshQuadIn struct {
+	Size vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..10" doc:"Metres along X and Y."`
+}
+
+var _ = add(graph.Define("mesh.quad", "Makes a card in XY that is centred on the origin and faces +Z. uv rises with X and Y.",
+	func(_ *graph.Context, in meshQuadIn) (geometryOut, error) {
+		return geometryOut{meshes.Quad(in.Size)}, nil
+	}))
+
+type meshOctahedronIn struct {
+	Radius float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Metres from the centre to each corner."`
+}
+
+var _ = add(graph.Define("mesh.octahedron", "Makes eight triangles on six shared corners. Its uv is that of mesh.icosphere.",
+	func(_ *graph.Context, in meshOctahedronIn) (geometryOut, error) {
+		return geometryOut{meshes.Octahedron(in.Radius)}, nil
+	}))
+
+type meshIcosphereIn struct {
+	Radius       float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Radius in metres."`
+	Subdivisions int     `port:"subdivisions" default:"2" range:"0.." slider:"0..6" doc:"0 gives 20 triangles, and each step four times as many."`
+}
+
+var _ = add(graph.Define("mesh.icosphere",
+	"Makes a sphere of nearly equal triangles. uv.y rises from pole to pole, and uv.x from +Z to −Z round either side, with no seam.",
+	func(c *graph.Context, in meshIcosphereIn) (geometryOut, error) {
+		return geometryResult(meshes.Icosphere(c, in.Radius, in.Subdivisions))
+	}))

@@ -1,0 +1,72 @@
+package nodes
+
+import (
+	"math"
+
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+)
+
+type meshSubdivideIn struct {
+	Geometry geometry.Geometry `port:"geometry,required" doc:"Surface to refine."`
+	Levels   int               `port:"levels" default:"1" range:"0.." slider:"0..6" doc:"How many times each edge is halved, and each triangle cut in four."`
+	Mode     string            `port:"mode" default:"linear" choices:"linear smooth" doc:"linear keeps the shape; smooth rounds it off."`
+	Segments *int              `port:"segments" range:"1.." slider:"1..64" doc:"In linear mode, cuts each edge into this many parts, in place of levels."`
+}
+
+var _ = add(graph.Define("mesh.subdivide", "Cuts triangles into smaller ones, with blended attributes.",
+	func(c *graph.Context, in meshSubdivideIn) (geometryOut, error) {
+		g, err := instances.Realize(c, in.Geometry)
+		switch {
+		case err != nil:
+			return geometryOut{}, err
+		case in.Mode == "smooth" && in.Segments != nil:
+			return geometryOut{}, c.Errorf("segments", "the smooth mode takes levels, not segments")
+		case in.Mode == "smooth":
+			return geometryResult(meshes.SubdivideSmooth(c, g, in.Levels))
+		case in.Segments != nil:
+			return geometryResult(meshes.Subdivide(c, g, float64(*in.Segments)))
+		}
+		return geometryResult(meshes.Subdivide(c, g, math.Exp2(float64(in.Levels))))
+	}))
+
+type meshDisplaceIn struct {
+	Geometry   geometry.Geometry `port:"geometry,required" doc:"Surface to move."`
+	Height     field.Float       `port:"height" default:"0.1" slider:"-1..1" doc:"Distance along the normal, in metres."`
+	KeepJoined bool              `port:"keepJoined" default:"false" doc:"Moves points that share a position as one, so that hard edges, such as a box's, do not open."`
+}
+
+var _ = add(graph.Define("mesh.displace", "Pushes points along their normals, and renews the normals.",
+	func(c *graph.Context, in meshDisplaceIn) (geometryOut, error) {
+		g, err := instances.Realize(c, in.Geometry)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		g = meshes.WithNormals(g)
+		var b expr.Builder
+		moved, err := c.Set(g, "P", built(&b, b.Add(b.Attr("P"), b.Mul(b.Attr("N"), expressionOf(in.Height)))))
+		if err == nil && in.KeepJoined {
+			if err = c.Reserve(48 * float64(g.Count)); err == nil {
+				moved = meshes.RenewNormals(g.With("P", geometry.ColumnOf(meshes.Rejoin(g.Positions(), moved.Positions()))))
+			}
+		}
+		return geometryOut{moved}, err
+	}))
+
+type meshNormalsIn struct {
+	Geometry  geometry.Geometry `port:"geometry,required" doc:"Surface to shade."`
+	CuspAngle float32           `port:"cuspAngle" default:"1" range:"0.." slider:"0..3.1416" doc:"An edge is hard where its triangles differ by more than this, in radians: 0 shows every facet, and pi none."`
+}
+
+var _ = add(graph.Define("mesh.normals", "Works out normals that are smooth across gentle edges and hard across sharp ones, doubling points where it must.",
+	func(c *graph.Context, in meshNormalsIn) (geometryOut, error) {
+		g, err := instances.Realize(c, in.Geometry)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(meshes.CuspNormals(c, g, in.CuspAngle))
+	}))

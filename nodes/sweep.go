@@ -1,0 +1,82 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/model/curves"
+)
+
+type ribbonIn struct {
+	Geometry geometry.Geometry `port:"geometry,required" doc:"Curves to follow."`
+	Width    field.Float       `port:"width" default:"\"0.1 * @width\"" slider:"0..2" doc:"Full width at each curve point, in metres."`
+	Up       field.Vec3        `port:"up" default:"[0, 1, 0]" doc:"The ribbon faces as near this direction as it can."`
+}
+
+var _ = add(graph.Define("geometry.ribbon",
+	"Lays a flat strip along each curve, with the curve's attributes. uv.x runs from 0 to 1 along it, and uv.y across.",
+	func(c *graph.Context, in ribbonIn) (geometryOut, error) {
+		g, err := curvesAt(c, "geometry", in.Geometry)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		widths, err := c.Eval(g, in.Width)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		ups, err := c.Eval(g, in.Up)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(curves.Ribbon(c, g, widths.Floats, ups.Vec3s()))
+	}))
+
+type sweepIn struct {
+	Geometry geometry.Geometry  `port:"geometry,required" doc:"Curves to follow."`
+	Radius   field.Float        `port:"radius" slider:"0..1" doc:"Radius at each curve point in metres, or what a profile is scaled by. Left out, it is 0.1 * @width, or @width with a profile."`
+	Sides    int                `port:"sides" default:"8" range:"3.." slider:"3..32" doc:"Sides of the tube, when there is no profile."`
+	Profile  *geometry.Geometry `port:"profile" doc:"Curves to use as the cross-section in place of a circle, drawn in XY with Y up, or flat in XZ. Follow with mesh.normals for hard corners."`
+	Caps     bool               `port:"caps" default:"false" doc:"Whether the ends of open curves are closed."`
+	Seam     bool               `port:"seam" default:"false" doc:"Doubles one line of vertices, so that uv.y reaches 1 and a texture wraps cleanly."`
+}
+
+var _ = add(graph.Define("geometry.sweep",
+	"Builds a tube along each curve that twists as little as it can, with the curve's attributes. uv.x runs along it, and uv.y round it.",
+	func(c *graph.Context, in sweepIn) (geometryOut, error) {
+		g, err := curvesAt(c, "geometry", in.Geometry)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		profile, err := in.profile(c)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		radii, err := c.Eval(g, in.radius())
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(curves.Sweep(c, g, radii.Floats, profile, in.Caps))
+	}))
+
+func (in sweepIn) profile(c *graph.Context) (curves.Profile, error) {
+	if in.Profile == nil {
+		return curves.Circle(c, in.Sides, in.Seam)
+	}
+	outline, err := curvesAt(c, "profile", *in.Profile)
+	if err != nil {
+		return curves.Profile{}, err
+	}
+	return curves.ProfileOf(c, outline, in.Seam)
+}
+
+func (in sweepIn) radius() field.Field {
+	var b expr.Builder
+	switch {
+	case expressionOf(in.Radius) != nil:
+		return in.Radius
+	case in.Profile != nil:
+		return built(&b, b.Attr("width"))
+	}
+	return built(&b, b.Mul(b.Float(0.1), b.Attr("width")))
+}
