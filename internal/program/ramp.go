@@ -17,6 +17,9 @@ var interpolations = map[string]expr.Interpolation{
 
 var interpolationPort = node.Port{Name: "interpolation", Type: expr.Text, Default: `"linear"`, Choices: []string{"linear", "constant", "step", "smooth", "hermite"}}
 
+// Interpolations returns the names that a ramp's "interpolation" may have.
+func Interpolations() []string { return slices.Clone(interpolationPort.Choices) }
+
 // rampPort is a ramp less its keys.
 var rampPort = node.Port{Form: node.Record, Members: []node.Port{interpolationPort, {Name: "repeat", Type: expr.Bool, Default: "false"}}}
 
