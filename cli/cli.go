@@ -1,0 +1,21 @@
+// Package cli is procgen's command line, for a build of it with more node types:
+//
+//	func main() { cli.Main(displace, erode) }
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/command"
+)
+
+// Main runs the command in os.Args, with the given node types beside the built-in ones, and exits.
+func Main(nodes ...graph.Type) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
+	os.Exit(command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr, nodes))
+}

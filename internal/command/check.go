@@ -1,0 +1,61 @@
+package command
+
+import (
+	"fmt"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
+)
+
+type checkCommand struct {
+	Files []string `arg:"" name:"file" help:"A .procGraph, or the name of a showcase graph."`
+	JSON  bool     `help:"Also print the problems to standard output, as JSON."`
+	sharedFlags
+}
+
+func (c *checkCommand) Run(s *session) error {
+	engine, err := c.engine(s)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	var all diag.List
+	for _, file := range c.Files {
+		problems := engine.Check(s, file)
+		if problems.Err() == nil && (c.Time > 0 || len(c.Set) > 0 || c.Seed != 0 || c.Node != "") {
+			problems = append(problems, diag.From(c.try(s, engine, file), diag.Span{})...)
+		}
+		if err := s.Err(); err != nil {
+			return err
+		}
+		if problems.Err() == nil && !c.JSON {
+			fmt.Fprintf(s.out, "%s: ok\n", file)
+		}
+		all = append(all, problems...)
+	}
+	if c.JSON {
+		if err := s.printJSON(append(diag.List{}, all.Sorted()...)); err != nil {
+			return err
+		}
+	}
+	if err := all.Err(); err != nil {
+		return err
+	}
+	s.warn(all)
+	return nil
+}
+
+// try evaluates a sound file as the flags ask.
+func (c *checkCommand) try(s *session, engine *procgen.Engine, file string) error {
+	program, err := engine.Load(s, file)
+	if err != nil {
+		return err
+	}
+	g, err := program.NewGenerator(c.options())
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	_, err = c.outputs(s, g)
+	return err
+}

@@ -1,0 +1,105 @@
+// Package command is the command line: a file for each command, which turns arguments into calls to the root package.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/graph"
+)
+
+// The exit statuses.
+const (
+	exitOK          = 0
+	exitBadInput    = 1
+	exitBadUsage    = 2
+	exitMissing     = 3
+	exitInterrupted = 130 // as shells report SIGINT
+)
+
+// commands is the grammar. Each command has a method Run(*session) error.
+type commands struct {
+	Check  checkCommand  `cmd:"" help:"Report every problem in graph files."`
+	Eval   evalCommand   `cmd:"" help:"Evaluate a graph and describe its outputs."`
+	Render renderCommand `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
+	Plan   planCommand   `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`
+	New    newCommand    `cmd:"" help:"Write a starter graph."`
+	Nodes  nodesCommand  `cmd:"" help:"List the node types, or describe some."`
+	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of a graph file."`
+	Bench  benchCommand  `cmd:"" help:"Time the benchmark workloads."`
+	Doctor doctorCommand `cmd:"" help:"Show what was found on this machine."`
+	Setup  setupCommand  `cmd:"" help:"Install the GPU runtime in the user's cache folder."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// A session is one run of one command. Results go to out; progress and diagnostics to log.
+type session struct {
+	context.Context
+	out, log io.Writer
+	nodes    []graph.Type // beside the built-in ones
+}
+
+// A usageError is a fault in the arguments that shows only after they are parsed.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// Run carries out the command in args, and returns the exit status. For --help and --version it exits by itself.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []graph.Type) int {
+	parser := kong.Must(&commands{}, kong.Name("procgen"), kong.Writers(stdout, stderr),
+		kong.Description("Procedural geometry and effects from node graphs. FILE is a .procGraph, or the name of a showcase graph such as arcane_rift."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": "procgen " + version()})
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:len(args):len(args)], "--help")
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		help := "procgen"
+		if fault, ok := errors.AsType[*kong.ParseError](err); ok && fault.Context.Selected() != nil {
+			help = fault.Context.Selected().FullPath()
+		}
+		fmt.Fprintf(stderr, "error: %v\n  see %s --help\n", err, help)
+		return exitBadUsage
+	}
+	if err = parsed.Run(&session{ctx, stdout, stderr, nodes}); err == nil {
+		return exitOK
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(stderr, "interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(stderr, diag.From(err, diag.Span{}))
+	if _, ok := errors.AsType[usageError](err); ok {
+		return exitBadUsage
+	}
+	if errors.Is(err, diag.ErrMissing) {
+		return exitMissing
+	}
+	return exitBadInput
+}
+
+// version returns procgen's module version, which in a custom build is that of a dependency.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(build.Deps, &build.Main) {
+			if module.Path == "github.com/procgen/procgen" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+func (s *session) warn(warnings diag.List) {
+	if len(warnings) > 0 {
+		fmt.Fprintln(s.log, warnings.Sorted())
+	}
+}

@@ -1,0 +1,34 @@
+package command
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/procgen/procgen/internal/atomicfile"
+	"github.com/procgen/procgen/internal/program"
+)
+
+//go:embed starter.procGraph
+var starter []byte
+
+type newCommand struct {
+	File string `arg:"" optional:"" default:"starter" help:"The file to write, which must not exist; .procGraph is added if it is left out."`
+}
+
+func (c *newCommand) Run(s *session) error {
+	path := c.File
+	if !strings.EqualFold(filepath.Ext(path), program.Extension) {
+		path += program.Extension
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists already; choose another name", path)
+	}
+	if err := atomicfile.WriteBytes(path, starter); err != nil {
+		return err
+	}
+	fmt.Fprintf(s.log, "Wrote %s. To see it: procgen render %[1]s -o starter.png\n", path)
+	return nil
+}

@@ -1,0 +1,150 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/picture"
+	"github.com/procgen/procgen/vec"
+)
+
+const (
+	largestSide = 16384
+	defaultFPS  = 30
+)
+
+type renderCommand struct {
+	graphArgs
+	Output      string   `short:"o" required:"" placeholder:"OUT" help:"A .png, or with --duration also a .gif or .mp4. A sequence is numbered at a %04d or #### in the name."`
+	Size        pixels   `default:"1280x720" help:"Width and height, in pixels."`
+	Eye         *point   `placeholder:"X,Y,Z" help:"Where the camera stands."`
+	Target      *point   `placeholder:"X,Y,Z" help:"What it looks at."`
+	Raw         bool     `help:"A black stage with no bloom or tone mapping."`
+	Transparent bool     `help:"No sky or ground, and alpha in the PNG."`
+	Duration    positive `placeholder:"S" help:"Render a clip of this many seconds from --time on, at --fps or else 30 frames a second."`
+}
+
+// usage reports flags that do not go together.
+func (c *renderCommand) usage() error {
+	format, err := picture.FormatOf(c.Output)
+	switch {
+	case err != nil:
+		return err
+	case format != picture.PNG && c.Duration == 0:
+		return fmt.Errorf("a %s needs --duration, in seconds", format)
+	case format != picture.PNG && c.Transparent:
+		return errors.New("only a .png can be --transparent")
+	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
+		return errors.New("--eye and --target are the same point")
+	}
+	return nil
+}
+
+func (c *renderCommand) Run(s *session) error {
+	if err := c.usage(); err != nil {
+		return usageError{err}
+	}
+	if max(c.Size.X, c.Size.Y) > largestSide {
+		return fmt.Errorf("a picture of %dx%d is over the limit of 16,384 pixels a side", c.Size.X, c.Size.Y)
+	}
+	clip := picture.Clip{Size: image.Point(c.Size), FPS: float64(cmp.Or(c.FPS, defaultFPS)), Still: c.Duration == 0}
+	frames, err := c.frames(float64(c.Duration), clip.FPS)
+	if err != nil {
+		return err
+	}
+	if format, _ := picture.FormatOf(c.Output); format == picture.GIF && clip.FPS > picture.MaxGIFRate {
+		s.warn(diag.List{diag.Span{}.Warnf("browsers slow down a GIF of more than %d frames a second", picture.MaxGIFRate)})
+	}
+	return c.play(s, c.options(), func(engine *procgen.Engine, g *procgen.Generator) error {
+		renderer, err := engine.NewRenderer()
+		if err != nil {
+			return err
+		}
+		defer renderer.Close()
+		out, err := picture.Create(s, c.Output, clip)
+		if err != nil {
+			return err
+		}
+		defer out.Discard()
+		if err := c.reach(s, g); err != nil {
+			return err
+		}
+		shot := shot{renderCommand: c, s: s, g: g, renderer: renderer, out: out, fps: clip.FPS, length: frames}
+		if err := s.repeat(frames, "rendering", shot.draw); err != nil {
+			return err
+		}
+		return out.Commit()
+	})
+}
+
+// A shot draws the frames of one picture or clip.
+type shot struct {
+	*renderCommand
+	s        *session
+	g        *procgen.Generator
+	renderer *procgen.Renderer
+	out      picture.Writer
+	fps      float64
+	length   int
+	fitted   *frame.View // for a graph with no view
+}
+
+func (t *shot) seek(n int) error { return t.g.Seek(t.s, float64(t.Time)+float64(n)/t.fps) }
+
+func (t *shot) draw(n int) error {
+	if err := t.seek(n); err != nil {
+		return err
+	}
+	f, err := t.g.Frame(t.s)
+	if err != nil {
+		return err
+	}
+	if f.View == nil && t.fitted == nil {
+		if err := t.fit(); err != nil {
+			return err
+		}
+		return t.draw(n)
+	}
+	view := *cmp.Or(f.View, t.fitted)
+	if t.Eye != nil {
+		view.Eye = vec.Vec3(*t.Eye)
+	}
+	if t.Target != nil {
+		view.Target = vec.Vec3(*t.Target)
+	}
+	if view.Eye == view.Target {
+		return errors.New("the camera's eye and target are the same point; give both --eye and --target")
+	}
+	options := procgen.RenderOptions{Width: t.Size.X, Height: t.Size.Y, View: &view, Raw: t.Raw, Transparent: t.Transparent}
+	if err := t.renderer.Draw(options, f); err != nil {
+		return err
+	}
+	drawn, err := t.renderer.Image()
+	if err != nil {
+		return err
+	}
+	return t.out.Add(drawn)
+}
+
+// fit frames the bounds of moments spread over the whole clip, so that the camera stands still.
+func (t *shot) fit() error {
+	if t.fitted = new(frame.View); t.Eye != nil && t.Target != nil {
+		return nil
+	}
+	box, moments := vec.EmptyBox(), min(t.length, 24)
+	err := t.s.repeat(moments, "framing", func(n int) error {
+		if err := t.seek(n * (t.length - 1) / max(moments-1, 1)); err != nil {
+			return err
+		}
+		bounds, err := t.g.Bounds(t.s)
+		box = box.Union(bounds)
+		return err
+	})
+	*t.fitted = procgen.FitView(box, float32(t.Size.X)/float32(t.Size.Y))
+	return err
+}

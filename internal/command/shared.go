@@ -1,0 +1,104 @@
+package command
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/procgen/procgen"
+)
+
+// sharedFlags are those of every command that evaluates a graph.
+type sharedFlags struct {
+	Time     seconds         `placeholder:"T" help:"The moment, in seconds."`
+	Set      []setting       `sep:"none" placeholder:"NAME=VALUE" help:"Set an input of the graph. May be repeated."`
+	Seed     int32           `placeholder:"N" help:"The graph's seed."`
+	Node     string          `placeholder:"NAME" help:"Show this node, or NODE.OUTPUT, in place of the outputs."`
+	FPS      positive        `name:"fps" placeholder:"F" help:"Frames a second: the slices in which the moment is reached, and a clip's rate."`
+	Backend  procgen.Backend `enum:"auto,cpu,gpu" default:"auto" help:"Where fields and particles run: ${enum}."`
+	Memory   byteSize        `default:"4GiB" help:"The most geometry that the graph may hold."`
+	MaxSteps count           `default:"1000000" help:"The most steps, or frames, taken to reach the moment."`
+	Path     []string        `sep:"none" placeholder:"DIR" help:"Another folder that the graph may read. May be repeated."`
+}
+
+// graphArgs name one graph at one moment.
+type graphArgs struct {
+	File string `arg:"" help:"A .procGraph, or the name of a showcase graph."`
+	sharedFlags
+}
+
+func (f *sharedFlags) engine(s *session) (*procgen.Engine, error) {
+	return procgen.New(procgen.Options{Backend: f.Backend, Memory: int64(f.Memory), MaxSteps: int64(f.MaxSteps), Paths: f.Path, Nodes: s.nodes})
+}
+
+func (f *sharedFlags) options() procgen.GeneratorOptions {
+	inputs := map[string]any{}
+	for _, set := range f.Set {
+		inputs[set.name] = set.value
+	}
+	return procgen.GeneratorOptions{Seed: f.Seed, Inputs: inputs, Node: f.Node}
+}
+
+// play calls use with a generator of the graph that is still at time 0, and then prints its warnings.
+func (a *graphArgs) play(s *session, options procgen.GeneratorOptions, use func(*procgen.Engine, *procgen.Generator) error) error {
+	engine, err := a.engine(s)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	program, err := engine.Load(s, a.File)
+	if err != nil {
+		return err
+	}
+	g, err := program.NewGenerator(options)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	defer func() { s.warn(g.Warnings()) }()
+	return use(engine, g)
+}
+
+// reach brings a generator from time 0 to the moment.
+func (f *sharedFlags) reach(s *session, g *procgen.Generator) error {
+	end := float64(f.Time)
+	steps, err := g.Steps(end)
+	if err != nil {
+		return err
+	}
+	if steps == 0 || end == 0 {
+		return g.Seek(s, end)
+	}
+	// Without --fps the way is cut up only to show progress.
+	slices := int(min(steps/10+1, 100))
+	next := func(n int) error { return g.Seek(s, end*(float64(n+1)/float64(slices))) }
+	if fps := float64(f.FPS); fps > 0 {
+		if slices, err = f.frames(end, fps); err != nil {
+			return err
+		}
+		next = func(n int) error {
+			if n == slices-1 {
+				return g.Advance(s, end-float64(n)/fps)
+			}
+			return g.Advance(s, 1/fps)
+		}
+	}
+	return s.repeat(slices, "simulating", next)
+}
+
+// frames returns how many frames start within a length of time.
+func (f *sharedFlags) frames(length, fps float64) (int, error) {
+	const slack = 1e-6 // so that 0.1 s at 30 a second is three frames
+	n := max(math.Ceil(length*fps-slack), 1)
+	if n > float64(f.MaxSteps) {
+		return 0, fmt.Errorf("that takes %.10g frames, over the limit of %d; raise it with --max-steps", n, f.MaxSteps)
+	}
+	return int(n), nil
+}
+
+// outputs brings a generator from time 0 to the moment, and reads its outputs.
+func (f *sharedFlags) outputs(s *session, g *procgen.Generator) ([]procgen.Output, error) {
+	if err := f.reach(s, g); err != nil {
+		return nil, err
+	}
+	return g.Outputs(s)
+}
