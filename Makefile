@@ -1,0 +1,33 @@
+# Each target first installs what it needs and the machine lacks; see scripts/setup.sh.
+SHELL := /bin/bash
+.SHELLFLAGS := -eu -o pipefail -c
+export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build demo test lint docs bundle clean
+
+build: need-go
+	go build -o bin/procgen ./cmd/procgen
+
+demo: build need-gpu
+	bin/procgen render arcane_rift --time 6 -o out/rift.png
+
+test: need-gpu need-ffmpeg
+	go test ./...
+
+lint: build need-lint
+	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
+	golangci-lint run ./...
+	@bin/procgen nodes --markdown | cmp -s - docs/nodes.md || { echo "docs/nodes.md is out of date: run make docs"; exit 1; }
+
+docs: build
+	bin/procgen nodes --markdown >docs/nodes.md
+
+# All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.
+bundle: need-gpu
+	benchmarks/bundle.sh out/bundle
+
+clean:
+	rm -rf bin out dist
+
+need-%:
+	@scripts/setup.sh $*

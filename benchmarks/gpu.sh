@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Runs the tests on this machine's GPU, then the benchmarks beside the CUDA peer, and prints their ratios.
+#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench]
+# SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. The JSON lines go to $OUT, or else the bundle.
+set -uo pipefail
+cd "$(dirname "$0")" || exit
+bundle=$PWD
+results=${OUT:-$bundle}
+export PROCGEN_WGPU=$bundle/libwgpu_native.so
+status=0
+
+tests() {
+  local binary log=$results/tests.log began
+  : >"$log"
+  while read -r binary; do
+    began=$SECONDS
+    if (cd "$(dirname "$binary")" && ./package.test -test.timeout 4m) </dev/null >last.log 2>&1; then
+      echo "ok    $(dirname "${binary#src/}") $((SECONDS - began))s"
+    else
+      echo "FAIL  $(dirname "${binary#src/}")"
+      head -n 30 last.log
+      status=1
+    fi
+    cat last.log >>"$log"
+  done < <(find src -name package.test | sort)
+}
+
+bench() {
+  local count workload
+  { nvcc -O3 -arch=native swarm.cu -o swarm && ./swarm; } >"$results/cuda.jsonl" || status=1
+  for workload in $(./procgen bench --list | awk '$1 ~ /^(swarm|fountain)/ { print $1 }'); do
+    local counts=${SWARM_COUNTS:-100000 1000000 10000000}
+    [[ $workload == swarm* ]] || counts=${FOUNTAIN_COUNTS:-1000000 10000000 50000000}
+    for count in $counts; do
+      ./procgen bench "$workload" --count "$count" --json || status=1
+    done
+  done >"$results/procgen.jsonl"
+
+  awk '
+    function field(name) {
+      if (!match($0, "\"" name "\":\"?[^,\"}]*")) return "-"
+      value = substr($0, RSTART + length(name) + 3, RLENGTH - length(name) - 3)
+      sub(/^"/, "", value)
+      return value
+    }
+    BEGIN {
+      row = "%-14s %10s %10s %10s %10s %7s %11s %11s\n"
+      printf row, "workload", "count", "least ms", "median ms", "CUDA ms", "ratio", "mean speed", "CUDA speed"
+    }
+    { peer = field("workload"); sub(/-.*/, "", peer); peer = peer " " field("count") }
+    /ms_per_step/ { ms[peer] = field("ms_per_step"); speed[peer] = field("mean_speed"); next }
+    {
+      ratio = ms[peer] ? sprintf("%.2f", field("median_ms") / ms[peer]) : "-"
+      printf row, field("workload"), field("count"), field("min_ms"), field("median_ms"), ms[peer], ratio, field("mean_speed"), speed[peer]
+    }' "$results/cuda.jsonl" "$results/procgen.jsonl"
+}
+
+./procgen doctor || exit
+[ $# -gt 0 ] || set -- tests bench
+for part; do
+  case $part in
+    tests | bench) "$part" ;;
+    *) echo "usage: gpu.sh [tests] [bench]" >&2 && exit 2 ;;
+  esac
+done
+exit $status

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Installs what the named steps need on Debian, and only what is missing: scripts/setup.sh STEP...
+# A step is a function named need_STEP. Tools that the system lacks go under .tools/, which the Makefile puts on the PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+GO_TOOLCHAIN=go1.27.3
+GOLANGCI_LINT=2.15.0
+
+tools=$PWD/.tools
+export PATH=$tools/go/bin:$tools/bin:$PATH
+
+have() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# apt_install [-t RELEASE] PACKAGE... installs those of the packages that are missing.
+apt_install() {
+  local options=() missing=() package
+  if [ "$1" = -t ]; then
+    options=("$1" "$2")
+    shift 2
+  fi
+  if ! have apt-get; then
+    echo "This is not Debian. Make sure that its equivalents of these are installed: $*" >&2
+    return
+  fi
+  for package; do
+    grep -qx installed <<<"$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null)" || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}" >&2
+  # Another source's failure need not stop us: the install says so if it matters.
+  as_root apt-get update -qq || true
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${options[@]}" "${missing[@]}" >&2
+}
+
+# go_at_least VERSION tells whether the go on the PATH is that new by itself.
+go_at_least() {
+  have go && printf '%s\n' "go$1" "$(cd / && GOTOOLCHAIN=local go env GOVERSION)" | sort -C -V
+}
+
+# Any Go from 1.21 on can fetch a newer one through the module proxy, and verifies it.
+need_go() {
+  if go_at_least "$(awk '$1 == "go" { print $2 }' go.mod)"; then return; fi
+  local bootstrap=go
+  if ! go_at_least 1.21; then
+    apt_install ca-certificates
+    if grep -qx VERSION_CODENAME=bookworm /etc/os-release; then # whose own Go is 1.19
+      grep -rqs '^[^#]*bookworm-backports' /etc/apt/sources.list /etc/apt/sources.list.d ||
+        echo 'deb http://deb.debian.org/debian bookworm-backports main' |
+        as_root tee /etc/apt/sources.list.d/bookworm-backports.list >/dev/null
+      apt_install -t bookworm-backports golang-1.23-go
+      bootstrap=/usr/lib/go-1.23/bin/go
+    else
+      apt_install golang-go
+      bootstrap=/usr/bin/go
+    fi
+  fi
+  local root
+  root=$(cd / && GOTOOLCHAIN=$GO_TOOLCHAIN "$bootstrap" env GOROOT)
+  mkdir -p "$tools"
+  ln -sfn "$root" "$tools/go"
+  hash -r
+}
+
+# The Vulkan loader, a software adapter, the library that NVIDIA's driver needs when headless, and wgpu-native.
+need_gpu() {
+  apt_install ca-certificates libvulkan1 mesa-vulkan-drivers libegl1
+  need_go
+  go run ./cmd/procgen setup
+}
+
+need_make() {
+  have make || apt_install make
+}
+
+need_ffmpeg() {
+  have ffmpeg || apt_install ffmpeg
+}
+
+need_lint() {
+  need_go
+  if have golangci-lint && [ "$(golangci-lint version --short)" = $GOLANGCI_LINT ]; then return; fi
+  echo "Building golangci-lint $GOLANGCI_LINT" >&2
+  GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT
+}
+
+need_blender() {
+  have blender || apt_install blender
+}
+
+for step; do
+  "need_$step"
+done
