@@ -242,7 +242,8 @@ func (c *compiler) output(f document.Field) {
 			c.report(n, given.At.Errorf("a %s output takes no %q", kinds[0], given.Name))
 		}
 	}
-	n.Outputs = []node.Port{{Name: "value", Type: n.Args.Part(kinds[0]).Expr.Type}}
+	n.Outputs = slices.Clone(n.Outputs)
+	n.Outputs[0].Type, n.Outputs[0].Doc = n.Args.Part(kinds[0]).Expr.Type, ""
 	if doc := n.Args.Part("doc"); doc != nil {
 		n.Outputs[0].Doc, _ = doc.Expr.Object.(string)
 	}
