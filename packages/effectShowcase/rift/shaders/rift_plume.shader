@@ -1,0 +1,36 @@
+// A column of rising light on an upright card. Draw it additive.
+// data0 is the colour and opacity, and data1.x a phase from 0 to 1 that sets each card apart.
+#include "@builtin::shaderModules.billboard"
+#include "rift_noise"
+
+#property gain float 1.0 0..20 "Brightness."
+#property vertexBoundsDilation float 1.7 "Metres that a card may swing out of its bounds as it turns."
+
+const PERIOD = 16.0;
+
+fn vertex_clip(v: Vertex) -> Varyings {
+    return zero_billboard_axis(v, vec3f(0.0, 1.0, 0.0));
+}
+
+fn fragment(f: Fragment) -> vec4f {
+    let side = f.uv.x * 2.0 - 1.0;
+    let y = saturate(f.uv.y);
+    let phase = f.data1.x * 10.0;
+
+    let sway = 0.2 * y * sin(y * 7.0 - scene.time * 1.3 + phase);
+    let x = (side - sway) / mix(1.0, 0.3, y);
+    let body = exp(-x * x * 2.2) * (1.0 - smoothstep(0.7, 1.0, abs(side)));
+
+    // The broad layer bends the fine one, whose ridges are the wisps.
+    let broad = rn_fbm2p(vec2f(x * 1.5 + phase, y * 5.0 - rn_wrap(scene.time * 0.7, PERIOD) + phase), PERIOD, 3);
+    let bent = x * 2.6 + broad * 2.8 + phase * 3.0;
+    let fine = rn_fbm2p(vec2f(bent, y * 4.0 - rn_wrap(scene.time * 1.1, PERIOD)), PERIOD, 3);
+    let wisps = pow(1.0 - abs(2.0 * fine - 1.0), 7.0) * smoothstep(0.3, 0.7, broad);
+
+    let rise = smoothstep(0.0, 0.08, y) * pow(1.0 - y, 2.2);
+    let foot = 0.25 * exp(-y * 12.0);
+    // A card fades where it would cut a rock, and when it is seen from above as a sliver.
+    let unseen = zero_soft_fade(f, 0.6) * smoothstep(0.15, 0.6, abs(dot(f.normal, f.view)));
+    let coverage = body * rise * (0.12 + 0.45 * broad + 1.35 * wisps + foot) * f.data0.a * unseen;
+    return vec4f(f.data0.rgb * coverage * props.gain, coverage);
+}
