@@ -18,7 +18,8 @@ import (
 // DefaultShader is the shader of a material that names none.
 const DefaultShader = "@builtin::pbr"
 
-// dilation is a property of every shader, whether it declares it or not.
+// dilation may be set on any material. A shader that does not declare it gains it only then, since a vertex hook
+// that states no reach is never culled.
 var dilation = material.Property{Name: "vertexBoundsDilation", Type: material.TypeFloat, Max: math.Inf(1),
 	Doc: "Metres by which vertex_clip may move a vertex beyond the mesh's bounds."}
 
@@ -41,7 +42,8 @@ func Build(r *node.Run, spec Spec) (*material.Material, error) {
 	if file != nil {
 		r.DependOn(file)
 	}
-	shader, err := loadShader(spec.Shader)
+	dilated := slices.ContainsFunc(spec.Properties, func(e node.Entry[node.Value]) bool { return e.Name == dilation.Name })
+	shader, err := loadShader(spec.Shader, dilated)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func Signature(files map[string]node.File) (node.Signature, error) {
 	if err != nil || spec.Shader.Name == "" && !(shaderKnown && fileKnown) {
 		return node.Signature{}, err
 	}
-	shader, err := loadShader(spec.Shader)
+	shader, err := loadShader(spec.Shader, true)
 	if err == nil {
 		_, err = Values(&node.Run{}, "property", shader.Properties, spec.Properties)
 	}
@@ -100,27 +102,29 @@ type loadedShader struct {
 }
 
 // shaderKey is what a loadedShader is kept under in its file.
-type shaderKey struct{ name string }
+type shaderKey struct {
+	name    string
+	dilated bool
+}
 
-func loadShader(named node.File) (loadedShader, error) {
+func loadShader(named node.File, dilated bool) (loadedShader, error) {
 	name := cmp.Or(named.Name, DefaultShader)
 	unit, err := shaders.Load(named.From, name, named.At, shaders.Material)
 	if err != nil {
 		return loadedShader{}, err
 	}
 	file := unit.Files[0]
-	return assets.Derive(file, shaderKey{name}, func() (loadedShader, error) {
+	return assets.Derive(file, shaderKey{name, dilated}, func() (loadedShader, error) {
 		if !unit.Defines("fragment") {
 			return loadedShader{}, diag.List{file.Source().Line(1).Errorf("this shader has no fragment function").
 				Notef("add: fn fragment(f: Fragment) -> vec4f { return f.color; }")}
 		}
 		properties := shaders.Properties(unit.Properties)
-		if i := slices.IndexFunc(properties, func(p material.Property) bool { return p.Name == dilation.Name }); i < 0 {
+		if dilated && !slices.ContainsFunc(properties, func(p material.Property) bool { return p.Name == dilation.Name }) {
 			properties = append(properties, dilation)
-		} else if properties[i].Type != dilation.Type {
-			return loadedShader{}, unit.Properties[i].At.Errorf("%s must be a float", dilation.Name)
 		}
-		return loadedShader{&material.Shader{Name: name, Version: unit.Key.Uint64(), Code: unit.Text, Lines: unit.Lines,
+		key := digest.Builder{}.Key(unit.Key).Uint(uint64(len(properties))).Sum()
+		return loadedShader{&material.Shader{Name: name, Version: key.Uint64(), Code: unit.Text, Lines: unit.Lines,
 			Properties: properties}, unit.Files}, nil
 	})
 }
