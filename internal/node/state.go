@@ -97,10 +97,11 @@ type Stream interface {
 // StreamInfo describes a Stream.
 type StreamInfo struct {
 	OnGPU     bool
-	Particles bool // they are born and die
-	Topology  bool // they carry triangles or curves, so drawing them takes a Snapshot
-	Static    bool // they never step, so the fields given to Set and Filter must not use the clock, and any generator may share them
-	Fused     int  // pending calls of Set and Filter
+	Particles bool  // they are born and die
+	Topology  bool  // they carry triangles or curves, so drawing them takes a Snapshot
+	Static    bool  // they never step, so the fields given to Set and Filter must not use the clock, and any generator may share them
+	Bytes     int64 // about what a Static stream holds once it has been computed
+	Fused     int   // pending calls of Set and Filter
 }
 
 // Counts are a particle system's totals since it started.

@@ -67,6 +67,8 @@ type View struct {
 	CountAt Word // if given, holds Count
 	HeadAt  Word // if given, holds Head
 	Order   Word // if given, is the first of Count slot numbers
+
+	shape *geometry.Geometry // in place of Schema.Shape, for a settled source
 }
 
 // A Place says where one column lies.

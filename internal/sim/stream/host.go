@@ -1,0 +1,260 @@
+package stream
+
+import (
+	"context"
+	"sync"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/parallel"
+)
+
+const (
+	chunk = 512     // elements whose fields are held in a worker's scratch at once
+	grain = 1 << 14 // elements that a core takes at a time
+)
+
+// A hostPacker runs a plan on the CPU.
+type hostPacker struct {
+	plan       *plan
+	view       *View
+	selections []hostSelection
+	fused      *hostPass
+
+	starts  []int     // the row at which each list begins, and last the number of rows
+	records []float32 // all the lists, end to end
+	targets []target  // one for each field
+}
+
+// A target receives a field: row r goes to words[r·stride:].
+type target struct {
+	words  []uint32
+	stride int
+}
+
+type hostSelection struct {
+	*hostPass
+	list, rank []int32 // of each element; list is −1 for those left out
+	counts     []int32
+}
+
+// A hostPass runs one kernel over all the elements.
+type hostPass struct {
+	pass
+	owner *hostPacker
+	emit  func(first, n int, outputs []geometry.Column)
+	body  func(start, end int) // run, bound once
+
+	mu   sync.Mutex
+	idle []*worker
+}
+
+// A worker is one goroutine's machine and scratch.
+type worker struct {
+	machine *expr.Machine
+	in, out []expr.View
+	made    []geometry.Column // for the inputs that lie in no storage
+	outputs []geometry.Column
+}
+
+func newHostPacker(p *plan) *hostPacker {
+	h := &hostPacker{plan: p, selections: make([]hostSelection, len(p.selections)),
+		starts: make([]int, p.lists+1), targets: make([]target, len(p.offsets))}
+	h.fused = h.newPass(p.fused, h.place)
+	for i, planned := range p.selections {
+		s := &h.selections[i]
+		s.counts = make([]int32, planned.lists)
+		s.hostPass = h.newPass(planned.pass, func(first, n int, outputs []geometry.Column) {
+			copy(s.list[first:], outputs[0].Ints[:n])
+		})
+	}
+	return h
+}
+
+func (h *hostPacker) newPass(p pass, emit func(first, n int, outputs []geometry.Column)) *hostPass {
+	hp := &hostPass{pass: p, owner: h, emit: emit}
+	hp.body = hp.run
+	return hp
+}
+
+func (p *Packer) onHost(ctx context.Context, view *View) error {
+	if p.host == nil {
+		p.host = newHostPacker(p.plan)
+	}
+	h := p.host
+	h.view = view
+	for i := range h.selections {
+		h.selections[i].number(view.Count)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	for list := range p.plan.lists {
+		count := view.Count
+		if p.plan.placing != everyElement {
+			count = int(h.selections[p.plan.placing].counts[list])
+		}
+		h.starts[list+1] = h.starts[list] + count
+	}
+	p.packed.Count = h.starts[p.plan.lists]
+	if p.records {
+		h.aimAtRecords(p.packed.Count)
+	} else {
+		p.packed.Columns = h.aimAtColumns(p.packed.Columns, p.packed.Count)
+	}
+	if p.packed.Count > 0 && len(h.targets) > 0 {
+		parallel.For(view.Count, grain, h.fused.body)
+	}
+	return ctx.Err()
+}
+
+func (h *hostPacker) aimAtRecords(rows int) {
+	h.records = sized(h.records, rows*h.plan.stride)
+	all := words(geometry.Column{Type: geometry.Float, Floats: h.records})
+	for i, offset := range h.plan.offsets {
+		h.targets[i] = target{all[min(offset, len(all)):], h.plan.stride}
+	}
+}
+
+func (h *hostPacker) aimAtColumns(columns []geometry.Column, rows int) []geometry.Column {
+	columns = sized(columns, len(h.targets))
+	for i, t := range h.fused.kernel.Outputs {
+		c := &columns[i]
+		if c.Type = geometry.Type(t); c.Type >= geometry.Int {
+			c.Ints = sized(c.Ints, rows)
+		} else {
+			c.Floats = sized(c.Floats, rows*t.Width())
+		}
+		h.targets[i] = target{words(*c), t.Width()}
+	}
+	return columns
+}
+
+func (s *hostSelection) number(count int) {
+	s.list, s.rank = sized(s.list, count), sized(s.rank, count)
+	parallel.For(count, grain, s.body)
+	clear(s.counts)
+	for i, list := range s.list {
+		if list < 0 || int(list) >= len(s.counts) {
+			s.list[i], s.rank[i] = -1, 0
+			continue
+		}
+		s.rank[i] = s.counts[list]
+		s.counts[list]++
+	}
+}
+
+// place copies a chunk of fields to their rows.
+func (h *hostPacker) place(first, n int, outputs []geometry.Column) {
+	var room [chunk]int32
+	rows := room[:n]
+	if h.plan.placing == everyElement {
+		for i := range rows {
+			rows[i] = int32(first + i)
+		}
+	} else {
+		s := &h.selections[h.plan.placing]
+		for i, list := range s.list[first : first+n] {
+			if rows[i] = -1; list >= 0 {
+				rows[i] = int32(h.starts[list]) + s.rank[first+i]
+			}
+		}
+	}
+	for k, to := range h.targets {
+		scatter(to, words(outputs[k]), outputs[k].Type.Width(), rows)
+	}
+}
+
+func scatter(to target, from []uint32, width int, rows []int32) {
+	for i, row := range rows {
+		if row < 0 {
+			continue
+		}
+		switch dst, src := to.words[int(row)*to.stride:], from[i*width:]; width {
+		case 1:
+			dst[0] = src[0]
+		case 2:
+			*(*[2]uint32)(dst) = [2]uint32(src)
+		case 3:
+			dst[2], dst[1], dst[0] = src[2], src[1], src[0]
+		default:
+			*(*[4]uint32)(dst) = [4]uint32(src)
+		}
+	}
+}
+
+func (p *hostPass) run(start, end int) {
+	w, view := p.hire(), p.owner.view
+	w.machine.Set(view.Clock, view.Count)
+	for start < end {
+		n, slot := min(chunk, end-start), view.Head+start
+		if view.Capacity > 0 {
+			slot %= view.Capacity
+			n = min(n, view.Capacity-slot)
+		}
+		for i := range w.in {
+			w.in[i] = p.input(i, w.made[i], start, slot, n)
+		}
+		w.machine.Run(0, n, w.in, w.out)
+		p.emit(start, n, w.outputs)
+		start += n
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, w)
+}
+
+func (p *hostPass) hire() *worker {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		w := p.idle[last]
+		p.idle = p.idle[:last]
+		return w
+	}
+	w := &worker{machine: expr.NewMachine(p.kernel), in: make([]expr.View, len(p.inputs)), made: make([]geometry.Column, len(p.inputs))}
+	for i, o := range p.inputs {
+		if o.kind != fromColumn && o.kind != fromRank {
+			w.made[i] = geometry.NewColumn(geometry.Type(p.kernel.Inputs[i].Type), chunk)
+		}
+	}
+	for _, t := range p.kernel.Outputs {
+		c := geometry.NewColumn(geometry.Type(t), chunk)
+		w.outputs, w.out = append(w.outputs, c), append(w.out, expr.Interleaved(c))
+	}
+	return w
+}
+
+// input returns the ith input of n elements, of which the first has the given number and slot.
+func (p *hostPass) input(i int, made geometry.Column, first, slot, n int) expr.View {
+	h := p.owner
+	switch o := p.inputs[i]; o.kind {
+	case fromColumn:
+		place := &h.view.Places[o.n]
+		if place.Planes[0] != nil {
+			return expr.Planar(place.Planes[:p.kernel.Inputs[i].Type.Width()]...).From(slot)
+		}
+		return expr.Interleaved(place.Column).From(slot)
+	case fromRank:
+		return expr.PlanarInts(h.selections[o.n].rank[first:])
+	case fromElement:
+		for k := range n {
+			made.Ints[k] = int32(first + k)
+		}
+	case fromShared:
+		repeat(made, h.view.Places[o.n].Value, n)
+	case fromExtent:
+		repeat(made, expr.IntValue(int32(h.view.Count)), n)
+	case fromTotal:
+		repeat(made, expr.IntValue(h.selections[o.n].counts[0]), n)
+	}
+	return expr.Interleaved(made)
+}
+
+func repeat(c geometry.Column, v expr.Value, n int) {
+	all, width := words(c), c.Type.Width()
+	one := bits(v)
+	for done := copy(all, one[:width]); done < n*width; {
+		done += copy(all[done:n*width], all[:done])
+	}
+}

@@ -1,0 +1,143 @@
+package stream
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/instances"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/resident"
+)
+
+// lastVersion keeps the versions of all streams' lists apart.
+var lastVersion atomic.Uint64
+
+// A drawing is the instance lists of one stream.
+type drawing struct {
+	packer  *Packer
+	lists   []*frame.Instances
+	holders []holder
+}
+
+// A holder is one list on the GPU.
+type holder struct {
+	list   resident.Instances
+	stride int
+	owner  *drawing // keeps a static stream's buffers from being collected
+}
+
+// Resident implements resident.Holder.
+func (h *holder) Resident() resident.Instances { return h.list }
+
+// Read implements frame.Resident.
+func (h *holder) Read(ctx context.Context) ([]float32, error) {
+	defer runtime.KeepAlive(h.owner)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	count, err := readCount(h.list)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]float32, count*h.stride)
+	return records, h.list.Records.Read(4*int(h.list.First), gpu.Bytes(records))
+}
+
+// Instances implements node.Stream.
+func (s *Stream) Instances(ctx context.Context, n int) ([]*frame.Instances, error) {
+	if n < 1 {
+		return nil, nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.drawing == nil || len(s.drawing.lists) != n {
+		s.releaseDrawing()
+		var err error
+		if s.drawing, err = s.newDrawing(n); err != nil {
+			return nil, err
+		}
+	}
+	d := s.drawing
+	if s.schema.Static && d.packer.current {
+		return d.lists, nil
+	}
+	changed, err := d.packer.update(ctx)
+	if err != nil {
+		s.drawing.packer.Release()
+		return nil, err
+	}
+	if changed {
+		d.publish()
+	}
+	if device := d.packer.device; s.schema.Static && device != nil {
+		device.releaseWork()
+		runtime.AddCleanup(d, (*devicePacker).release, device)
+		node.Service(s.env, func() *garbage { return &garbage{} }).add(device.records.Size())
+	}
+	return d.lists, nil
+}
+
+// releaseDrawing leaves a static stream's lists to the collector, because other generators may be showing them.
+func (s *Stream) releaseDrawing() {
+	if s.drawing != nil && !s.schema.Static {
+		s.drawing.packer.Release()
+	}
+	s.drawing = nil
+}
+
+func (s *Stream) newDrawing(n int) (*drawing, error) {
+	layout, names := instances.Layout(func(name string) bool { return s.attributes[name] != nil })
+	fields, err := s.fields(names)
+	if err != nil {
+		return nil, err
+	}
+	choice := s.attributes[geometry.PrototypeIndex]
+	if choice == nil && n > 1 {
+		choice = expr.Literal(expr.IntValue(0))
+	} else if choice != nil && n == 1 {
+		if v, ok := choice.Constant(); ok && v.I == 0 {
+			choice = nil
+		}
+	}
+	p, err := s.plan(fields, true, choice, n)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true}, holders: make([]holder, n)}
+	for range n {
+		d.lists = append(d.lists, &frame.Instances{Layout: layout})
+	}
+	return d, nil
+}
+
+// publish points the lists at what the packer has just made.
+func (d *drawing) publish() {
+	for n, list := range d.lists {
+		list.Version = lastVersion.Add(1)
+		if device := d.packer.device; device != nil {
+			d.holders[n] = holder{device.list(n), list.Layout.Stride, d}
+			list.Count, list.Device = d.packer.packed.Count, &d.holders[n]
+			continue
+		}
+		h := d.packer.host
+		list.Count = h.starts[n+1] - h.starts[n]
+		list.Data = h.records[h.starts[n]*list.Layout.Stride : h.starts[n+1]*list.Layout.Stride]
+		list.Bounds, list.MaxScale = instances.Measure(list.Layout, list.Data)
+	}
+}
+
+// garbage counts the GPU memory that has been left to the collector, which cannot see how large it is.
+type garbage struct{ bytes atomic.Int64 }
+
+func (g *garbage) add(bytes int) {
+	const collectAfter = 256 << 20
+	if g.bytes.Add(int64(bytes)) > collectAfter {
+		g.bytes.Store(0)
+		runtime.GC()
+	}
+}

@@ -1,0 +1,254 @@
+package stream
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+)
+
+// A Stream implements node.Stream. Its methods are safe for concurrent use.
+type Stream struct {
+	recipe
+
+	mu       sync.Mutex
+	drawing  *drawing
+	snapshot *snapshotter
+}
+
+// A recipe is the immutable part of a Stream. Its expressions read only the source's columns and the numberings.
+type recipe struct {
+	*root
+	attributes map[string]*expr.Expr
+	masks      []*expr.Expr // who is left after Alive and after each Filter; each implies the one before
+	fused      int
+	moved      bool // P has been set
+	stale      bool // N waits to be renewed from the triangles
+}
+
+// A root is what all the streams of one source share.
+type root struct {
+	env     *node.Env
+	schema  Schema
+	source  Source
+	origins map[string]origin
+}
+
+// An origin says where a kernel's input comes from.
+type origin struct {
+	kind originKind
+	n    int // which column, or which mask
+}
+
+type originKind uint8
+
+const (
+	fromColumn  originKind = iota
+	fromShared             // a column with one value
+	fromElement            // the element's number, dead ones counted
+	fromExtent             // the number of elements, dead ones counted
+	fromRank               // the element's number among those that a mask keeps
+	fromTotal              // how many a mask keeps
+)
+
+// numbering starts the names of the inputs that are not columns.
+const numbering = "#\x00"
+
+// leaf returns the input that stands for a numbering.
+func (o origin) leaf() *expr.Expr {
+	return expr.TypedAttribute(numbering+strconv.Itoa(o.n<<8|int(o.kind)), expr.Int, diag.Span{})
+}
+
+func (r *root) origin(name string) origin {
+	if code, ok := strings.CutPrefix(name, numbering); ok {
+		if n, err := strconv.Atoi(code); err == nil {
+			return origin{originKind(n & 255), n >> 8}
+		}
+	}
+	return r.origins[name]
+}
+
+// New returns the stream of a source's living elements.
+func New(env *node.Env, schema Schema, source Source) (*Stream, error) {
+	r := &root{env: env, schema: schema, source: source, origins: map[string]origin{}}
+	storage := recipe{root: r, attributes: map[string]*expr.Expr{}}
+	s := &Stream{recipe: recipe{root: r, attributes: map[string]*expr.Expr{}}}
+	for i, c := range schema.Columns {
+		if r.origins[c.Name] = (origin{fromColumn, i}); c.Shared {
+			r.origins[c.Name] = origin{fromShared, i}
+		}
+		storage.attributes[c.Name] = expr.TypedAttribute(c.Name, expr.Type(c.Type), diag.Span{})
+		if _, _, standard := geometry.Standard(c.Name); standard || !strings.HasPrefix(c.Name, "#") {
+			s.attributes[c.Name] = storage.attributes[c.Name]
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(schema.Derived)) {
+		var err error
+		if s.attributes[name], err = storage.resolve(schema.Derived[name]); err != nil {
+			return nil, err
+		}
+	}
+	if schema.Alive != nil {
+		alive, err := storage.resolve(schema.Alive)
+		if err != nil {
+			return nil, err
+		}
+		s.masks = []*expr.Expr{alive}
+	}
+	s.stale = schema.StaleNormals && len(schema.Shape.Triangles) > 0
+	return s, nil
+}
+
+// Source returns the storage behind s.
+func (s *Stream) Source() Source { return s.source }
+
+// Schema returns that of s's source.
+func (s *Stream) Schema() *Schema { return &s.schema }
+
+// Types returns the type of each attribute that the points have.
+func (s *Stream) Types() map[string]expr.Type { return s.types() }
+
+func (r *recipe) types() map[string]expr.Type {
+	types := make(map[string]expr.Type, len(r.attributes))
+	for name, e := range r.attributes {
+		types[name] = e.Type
+	}
+	return types
+}
+
+// resolve rewrites a field of the points as one of the source's columns. Absent standard attributes stay as they are.
+func (r *recipe) resolve(e *expr.Expr) (*expr.Expr, error) {
+	e, err := expr.Bind(e, r.types())
+	if err != nil {
+		return nil, err
+	}
+	return expr.Substitute(e, expr.UsesElement, func(leaf *expr.Expr) (*expr.Expr, error) {
+		if known, ok := r.attributes[leaf.Name]; ok {
+			return known, nil
+		}
+		last := len(r.masks) - 1
+		switch {
+		case leaf.Name == "id", leaf.Name == "index" && last < 0:
+			return origin{kind: fromElement}.leaf(), nil
+		case leaf.Name == "count" && last < 0:
+			return origin{kind: fromExtent}.leaf(), nil
+		case leaf.Name == "index":
+			return origin{fromRank, last}.leaf(), nil
+		case leaf.Name == "count":
+			return origin{fromTotal, last}.leaf(), nil
+		}
+		if _, ok := r.origins[alongCurves+leaf.Name]; ok {
+			return expr.TypedAttribute(alongCurves+leaf.Name, leaf.Type, leaf.Span), nil
+		}
+		return nil, nil
+	})
+}
+
+// next returns a stream that a further field can be added to, and that field resolved.
+func (s *Stream) next(field *expr.Expr, movesPoints bool) (*Stream, *expr.Expr, error) {
+	s, err := s.ready(movesPoints, field)
+	if err != nil {
+		return nil, nil, err
+	}
+	out := &Stream{recipe: s.recipe}
+	out.attributes = maps.Clone(s.attributes)
+	out.fused++
+	field, err = s.resolve(field)
+	return out, field, err
+}
+
+// Set implements node.Stream.
+func (s *Stream) Set(name string, value *expr.Expr) (node.Stream, error) {
+	at := value.Span
+	out, value, err := s.next(value, name == "P")
+	if err != nil {
+		return nil, err
+	}
+	switch t, _, standard := geometry.Standard(name); {
+	case name == "index" || name == "count":
+		err = at.Errorf("@%s follows from the points, and cannot be set", name)
+	case name == "color":
+		value, err = expr.ConvertColor(value, at)
+	case standard:
+		value, err = expr.Convert(value, expr.Type(t), at)
+	case !value.Type.Numeric():
+		err = at.Errorf("an attribute holds numbers or vectors, not a %s", value.Type)
+	}
+	if err != nil {
+		return nil, err
+	}
+	out.attributes[name] = value
+	switch name {
+	case "P":
+		out.moved, out.stale = true, len(out.schema.Shape.Triangles) > 0
+	case "N":
+		out.stale = false
+	}
+	return out, nil
+}
+
+// Filter implements node.Stream.
+func (s *Stream) Filter(keep *expr.Expr) (node.Stream, error) {
+	b := expr.Builder{At: keep.Span}
+	out, keep, err := s.next(keep, false)
+	if err != nil {
+		return nil, err
+	}
+	keep = b.Convert(keep, expr.Bool)
+	if n := len(out.masks); n > 0 {
+		keep = b.Call("&&", out.masks[n-1], keep)
+	}
+	if b.Err != nil {
+		return nil, b.Err
+	}
+	out.masks = append(slices.Clip(out.masks), keep)
+	if _, ok := out.attributes["id"]; !ok {
+		out.attributes["id"] = origin{kind: fromElement}.leaf()
+	}
+	return out, nil
+}
+
+// Info implements node.Stream.
+func (s *Stream) Info() node.StreamInfo {
+	return node.StreamInfo{OnGPU: s.schema.Device != nil, Particles: s.schema.Particles, Topology: s.topology(),
+		Static: s.schema.Static, Fused: s.fused, Bytes: s.bytes()}
+}
+
+func (r *root) topology() bool { return len(r.schema.Shape.Triangles)+len(r.schema.Shape.Curves) > 0 }
+
+// Counts implements node.Stream.
+func (s *Stream) Counts(ctx context.Context) (node.Counts, error) { return s.source.Counts(ctx) }
+
+// Release implements node.Stream.
+func (s *Stream) Release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.releaseDrawing()
+	if s.snapshot != nil {
+		s.snapshot.packer.Release()
+	}
+}
+
+func attribute(name string) *expr.Expr { return expr.Attribute(name, diag.Span{}) }
+
+// fields resolves attributes by name.
+func (r *recipe) fields(names []string) ([]*expr.Expr, error) {
+	fields := make([]*expr.Expr, len(names))
+	for i, name := range names {
+		var err error
+		if fields[i] = r.attributes[name]; fields[i] != nil {
+			continue
+		}
+		if fields[i], err = r.resolve(attribute(name)); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
