@@ -231,9 +231,7 @@ func (d *devicePacker) list(n int) resident.Instances {
 func (d *devicePacker) releaseWork() {
 	for _, s := range d.selections {
 		s.releaseGroups()
-		if s.scan != nil {
-			s.scan.Release()
-		}
+		s.scan.Release()
 	}
 	d.fused.releaseGroups()
 	d.work.Release()

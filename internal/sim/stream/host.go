@@ -21,15 +21,9 @@ type hostPacker struct {
 	selections []hostSelection
 	fused      *hostPass
 
-	starts  []int     // the row at which each list begins, and last the number of rows
-	records []float32 // all the lists, end to end
-	targets []target  // one for each field
-}
-
-// A target receives a field: row r goes to words[r·stride:].
-type target struct {
-	words  []uint32
-	stride int
+	starts  []int       // the row at which each list begins, and last the number of rows
+	records []float32   // all the lists, end to end
+	targets []expr.View // one for each field, by row
 }
 
 type hostSelection struct {
@@ -42,7 +36,8 @@ type hostSelection struct {
 type hostPass struct {
 	pass
 	owner *hostPacker
-	emit  func(first, n int, outputs []geometry.Column)
+	aim   []expr.View          // where the outputs go by element, or
+	place *hostSelection       // what gives each element a row of the owner's targets
 	body  func(start, end int) // run, bound once
 
 	mu   sync.Mutex
@@ -52,27 +47,25 @@ type hostPass struct {
 // A worker is one goroutine's machine and scratch.
 type worker struct {
 	machine *expr.Machine
-	in, out []expr.View
+	in, out []expr.View       // out is scratch, if the pass places its outputs
 	made    []geometry.Column // for the inputs that lie in no storage
-	outputs []geometry.Column
 }
 
 func newHostPacker(p *plan) *hostPacker {
 	h := &hostPacker{plan: p, selections: make([]hostSelection, len(p.selections)),
-		starts: make([]int, p.lists+1), targets: make([]target, len(p.offsets))}
-	h.fused = h.newPass(p.fused, h.place)
-	for i, planned := range p.selections {
-		s := &h.selections[i]
-		s.counts = make([]int32, planned.lists)
-		s.hostPass = h.newPass(planned.pass, func(first, n int, outputs []geometry.Column) {
-			copy(s.list[first:], outputs[0].Ints[:n])
-		})
+		starts: make([]int, p.lists+1), targets: make([]expr.View, len(p.offsets))}
+	for i, s := range p.selections {
+		h.selections[i] = hostSelection{hostPass: h.newPass(s.pass, make([]expr.View, 1)), counts: make([]int32, s.lists)}
+	}
+	h.fused = h.newPass(p.fused, h.targets)
+	if p.placing != everyElement {
+		h.fused.aim, h.fused.place = nil, &h.selections[p.placing]
 	}
 	return h
 }
 
-func (h *hostPacker) newPass(p pass, emit func(first, n int, outputs []geometry.Column)) *hostPass {
-	hp := &hostPass{pass: p, owner: h, emit: emit}
+func (h *hostPacker) newPass(p pass, aim []expr.View) *hostPass {
+	hp := &hostPass{pass: p, owner: h, aim: aim}
 	hp.body = hp.run
 	return hp
 }
@@ -110,9 +103,11 @@ func (p *Packer) onHost(ctx context.Context, view *View) error {
 
 func (h *hostPacker) aimAtRecords(rows int) {
 	h.records = sized(h.records, rows*h.plan.stride)
-	all := words(geometry.Column{Type: geometry.Float, Floats: h.records})
 	for i, offset := range h.plan.offsets {
-		h.targets[i] = target{all[min(offset, len(all)):], h.plan.stride}
+		h.targets[i].Stride = h.plan.stride
+		for c := range h.fused.kernel.Outputs[i].Width() {
+			h.targets[i].Parts[c] = h.records[min(offset+c, len(h.records)):]
+		}
 	}
 }
 
@@ -125,13 +120,14 @@ func (h *hostPacker) aimAtColumns(columns []geometry.Column, rows int) []geometr
 		} else {
 			c.Floats = sized(c.Floats, rows*t.Width())
 		}
-		h.targets[i] = target{words(*c), t.Width()}
+		h.targets[i] = expr.Interleaved(*c)
 	}
 	return columns
 }
 
 func (s *hostSelection) number(count int) {
 	s.list, s.rank = sized(s.list, count), sized(s.rank, count)
+	s.aim[0] = expr.PlanarInts(s.list)
 	parallel.For(count, grain, s.body)
 	clear(s.counts)
 	for i, list := range s.list {
@@ -144,41 +140,23 @@ func (s *hostSelection) number(count int) {
 	}
 }
 
-// place copies a chunk of fields to their rows.
-func (h *hostPacker) place(first, n int, outputs []geometry.Column) {
-	var room [chunk]int32
-	rows := room[:n]
-	if h.plan.placing == everyElement {
-		for i := range rows {
-			rows[i] = int32(first + i)
+// scatter copies a chunk of fields to their rows.
+func (s *hostSelection) scatter(first, n int, fields []expr.View) {
+	var from, to [chunk]int32
+	h, kept := s.owner, 0
+	for i, list := range s.list[first : first+n] {
+		if list >= 0 {
+			from[kept], to[kept] = int32(i), int32(h.starts[list])+s.rank[first+i]
+			kept++
 		}
-	} else {
-		s := &h.selections[h.plan.placing]
-		for i, list := range s.list[first : first+n] {
-			if rows[i] = -1; list >= 0 {
-				rows[i] = int32(h.starts[list]) + s.rank[first+i]
+	}
+	for k := range fields {
+		stride := h.targets[k].Stride
+		for c := range h.fused.kernel.Outputs[k].Width() {
+			dst, src := h.targets[k].Parts[c], (*[chunk]float32)(fields[k].Parts[c])
+			for i, row := range to[:kept] {
+				dst[int(row)*stride] = src[from[i]&(chunk-1)]
 			}
-		}
-	}
-	for k, to := range h.targets {
-		scatter(to, words(outputs[k]), outputs[k].Type.Width(), rows)
-	}
-}
-
-func scatter(to target, from []uint32, width int, rows []int32) {
-	for i, row := range rows {
-		if row < 0 {
-			continue
-		}
-		switch dst, src := to.words[int(row)*to.stride:], from[i*width:]; width {
-		case 1:
-			dst[0] = src[0]
-		case 2:
-			*(*[2]uint32)(dst) = [2]uint32(src)
-		case 3:
-			dst[2], dst[1], dst[0] = src[2], src[1], src[0]
-		default:
-			*(*[4]uint32)(dst) = [4]uint32(src)
 		}
 	}
 }
@@ -195,8 +173,13 @@ func (p *hostPass) run(start, end int) {
 		for i := range w.in {
 			w.in[i] = p.input(i, w.made[i], start, slot, n)
 		}
+		for i := range p.aim {
+			w.out[i] = p.aim[i].From(start)
+		}
 		w.machine.Run(0, n, w.in, w.out)
-		p.emit(start, n, w.outputs)
+		if p.place != nil {
+			p.place.scatter(start, n, w.out)
+		}
 		start += n
 	}
 	p.mu.Lock()
@@ -218,9 +201,14 @@ func (p *hostPass) hire() *worker {
 			w.made[i] = geometry.NewColumn(geometry.Type(p.kernel.Inputs[i].Type), chunk)
 		}
 	}
-	for _, t := range p.kernel.Outputs {
-		c := geometry.NewColumn(geometry.Type(t), chunk)
-		w.outputs, w.out = append(w.outputs, c), append(w.out, expr.Interleaved(c))
+	w.out = make([]expr.View, len(p.kernel.Outputs))
+	if p.place != nil {
+		for i, t := range p.kernel.Outputs {
+			w.out[i].Stride = 1
+			for c := range t.Width() {
+				w.out[i].Parts[c] = make([]float32, chunk)
+			}
+		}
 	}
 	return w
 }
