@@ -46,7 +46,7 @@ func TestEveryProblemIsReportedAtOnce(t *testing.T) {
 		{`"g": {"type": "attribute.set", "geometry": "box", "set": {"x": "@nothing"}},`, "nothing"},
 		{`"h": {"type": "value", "value": 1e999},`, "too large"},
 		{`"i": {"type": "points.list", "positions": [1, 2, 3]}},`, "brackets"},
-		{`"outputs": {"o": {"geometry": "bx"},`, `did you mean "box"?`},
+		{`"outputs": {"o": {"geometry": "boxx"},`, `did you mean "box"?`},
 		{`"p": {"value": 1, "layer": 2}}}`, `takes no "layer"`},
 	}
 	var file strings.Builder
