@@ -73,7 +73,7 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	env := &node.Env{Backend: node.Backend(options.Backend), Memory: options.Memory}
+	env := &node.Env{Backend: node.Backend(options.Backend), Memory: options.Memory, MaxSteps: options.MaxSteps}
 	return &Engine{options, registry, eval.NewRuntime(env, options.CacheSize)}, nil
 }
 

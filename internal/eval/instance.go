@@ -48,6 +48,7 @@ type Instance struct {
 	inputs  map[*program.Node]*expr.Expr
 	held    *atomic.Int64
 	nested  *node.Run // the node that runs this as a subgraph, or nil
+	repeats float64   // how many times the nodes around it run it
 
 	epoch    uint64 // rises whenever anything may have changed
 	edited   uint64 // the epoch at which an input or the seed last did
@@ -116,7 +117,7 @@ func (r *Runtime) New(plan *program.Plan, seed int32) *Instance {
 	return &Instance{
 		Moment:  node.Moment{Step: first, First: first, Rate: settings.StepRate, Loop: settings.Loop},
 		runtime: r, plan: plan, id: r.ids.Add(1), cells: make([]cell, len(plan.Tasks)), seed: seed,
-		held: new(atomic.Int64), epoch: 1, edited: 1,
+		held: new(atomic.Int64), repeats: 1, epoch: 1, edited: 1,
 	}
 }
 

@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -43,6 +43,19 @@ func (in *Instance) runnable(body *program.Graph, at diag.Span) *node.Graph {
 	plan := body.Plan(body.Outputs)
 	g := &node.Graph{}
 	g.Inputs, g.Outputs = body.Ports()
+	repeats := in.repeats
+	g.Afford = func(times int) error {
+		repeats = in.repeats * float64(times)
+		if runs, limit := repeats*float64(max(body.Size(), 1)), in.runtime.Env.MaxSteps; runs > float64(limit) {
+			return fmt.Errorf("repeating the graph runs %.0f nodes, over the limit of %d steps; raise it with --max-steps", runs, limit)
+		}
+		return nil
+	}
+	g.Unchanged = func(run *node.Run, inputs []node.Entry[node.Value]) ([]node.Entry[node.Value], error) {
+		inner := in.runtime.New(body.Idle(), 0)
+		inner.Moment, inner.nested = in.Moment, run
+		return inner.once(run, inputs, 0)
+	}
 	var mu sync.Mutex
 	var idle []*Instance
 	g.Evaluate = func(run *node.Run, inputs []node.Entry[node.Value], seed int32) ([]node.Entry[node.Value], error) {
@@ -58,7 +71,8 @@ func (in *Instance) runnable(body *program.Graph, at diag.Span) *node.Graph {
 		mu.Unlock()
 		if inner == nil {
 			inner = in.runtime.New(plan, seed)
-			inner.Moment, inner.nested = in.Moment, run
+			inner.Moment, inner.nested, inner.repeats = in.Moment, run, repeats
+			inner.held.Store(in.held.Load())
 		}
 		defer func() {
 			mu.Lock()
@@ -78,9 +92,6 @@ func (in *Instance) once(run *node.Run, inputs []node.Entry[node.Value], seed in
 		input, err := in.plan.Graph.Input(given.Name, given.At)
 		if err != nil {
 			return nil, err
-		}
-		if given.Value.Expr.Key == (digest.Key{}) {
-			return nil, errors.New("a subgraph's input needs a key to its content")
 		}
 		value, err := input.Port.Accept(given.Value.Expr, "input "+given.Name, given.Value.At)
 		if err != nil {

@@ -19,8 +19,9 @@ const (
 
 // An Env is what all of one engine's generators share. It is safe for concurrent use.
 type Env struct {
-	Backend Backend
-	Memory  int64 // bytes of geometry that one generator may hold
+	Backend  Backend
+	Memory   int64 // bytes of geometry that one generator may hold
+	MaxSteps int64 // of one seek; also how many nodes one node's subgraph runs may add up to
 
 	open      sync.Once
 	mu        sync.Mutex

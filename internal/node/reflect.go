@@ -26,6 +26,10 @@ type Particles struct{ Program any }
 // Graph is what a Subgraph port receives.
 type Graph struct {
 	Inputs, Outputs []Port
+	// Afford says how many times the node means to run the graph, and refuses a runaway number.
+	Afford func(times int) error
+	// Unchanged returns the outputs of no run at all: the input of each one's name, or else nothing.
+	Unchanged func(r *Run, inputs []Entry[Value]) ([]Entry[Value], error)
 	// Evaluate runs the graph with some of its inputs given, and returns its outputs in order.
 	// It may be called from several goroutines.
 	Evaluate func(r *Run, inputs []Entry[Value], seed int32) ([]Entry[Value], error)

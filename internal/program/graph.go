@@ -98,6 +98,9 @@ func (g *Graph) Input(name string, at diag.Span) (*Node, error) {
 	return nil, at.Errorf("the graph has no input %q", name).Suggest(name, names).Notef("its inputs are %s", diag.Enumerate(names))
 }
 
+// Size returns the number of nodes, with subgraphs expanded.
+func (g *Graph) Size() int { return g.size }
+
 // Ports describes the graph as a node would be.
 func (g *Graph) Ports() (inputs, outputs []node.Port) {
 	for _, input := range g.Inputs {

@@ -79,6 +79,28 @@ func (g *Graph) Plan(outputs []*Node, others ...*Node) *Plan {
 	return p
 }
 
+// Idle returns a plan that runs no node: each output is the input of the same name, or else empty.
+func (g *Graph) Idle() *Plan {
+	outputs := make([]*Node, len(g.Outputs))
+	for i, output := range g.Outputs {
+		input, err := g.Input(output.Name, output.At)
+		if outputs[i] = input; err != nil {
+			outputs[i] = emptyOutput(output, 0)
+		}
+	}
+	return g.Plan(outputs)
+}
+
+// emptyOutput returns a stand-in for an output of a node that does not run.
+func emptyOutput(n *Node, output int) *Node {
+	port := &node.Port{Type: n.Outputs[output].Type}
+	zero := zeroOf(port)
+	if zero == nil {
+		zero = expr.Uniform(expr.IntValue(0))
+	}
+	return &Node{Name: n.Name, At: n.At, Role: RoleAlias, Args: (&node.Arg{Port: port, Expr: zero}).Seal(), graph: n.graph}
+}
+
 // Show returns an output that shows one node, written NAME or NAME.OUTPUT, under that name.
 func (g *Graph) Show(name string) (*Node, error) {
 	n := &Node{Name: name, Type: OutputType, Outputs: OutputType.Outputs, graph: g}
@@ -109,12 +131,7 @@ func (p *Plan) source(s *scope, wire Wire) Source {
 		}
 		s, from, output = s.inner[from], from.Subgraph.Outputs[output], 0
 	case from.Role == RoleAlias && output > 0:
-		// A bypassed node's other outputs are empty.
-		port := &node.Port{Type: from.Outputs[output].Type}
-		if zero := zeroOf(port); zero != nil {
-			from = &Node{Name: from.Name, Role: RoleAlias, Args: (&node.Arg{Port: port, Expr: zero}).Seal(), graph: from.graph}
-		}
-		output = 0
+		from, output = emptyOutput(from, output), 0
 	}
 	return Source{Task: p.task(s, from), Output: output, Read: wire.Read, Random: wire.Random}
 }

@@ -1,0 +1,79 @@
+package nodes
+
+import (
+	"context"
+	"slices"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+)
+
+type values = []node.Entry[node.Value]
+
+type repeatIn struct {
+	Graph  node.Graph      `port:"graph,required" extensions:".procGraph" doc:"The graph to run. Each of its outputs that has an input's name becomes that input on the next pass. An int input named iteration gets the pass's number, from 0."`
+	Count  int             `port:"count" default:"1" range:"0.." slider:"0..20" doc:"How many passes."`
+	Inputs values          `port:"inputs,field" doc:"Values, fields or geometry for the graph's inputs on the first pass."`
+	Seed   node.RandomSeed `port:"seed" doc:"Varies the graph's random values, which also differ from pass to pass."`
+}
+
+var _ = add(node.Define("flow.repeat",
+	"Runs another graph several times over, each pass on the result of the one before, and gives the last pass's outputs.",
+	func(r *node.Run, in repeatIn) (values, error) {
+		if err := in.Graph.Afford(in.Count); err != nil {
+			return nil, diag.From(err, r.Locate("count"))
+		}
+		inputs := slices.Clone(in.Inputs)
+		if in.Count == 0 {
+			return in.Graph.Unchanged(r, inputs)
+		}
+		var outputs values
+		for pass := range in.Count {
+			for _, output := range outputs {
+				inputs = give(in.Graph, inputs, output.Name, output.Value.Expr)
+			}
+			inputs = give(in.Graph, inputs, "iteration", expr.Uniform(expr.IntValue(int32(pass))))
+			var err error
+			if outputs, err = in.Graph.Evaluate(r, inputs, int32(in.Seed)+int32(pass)); err != nil {
+				return nil, within(err, "in pass %d of node %q", pass, r.Name)
+			}
+		}
+		return outputs, nil
+	}).WithSignature(bodySignature(func(node.Port) bool { return true }, "iteration")))
+
+// bodySignature offers the inputs of the graph that a node runs, less those that the node supplies, and some of its outputs.
+func bodySignature(offered func(output node.Port) bool, supplied ...string) func(context.Context, map[string]node.File) (node.Signature, error) {
+	return func(_ context.Context, files map[string]node.File) (node.Signature, error) {
+		body := files["graph"].Graph
+		if body == nil {
+			return node.Signature{}, nil
+		}
+		inputs := slices.DeleteFunc(slices.Clone(body.Inputs), func(p node.Port) bool { return slices.Contains(supplied, p.Name) })
+		for i := range inputs {
+			inputs[i].Stepped, inputs[i].Live = false, false
+		}
+		outputs := slices.DeleteFunc(slices.Clone(body.Outputs), func(p node.Port) bool { return !offered(p) })
+		return node.Signature{Tables: map[string][]node.Port{"inputs": inputs}, Outputs: outputs}, nil
+	}
+}
+
+// give sets one of a graph's inputs, if it has one of that name.
+func give(body node.Graph, inputs values, name string, e *expr.Expr) values {
+	if !slices.ContainsFunc(body.Inputs, func(p node.Port) bool { return p.Name == name }) {
+		return inputs
+	}
+	inputs = slices.DeleteFunc(inputs, func(given node.Entry[node.Value]) bool { return given.Name == name })
+	return append(inputs, node.Entry[node.Value]{Name: name, Value: node.Value{Expr: e}})
+}
+
+// within adds to errors inside a subgraph which of its runs they came from.
+func within(err error, format string, args ...any) error {
+	var noted diag.List
+	for _, d := range diag.From(err, diag.Span{}) {
+		copied := *d
+		copied.Notes = slices.Clone(d.Notes)
+		noted = append(noted, copied.Notef(format, args...))
+	}
+	return noted
+}
