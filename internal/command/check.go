@@ -47,11 +47,7 @@ func (c *checkCommand) Run(s *session) error {
 
 // try evaluates a sound file as the flags ask.
 func (c *checkCommand) try(s *session, engine *procgen.Engine, file string) error {
-	program, err := engine.Load(s, file)
-	if err != nil {
-		return err
-	}
-	g, err := program.NewGenerator(c.options())
+	g, err := c.generator(s, engine, file, false)
 	if err != nil {
 		return err
 	}

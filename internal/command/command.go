@@ -61,12 +61,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []g
 		args = append(args[1:len(args):len(args)], "--help")
 	}
 	parsed, err := parser.Parse(args)
-	if err != nil {
-		help := "procgen"
-		if fault, ok := errors.AsType[*kong.ParseError](err); ok && fault.Context.Selected() != nil {
-			help = fault.Context.Selected().FullPath()
-		}
-		fmt.Fprintf(stderr, "error: %v\n  see %s --help\n", err, help)
+	if fault, ok := errors.AsType[*kong.ParseError](err); ok {
+		explainUsage(stderr, fault)
 		return exitBadUsage
 	}
 	if err = parsed.Run(&session{ctx, stdout, stderr, nodes}); err == nil {
@@ -84,6 +80,21 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []g
 		return exitMissing
 	}
 	return exitBadInput
+}
+
+// explainUsage reports a fault in the arguments, and where to read more. With no arguments at all it lists the commands.
+func explainUsage(stderr io.Writer, fault *kong.ParseError) {
+	if len(fault.Context.Args) == 0 {
+		fault.Context.Stdout = stderr
+		_ = fault.Context.PrintUsage(false)
+		fmt.Fprintln(stderr, "\nerror: name a command")
+		return
+	}
+	help := "procgen"
+	if selected := fault.Context.Selected(); selected != nil {
+		help = selected.FullPath()
+	}
+	fmt.Fprintf(stderr, "error: %v\n  see %s --help\n", fault, help)
 }
 
 // version returns procgen's module version, which in a custom build is that of a dependency.

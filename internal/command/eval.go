@@ -12,7 +12,7 @@ type evalCommand struct {
 }
 
 func (c *evalCommand) Run(s *session) error {
-	return c.play(s, c.options(), func(_ *procgen.Engine, g *procgen.Generator) error {
+	return c.play(s, false, func(_ *procgen.Engine, g *procgen.Generator) error {
 		outputs, err := c.outputs(s, g)
 		if err != nil {
 			return err

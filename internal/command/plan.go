@@ -12,9 +12,7 @@ type planCommand struct {
 }
 
 func (c *planCommand) Run(s *session) error {
-	options := c.options()
-	options.Timed = c.Timings
-	return c.play(s, options, func(engine *procgen.Engine, g *procgen.Generator) error {
+	return c.play(s, c.Timings, func(engine *procgen.Engine, g *procgen.Generator) error {
 		if err := c.reach(s, g); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (c *renderCommand) Run(s *session) error {
 	if format, _ := picture.FormatOf(c.Output); format == picture.GIF && clip.FPS > picture.MaxGIFRate {
 		s.warn(diag.List{diag.Span{}.Warnf("browsers slow down a GIF of more than %d frames a second", picture.MaxGIFRate)})
 	}
-	return c.play(s, c.options(), func(engine *procgen.Engine, g *procgen.Generator) error {
+	return c.play(s, false, func(engine *procgen.Engine, g *procgen.Generator) error {
 		renderer, err := engine.NewRenderer()
 		if err != nil {
 			return err

@@ -3,8 +3,10 @@ package command
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
 )
 
 // sharedFlags are those of every command that evaluates a graph.
@@ -30,26 +32,57 @@ func (f *sharedFlags) engine(s *session) (*procgen.Engine, error) {
 	return procgen.New(procgen.Options{Backend: f.Backend, Memory: int64(f.Memory), MaxSteps: int64(f.MaxSteps), Paths: f.Path, Nodes: s.nodes})
 }
 
-func (f *sharedFlags) options() procgen.GeneratorOptions {
-	inputs := map[string]any{}
-	for _, set := range f.Set {
-		inputs[set.name] = set.value
+// generator loads a file and returns a generator of it, at time 0, as the flags ask.
+func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string, timed bool) (*procgen.Generator, error) {
+	program, err := engine.Load(s, file)
+	if err != nil {
+		return nil, err
 	}
-	return procgen.GeneratorOptions{Seed: f.Seed, Inputs: inputs, Node: f.Node}
+	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: f.Seed, Node: f.Node, Timed: timed})
+	if err != nil {
+		return nil, err
+	}
+	var faults diag.List
+	for _, set := range f.Set {
+		for _, fault := range diag.From(g.Set(set.name, set.value), diag.Span{}) {
+			faults = append(faults, set.explain(fault, program.Inputs()))
+		}
+	}
+	if faults != nil {
+		g.Close()
+		return nil, faults
+	}
+	return g, nil
 }
 
-// play calls use with a generator of the graph that is still at time 0, and then prints its warnings.
-func (a *graphArgs) play(s *session, options procgen.GeneratorOptions, use func(*procgen.Engine, *procgen.Generator) error) error {
+// explain restates a fault in terms of the flag, and says what the input takes.
+func (set setting) explain(fault *diag.Diagnostic, inputs []procgen.Input) *diag.Diagnostic {
+	d := diag.Span{}.Errorf("--set %s=%s: %s", set.name, set.value, fault.Message)
+	d.Hint, d.Notes = fault.Hint, fault.Notes
+	for _, input := range inputs {
+		if input.Name != set.name {
+			continue
+		}
+		if input.Type == "bool" {
+			d.Suggest(set.value, []string{"true", "false"})
+		}
+		about := input.Type
+		if input.Default != nil && input.Type != "text" {
+			about += ", default " + strings.ReplaceAll(fmt.Sprint(input.Default), " ", ",")
+		}
+		d.Notef("%s", strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", input.Name, about, input.Doc), ": "))
+	}
+	return d
+}
+
+// play calls use with the graph's generator, and then prints its warnings.
+func (a *graphArgs) play(s *session, timed bool, use func(*procgen.Engine, *procgen.Generator) error) error {
 	engine, err := a.engine(s)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	program, err := engine.Load(s, a.File)
-	if err != nil {
-		return err
-	}
-	g, err := program.NewGenerator(options)
+	g, err := a.generator(s, engine, a.File, timed)
 	if err != nil {
 		return err
 	}
