@@ -130,7 +130,7 @@ func (it *item) locate(c *camera) {
 // prepare uploads, sorts and compiles all that an item needs.
 func (r *Renderer) prepare(p *picture, it *item) (err error) {
 	s, _ := r.slots.get(it.number, func() (*slot, error) { return &slot{}, nil })
-	it.mesh = &mesh{vertices: store{r.nothing}, indices: store{r.nothing}, layout: bareLayout, shape: dots, corners: dotCorners}
+	it.mesh = &r.dot
 	if hasPoints(it.Mesh) {
 		if it.mesh, err = r.uploadMesh(it.Mesh, s); err != nil {
 			return err

@@ -167,7 +167,7 @@ func (r *Renderer) drawStage(pass *gpu.RenderPass, p *picture, scene *gpu.Group)
 	above := p.camera.eye[1] - p.stage.GroundHeight
 	stage := stageUniforms{
 		GroundDepth: p.groundDepth, GroundHeight: p.stage.GroundHeight, Roughness: p.stage.GroundRoughness,
-		Melt: max(4*p.camera.focus, 8*above),
+		Melt: max(3*p.camera.focus, 6*above),
 	}
 	for _, part := range [...]string{"ground", "sky"} {
 		if part == "ground" && !p.ground {

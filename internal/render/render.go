@@ -42,6 +42,7 @@ type Renderer struct {
 	repeat, clamp, compare                           *gpu.Sampler
 	nothing                                          *gpu.Buffer // this and the next three fill bindings that have nothing to hold
 	white, noDepth, noShadow                         *gpu.Texture
+	dot                                              mesh // for instances of nothing
 	owned                                            []releaser
 
 	programs cache[contentKey[material.Shader], *program]
@@ -113,6 +114,7 @@ func New(d *gpu.Device) (*Renderer, error) {
 		r.Close()
 		return nil, r.err
 	}
+	r.dot = mesh{vertices: store{r.nothing}, indices: store{r.nothing}, layout: bareLayout, shape: dots, corners: dotCorners}
 	r.white.Write([]byte{255, 255, 255, 255})
 	r.noDepth.Write(gpu.Bytes([]float32{1e30}))
 	return r, nil
@@ -121,6 +123,10 @@ func New(d *gpu.Device) (*Renderer, error) {
 // Draw draws the frames as one picture, in one submission with whatever the device has recorded, and does not wait.
 func (r *Renderer) Draw(options Options, frames ...*frame.Frame) error {
 	p := &r.picture
+	if options.Width != p.Width || options.Height != p.Height { // else a window being resized would hoard targets
+		r.groups.age(0)
+		r.targets.age(0)
+	}
 	*p = picture{Options: options, frames: frames, items: p.items[:0], topSolidLayer: math.MinInt}
 	r.err, r.finished = nil, nil
 	err := p.setUp()
@@ -225,7 +231,7 @@ func (r *Renderer) Image() (*image.NRGBA, error) {
 // age ends a picture. Lives are multiplied by scale, so 0 frees everything.
 func (r *Renderer) age(scale int) {
 	r.groups.age(scale * groupLife)
-	r.targets.age(scale * groupLife)
+	r.targets.age(scale * dataLife)
 	r.slots.age(scale * dataLife)
 	r.meshes.age(scale * dataLife)
 	r.records.age(scale * dataLife)

@@ -71,7 +71,8 @@ fn shoulder(x: vec3f) -> vec3f {
 
 // Compressing each channel alone turns bright fire yellow, as film does, but washes colours out; compressing by the peak
 // keeps them but looks flat. This takes some of each, and lets only the very bright burn to white.
-fn tone_map(color: vec3f) -> vec3f {
+fn tone_map(exposed: vec3f) -> vec3f {
+    let color = exposed * 1.08 * (exposed + 0.012) / (exposed + 0.065);   // the toe, which deepens shadows
     let level = max(peak(color), 1e-6);
     let top = shoulder(vec3f(level));
     let kept = color * (top / level);
