@@ -108,7 +108,7 @@ fn fragment(f: Fragment) -> vec4f { return f.color; }`
 		"short dilation":  {frame.Draw{Mesh: away, Material: materialOf(declared, material.Opaque, material.Value{Floats: vec.Vec4{1}})}, false},
 		"enough dilation": {frame.Draw{Mesh: away, Material: materialOf(declared, material.Opaque, material.Value{Floats: vec.Vec4{5}})}, true},
 		"no dilation":     {frame.Draw{Mesh: away, Material: materialOf(shaderOf(t, text, nil), material.Opaque)}, true},
-		"large instance":  {frame.Draw{Mesh: card(vec.Vec3{}, 1, white), Instances: instancesOf(at(vec.Vec3{5, 0, 0}, 10, white))}, true},
+		"large instance":  {frame.Draw{Mesh: card(vec.Vec3{}, 1, white), Instances: instancesOf(at(vec.Vec3{5, 0, 0}, 10, white)), Material: unlit(t, material.Opaque)}, true},
 	} {
 		if count, seen := draws(c.draw); seen != c.seen || count != int(indicator(c.seen)) {
 			t.Errorf("%s: %d draws, and seen is %t", name, count, seen)

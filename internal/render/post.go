@@ -7,7 +7,7 @@ import (
 )
 
 // bloomShare is how much of a bright colour is spread around it at a stage's bloom of 1.
-const bloomShare = 0.28
+const bloomShare = 0.36
 
 // postUniforms is Post in post.wgsl.
 type postUniforms struct {
@@ -31,14 +31,9 @@ func (r *Renderer) filter(entry string, into, source, glow *gpu.Texture, uniform
 // how many of the level's texels span the picture's height, so the glow is as wide at every resolution.
 func bloomWeights(weights []float32, height int) []float32 {
 	const finest, coarsest = 9.0, 2.5 // log2 of those counts, where the shares have faded to nothing
-	sum := float32(0)
 	for octave := math.Log2(float64(height) / 2); octave > coarsest || len(weights) == 0; octave-- {
-		window := min(max(finest-octave, 0), 1) * min(max(octave-coarsest, 1e-3), 1)
-		weights = append(weights, float32(window*(0.55+0.45*(octave-coarsest)/(finest-coarsest))))
-		sum += weights[len(weights)-1]
-	}
-	for i := range weights {
-		weights[i] /= sum
+		window := min(max(finest-octave, 0), 1) * min(max(octave-coarsest, 0), 1)
+		weights = append(weights, float32(window/(finest-coarsest-1)))
 	}
 	return weights
 }

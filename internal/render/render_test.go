@@ -64,7 +64,7 @@ func TestCheckNamesTheUsersLine(t *testing.T) {
 		message string
 	}{
 		"typo":           {"\nfn fragment(f: Fragment) -> vec4f {\n    return f.colour;\n}\n", 3, "colour"},
-		"wrong result":   {"\nfn fragment(f: Fragment) -> vec4f {\n    return f.world;\n}\n", 3, "vec3"},
+		"wrong result":   {"\nfn fragment(f: Fragment) -> vec4f {\n    return f.world;\n}\n", 3, "return type"},
 		"unclosed":       {"fn fragment(f: Fragment) -> vec4f {\n    return f.color;\n", 2, "expected"},
 		"no fragment":    {"fn shade() {}\n", 1, "no fragment function"},
 		"wrong fragment": {"\nfn fragment(f: Fragment) -> vec3f { return f.world; }\n\n", 2, "wrong signature"},

@@ -113,9 +113,16 @@ func blame(name string, code shaders.Code, skipped int, failure *gpu.ShaderError
 		if start == nil && f.name == "fragment" {
 			return code.Locate(last, 0).Errorf("shader %q has no fragment function", name).Hintf("add %s", f.signature)
 		}
-		if start != nil && !f.form.MatchString(code.Text) {
-			line := 1 + strings.Count(code.Text[:start[0]], "\n")
-			return code.Locate(line, 0).Errorf("%s has the wrong signature", f.name).Hintf("write %s", f.signature)
+		if start == nil {
+			continue
+		}
+		at := code.Locate(1+strings.Count(code.Text[:start[0]], "\n"), 0)
+		if !f.form.MatchString(code.Text) {
+			return at.Errorf("%s has the wrong signature", f.name).Hintf("write %s", f.signature)
+		}
+		if f.name == "vertex_clip" && strings.Contains(failure.Report, "forbidden at this stage") {
+			return at.Errorf("vertex_clip uses something that only fragment may").
+				Notef("discard, derivatives and zero_sample need a pixel; zero_sample_level does not")
 		}
 	}
 	line := last

@@ -27,41 +27,50 @@ struct procgen_Light {
 
 var<private> procgen_pixel: vec2f;
 
-// The sun's visibility in one cascade, with a penumbra that widens with the distance to the caster.
-// Fernando, "Percentage-Closer Soft Shadows" (2005). `at` is in texels and depth; `slope` is the receiver's depth a texel.
-fn procgen_soft_shadow(at: vec3f, slope: vec2f, texel: f32) -> f32 {
+// The sun's visibility in one cascade. `at` is in texels and depth; `slope` is the receiver's depth a texel.
+// On a surface the penumbra widens with the distance to the caster: Fernando, "Percentage-Closer Soft Shadows" (2005).
+// A volume, drawn many layers deep, takes the widest with few taps.
+fn procgen_soft_shadow(at: vec3f, slope: vec2f, texel: f32, volume: bool) -> f32 {
     const SUN_RADIUS = 0.022;   // radians
     const GOLDEN_TURN = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
+    const FARTHEST = 1e-6;      // still in front of where nothing was drawn
     let size = vec2f(textureDimensions(procgen_shadow_map));
-    let widest = size.y / 200.0;
     let angle = 6.2831853 * procgen_pixel_noise(procgen_pixel);
     let depth = at.z + abs(slope.x) + abs(slope.y);
-
     var spoke = vec2f(cos(angle), sin(angle));
-    var blockers = vec2f();     // summed gap, count
-    for (var i = 0; i < 12; i++) {
-        let offset = spoke * (widest * f32(i) / 11.0);
-        let gap = textureLoad(procgen_shadow_map, vec2i(at.xy + offset), 0) - max(depth + dot(slope, offset), 1e-6);
-        blockers += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
-        spoke = GOLDEN_TURN * spoke;
-    }
-    if blockers.y == 0.0 {
-        return 1.0;
+    var radius = size.y / 200.0;
+
+    if !volume {
+        var blockers = vec2f();     // summed gap, count
+        for (var i = 0; i < 12; i++) {
+            let offset = spoke * (radius * f32(i) / 11.0);
+            let gap = textureLoad(procgen_shadow_map, vec2i(at.xy + offset), 0) - max(depth + dot(slope, offset), FARTHEST);
+            blockers += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
+            spoke = GOLDEN_TURN * spoke;
+        }
+        if blockers.y == 0.0 {
+            return 1.0;
+        }
+        radius = clamp(blockers.x / blockers.y * procgen_lighting.depth_range * SUN_RADIUS / texel, 1.25, radius);
     }
 
-    let radius = clamp(blockers.x / blockers.y * procgen_lighting.depth_range * SUN_RADIUS / texel, 1.25, widest);
+    let taps = select(16.0, 5.0, volume);
     var lit = 0.0;
-    for (var i = 0; i < 16; i++) {
-        let offset = spoke * (radius * sqrt((f32(i) + 0.5) / 16.0));
+    for (var i = 0.5; i < taps; i += 1.0) {
+        let offset = spoke * (radius * sqrt(i / taps));
         lit += textureSampleCompareLevel(
-            procgen_shadow_map, procgen_shadow_compare, (at.xy + offset) / size, max(depth + dot(slope, offset), 1e-6));
+            procgen_shadow_map, procgen_shadow_compare, (at.xy + offset) / size, max(depth + dot(slope, offset), FARTHEST));
         spoke = GOLDEN_TURN * spoke;
     }
-    return lit / 16.0;
+    return lit / taps;
 }
 
 // 1 where the sun reaches a surface, and 0 in full shadow.
 fn zero_sun_visibility(world: vec3f, normal: vec3f) -> f32 {
+    return procgen_sunlight(world, normal, false);
+}
+
+fn procgen_sunlight(world: vec3f, normal: vec3f, volume: bool) -> f32 {
     let axes = mat3x3f(procgen_lighting.sun_right, procgen_lighting.sun_up, scene.sun_direction);
     let n = normal * axes;
     let side = f32(textureDimensions(procgen_shadow_map).y);
@@ -78,7 +87,7 @@ fn zero_sun_visibility(world: vec3f, normal: vec3f) -> f32 {
             0.5 + p.z / procgen_lighting.depth_range);
         let slope = vec2f(-n.x, n.y) / max(n.z, 0.2) * (texel / procgen_lighting.depth_range);
         let fade = select(0.0, smoothstep(0.9, 0.98, edge), i + 1u == procgen_lighting.cascade_count);
-        return mix(procgen_soft_shadow(at, slope, texel), 1.0, fade);
+        return mix(procgen_soft_shadow(at, slope, texel, volume), 1.0, fade);
     }
     return 1.0;
 }
@@ -156,7 +165,7 @@ fn procgen_phase(normal: vec3f, view: vec3f, light: vec3f) -> f32 {
 }
 
 fn procgen_scatter(f: Fragment, normal: vec3f) -> vec3f {
-    let sun = scene.sun_color * zero_sun_visibility(f.world, scene.sun_direction);
+    let sun = scene.sun_color * procgen_sunlight(f.world, scene.sun_direction, true);
     var color = procgen_hemisphere(normal) + sun * procgen_phase(normal, f.view, scene.sun_direction);
     for (var i = 0u; i < procgen_lighting.light_count; i++) {
         let light = procgen_lights[i];

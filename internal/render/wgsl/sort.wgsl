@@ -27,6 +27,7 @@ struct Job {
 @group(0) @binding(5) var<storage, read_write> table: array<u32>;
 @group(0) @binding(6) var<storage, read_write> arguments: array<u32, 5>;
 
+// wgpu-native does not zero workgroup memory.
 var<workgroup> tally: array<atomic<u32>, THREADS>;
 var<workgroup> sums: array<u32, THREADS>;
 // For each digit, a bit for each thread that holds it; word-major, to spread over the banks.
@@ -77,6 +78,8 @@ fn count(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) th
     if tile.x * TILE >= n {
         return;
     }
+    atomicStore(&tally[thread], 0u);
+    workgroupBarrier();
     for (var i = tile.x * TILE + thread; i < min((tile.x + 1u) * TILE, n); i += THREADS) {
         if job.shift == 0u {
             unsorted[i] = vec2u(i, depth_key(i));
@@ -114,6 +117,9 @@ fn scatter(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) 
     let n = live();
     if tile.x * TILE >= n {
         return;
+    }
+    for (var w = 0u; w < WORDS; w++) {
+        atomicStore(&holders[w * THREADS + thread], 0u);
     }
     // From here on sums holds where the next pair of each digit goes.
     let start = sum_before(thread, table[thread]) + table[(tile.x + 1u) * THREADS + thread];
