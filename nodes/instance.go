@@ -4,7 +4,6 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/table"
 )
@@ -32,10 +31,9 @@ var _ = add(graph.Define("geometry.instance", "Places a mesh at each point witho
 		if len(in.Mesh) == 1 && (g.Live == nil || len(in.Geometry.Prototypes) < 2) {
 			return geometryOut{g.Without(geometry.PrototypeIndex)}, nil
 		}
-		var b expr.Builder
-		n := b.Int(int32(len(in.Mesh)))
-		wrapped := b.Call("%", b.Add(b.Call("%", expressionOf(in.Variant), n), n), n)
-		return geometryResult(c.Set(g, geometry.PrototypeIndex, built(&b, wrapped)))
+		n := field.Const(len(in.Mesh))
+		wrapped := field.Call("%", field.Add(field.Call("%", in.Variant, n), n), n)
+		return geometryResult(c.Set(g, geometry.PrototypeIndex, wrapped))
 	}))
 
 type realizeIn struct {

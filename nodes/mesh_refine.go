@@ -6,7 +6,6 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/meshes"
 )
@@ -47,8 +46,7 @@ var _ = add(graph.Define("mesh.displace", "Pushes points along their normals, an
 			return geometryOut{}, err
 		}
 		g = meshes.WithNormals(g)
-		var b expr.Builder
-		moved, err := c.Set(g, "P", built(&b, b.Add(b.Attr("P"), b.Mul(b.Attr("N"), expressionOf(in.Height)))))
+		moved, err := c.Set(g, "P", field.Add(field.P, field.Mul(field.N, in.Height)))
 		if err == nil && in.KeepJoined {
 			if err = c.Reserve(48 * float64(g.Count)); err == nil {
 				moved = meshes.RenewNormals(g.With("P", geometry.ColumnOf(meshes.Rejoin(g.Positions(), moved.Positions()))))

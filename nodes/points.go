@@ -4,6 +4,7 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/points"
 	"github.com/procgen/procgen/internal/model/table"
@@ -40,6 +41,15 @@ type pointsScatterIn struct {
 	MinDistance float32           `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"A point is removed if an earlier one that stays is nearer than this, in metres."`
 }
 
+func (in pointsScatterIn) keepsAll() bool {
+	e, err := expr.Held(in.Density)
+	if err != nil || in.MinDistance > 0 {
+		return false
+	}
+	density, constant := e.Constant()
+	return constant && density.F[0] >= 1
+}
+
 var _ = add(graph.Define("points.scatter", "Spreads points evenly by area over a surface, with the attributes that it has there.",
 	func(c *graph.Context, in pointsScatterIn) (geometryOut, error) {
 		surface, err := instances.Realize(c, in.Geometry)
@@ -53,7 +63,7 @@ var _ = add(graph.Define("points.scatter", "Spreads points evenly by area over a
 		if g.Count < in.Count && surface.Count > 0 {
 			c.Warnf("geometry", "this has no surface to scatter points on")
 		}
-		if density, constant := constantOf(in.Density); constant && density.F[0] >= 1 && in.MinDistance == 0 {
+		if in.keepsAll() {
 			return geometryOut{g}, nil
 		}
 		density, err := c.Eval(g, in.Density)

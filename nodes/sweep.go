@@ -4,7 +4,6 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/curves"
 )
 
@@ -71,12 +70,11 @@ func (in sweepIn) profile(c *graph.Context) (curves.Profile, error) {
 }
 
 func (in sweepIn) radius() field.Field {
-	var b expr.Builder
 	switch {
-	case expressionOf(in.Radius) != nil:
+	case field.Given(in.Radius):
 		return in.Radius
 	case in.Profile != nil:
-		return built(&b, b.Attr("width"))
+		return field.Attr("width")
 	}
-	return built(&b, b.Mul(b.Float(0.1), b.Attr("width")))
+	return field.Mul(field.Const(0.1), field.Attr("width"))
 }

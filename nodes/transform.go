@@ -4,7 +4,6 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/vec"
 )
@@ -25,39 +24,34 @@ var _ = add(graph.Define("geometry.transform", "Scales, then turns, then moves g
 		return geometryResult(instances.Transform(c, in.Geometry, pose))
 	}))
 
-// poseFields returns the assignments that put live points in a pose. Its numbers are uniforms, so a slider compiles nothing.
+// poseFields returns the assignments that put live points in a pose.
 func poseFields(pose instances.Pose, instanced bool) []graph.Entry[field.Any] {
-	var b expr.Builder
-	var entries []graph.Entry[field.Any]
-	set := func(name string, e *expr.Expr) {
-		entries = append(entries, graph.Entry[field.Any]{Name: name, Value: built(&b, e)})
+	translate, rotate, signs := field.Const(pose.Translate), field.Const(pose.Rotate), pose.Reflection()
+	if pose.OnlyMoves() {
+		return []graph.Entry[field.Any]{{Name: "P", Value: field.Add(field.P, translate)}}
 	}
-	uniform := func(v ...float32) *expr.Expr { return expr.Uniform(expr.VectorValue(v...)) }
-	translate := uniform(pose.Translate[:]...)
-	if pose.Rotate == (vec.Quat{0, 0, 0, 1}) && pose.Scale == (vec.Vec3{1, 1, 1}) {
-		set("P", b.Add(b.Attr("P"), translate))
-		return entries
+	turned := func(name string, by vec.Vec3) field.Any {
+		return field.Call("quatRotate", rotate, field.Mul(field.Attr(name), field.Const(by)))
 	}
-	rotate, signs, normalScale := uniform(pose.Rotate[:]...), pose.Reflection(), pose.NormalScale()
-	turned := func(name string, by vec.Vec3) *expr.Expr {
-		return b.Call("quatRotate", rotate, b.Mul(b.Attr(name), uniform(by[:]...)))
+	entries := []graph.Entry[field.Any]{
+		{Name: "P", Value: field.Add(turned("P", pose.Scale), translate)},
+		{Name: "v", Value: turned("v", pose.Scale)},
+		{Name: "w", Value: turned("w", signs)},
+		{Name: "N", Value: field.Call("normalize", turned("N", pose.NormalScale()))},
 	}
-	set("P", b.Add(turned("P", pose.Scale), translate))
-	set("v", turned("v", pose.Scale))
-	set("w", turned("w", signs))
-	set("N", b.Call("normalize", turned("N", normalScale)))
+	orient := field.Attr("orient")
 	if instanced {
-		scale := uniform(pose.Scale[:]...)
+		scale := field.Const(pose.Scale)
 		factors := scale
 		if !pose.Even() {
-			along := func(x, y, z float32) *expr.Expr {
-				return b.Call("length", b.Mul(b.Call("quatRotate", b.Attr("orient"), b.Vec(x, y, z)), scale))
+			along := func(axis vec.Vec3) field.Any {
+				return field.Call("length", field.Mul(field.Call("quatRotate", orient, field.Const(axis)), scale))
 			}
-			sign := b.Sub(b.Mul(b.Float(2), b.Call("step", b.Vec(0, 0, 0), scale)), b.Float(1))
-			factors = b.Mul(b.Call("vec3", along(1, 0, 0), along(0, 1, 0), along(0, 0, 1)), sign)
+			lengths := field.Call("vec3", along(vec.Vec3{1, 0, 0}), along(vec.Vec3{0, 1, 0}), along(vec.Vec3{0, 0, 1}))
+			factors = field.Mul(lengths, field.Const(pose.Signs()))
 		}
-		set("scale", b.Mul(b.Attr("scale"), factors))
+		entries = append(entries, graph.Entry[field.Any]{Name: "scale", Value: field.Mul(field.Attr("scale"), factors)})
 	}
-	set("orient", b.Call("quatMul", rotate, b.Mul(b.Attr("orient"), uniform(signs[0], signs[1], signs[2], 1))))
-	return entries
+	reflected := field.Mul(orient, field.Const(vec.Vec4{signs[0], signs[1], signs[2], 1}))
+	return append(entries, graph.Entry[field.Any]{Name: "orient", Value: field.Call("quatMul", rotate, reflected)})
 }

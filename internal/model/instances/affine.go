@@ -77,15 +77,24 @@ type Pose struct {
 // Matrix returns the pose as a matrix.
 func (p Pose) Matrix() vec.Mat4 { return vec.Compose(p.Translate, p.Rotate, p.Scale) }
 
-// Reflection returns the signs that carry a rotation's x, y and z through the pose's mirrors:
-// for F, the signs of Scale, F·R = R'·F.
-func (p Pose) Reflection() vec.Vec3 {
+// OnlyMoves reports whether the pose neither scales nor turns.
+func (p Pose) OnlyMoves() bool { return p.Rotate == vec.Quat{0, 0, 0, 1} && p.Scale == vec.Vec3{1, 1, 1} }
+
+// Signs returns −1 for each axis that the pose mirrors, and 1 for the others.
+func (p Pose) Signs() vec.Vec3 {
 	var s vec.Vec3
 	for k, x := range p.Scale {
 		if s[k] = 1; x < 0 {
 			s[k] = -1
 		}
 	}
+	return s
+}
+
+// Reflection returns the signs that carry a rotation's x, y and z through the pose's mirrors:
+// for F, the signs of Scale, F·R = R'·F.
+func (p Pose) Reflection() vec.Vec3 {
+	s := p.Signs()
 	return vec.Vec3{s[1] * s[2], s[0] * s[2], s[0] * s[1]}
 }
 
@@ -117,21 +126,15 @@ func (p Pose) stretch(q vec.Vec4) (factors vec.Vec3, sheared bool) {
 	if p.Even() {
 		return p.Scale, false
 	}
-	var axes [3]vec.Vec3
-	for k := range axes {
-		axes[k][k] = 1
-		axes[k] = unit(q).Rotate(axes[k])
-		stretched := axes[k].Mul(p.Scale)
-		if factors[k] = stretched.Length(); p.Scale[k] < 0 {
-			factors[k] = -factors[k]
-		}
-		size := vec.Vec3{abs(p.Scale[0]), abs(p.Scale[1]), abs(p.Scale[2])}
-		sheared = sheared || axes[k].Mul(size).Cross(axes[k]).Length() > 1e-5*max(size[0], size[1], size[2])
+	size := p.Scale.Mul(p.Signs())
+	for k, axis := range [...]vec.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
+		axis = unit(q).Rotate(axis)
+		stretched := axis.Mul(size)
+		factors[k] = stretched.Length()
+		sheared = sheared || stretched.Cross(axis).Length() > 1e-5*max(size[0], size[1], size[2])
 	}
-	return factors, sheared
+	return factors.Mul(p.Signs()), sheared
 }
-
-func abs(x float32) float32 { return max(x, -x) }
 
 // unit returns an orient as a rotation.
 func unit(q vec.Vec4) vec.Quat {

@@ -14,7 +14,7 @@ func Transform(b table.Budget, g geometry.Geometry, pose Pose) (geometry.Geometr
 	if m == vec.Identity() || g.Count == 0 {
 		return g, nil
 	}
-	if pose.Rotate == (vec.Quat{0, 0, 0, 1}) && pose.Scale == (vec.Vec3{1, 1, 1}) {
+	if pose.OnlyMoves() {
 		if err := b.Reserve(12 * float64(g.Count)); err != nil {
 			return geometry.Geometry{}, err
 		}
