@@ -1,12 +1,12 @@
 package geometry_test
 
 import (
-"math"
-"strings"
-"testing"
+	"math"
+	"strings"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/vec"
 )
 
 func TestValidateNamesTheFault(t *testing.T) {

@@ -1,19 +1,19 @@
 package nodes_test
 
 import (
-"fmt"
-"math"
-"reflect"
-"runtime"
-"slices"
-"strings"
-"testing"
+	"fmt"
+	"math"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
 
-"github.com/procgen/procgen"
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/internal/graphtest"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/graphtest"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/vec"
 )
 
 func modelled(t *testing.T, nodes string) geometry.Geometry {
@@ -45,24 +45,24 @@ func TestModellingErrorsAreLocated(t *testing.T) {
 	const inputs = `"line": {"type": "curve.polyline"}, "box": {"type": "mesh.box"}, "many": {"type": "points.create", "count": 100000},
 		"ball": {"type": "mesh.icosphere", "subdivisions": 5}, "balls": {"type": "geometry.instance", "geometry": "many", "mesh": "ball"},`
 	for ports, want := range map[string]string{
-		`"mesh.list", "triangles": [[0, 1, 3]]`:                             "index 3 in triangle 0 is out of range",
-		`"mesh.list", "triangles": [[0, 1]]`:                                "three indices",
-		`"mesh.grid", "points": [1, 5]`:                                     "2",
-		`"attribute.set", "geometry": "box", "set": {"index": 1}`:           "cannot be written",
-		`"attribute.set", "geometry": "box", "set": {"@P": 1}`:              `did you mean "P"`,
-		`"attribute.set", "geometry": "box", "set": {"P": "@uv"}`:           "vec3",
-		`"attribute.set", "geometry": "box", "set": {"a": "@b", "b": 1}`:    "b",
-		`"points.create", "count": 2000000000`:                              "--memory",
-		`"mesh.grid", "points": [100000, 100000]`:                           "--memory",
-		`"mesh.icosphere", "subdivisions": 5000`:                            "--memory",
-		`"mesh.subdivide", "geometry": "box", "levels": 30`:                 "--memory",
+		`"mesh.list", "triangles": [[0, 1, 3]]`:                              "index 3 in triangle 0 is out of range",
+		`"mesh.list", "triangles": [[0, 1]]`:                                 "three indices",
+		`"mesh.grid", "points": [1, 5]`:                                      "2",
+		`"attribute.set", "geometry": "box", "set": {"index": 1}`:            "cannot be written",
+		`"attribute.set", "geometry": "box", "set": {"@P": 1}`:               `did you mean "P"`,
+		`"attribute.set", "geometry": "box", "set": {"P": "@uv"}`:            "vec3",
+		`"attribute.set", "geometry": "box", "set": {"a": "@b", "b": 1}`:     "b",
+		`"points.create", "count": 2000000000`:                               "--memory",
+		`"mesh.grid", "points": [100000, 100000]`:                            "--memory",
+		`"mesh.icosphere", "subdivisions": 5000`:                             "--memory",
+		`"mesh.subdivide", "geometry": "box", "levels": 30`:                  "--memory",
 		`"mesh.subdivide", "geometry": "box", "levels": 30, "mode":"smooth"`: "--memory",
-		`"points.scatter", "geometry": "box", "count": 2000000000`:          "--memory",
-		`"curve.branch", "geometry": "line", "generations": 40`:             "--memory",
-		`"curve.resample", "geometry": "line", "count": 2000000000`:         "--memory",
-		`"curve.fromPoints", "geometry": "many", "count": 100000`:           "--memory",
-		`"geometry.sweep", "geometry": "line", "sides": 2000000000`:         "--memory",
-		`"geometry.realize", "geometry": "balls"`:                           "--memory",
+		`"points.scatter", "geometry": "box", "count": 2000000000`:           "--memory",
+		`"curve.branch", "geometry": "line", "generations": 40`:              "--memory",
+		`"curve.resample", "geometry": "line", "count": 2000000000`:          "--memory",
+		`"curve.fromPoints", "geometry": "many", "count": 100000`:            "--memory",
+		`"geometry.sweep", "geometry": "line", "sides": 2000000000`:          "--memory",
+		`"geometry.realize", "geometry": "balls"`:                            "--memory",
 	} {
 		t.Run(ports, func(t *testing.T) {
 			graphtest.Case{Graph: graphtest.Nodes(inputs + "\n" + `"out": {"type": ` + ports + `}`)}.Fails(t, graphtest.Main+":3:", want)

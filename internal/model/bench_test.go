@@ -1,17 +1,17 @@
 package model_test
 
 import (
-"math/rand/v2"
-"slices"
-"testing"
+	"math/rand/v2"
+	"slices"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/internal/model/curves"
-"github.com/procgen/procgen/internal/model/instances"
-"github.com/procgen/procgen/internal/model/meshes"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/internal/model/points"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/curves"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/internal/model/points"
+	"github.com/procgen/procgen/vec"
 )
 
 // BenchmarkAlgorithms times the parts of the standard workloads that are not expressions.

@@ -1,15 +1,15 @@
 package curves_test
 
 import (
-"math"
-"math/rand/v2"
-"slices"
-"testing"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/internal/model/curves"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/curves"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/vec"
 )
 
 func sweep(t *testing.T, path geometry.Geometry, radius float32, sides int, caps bool) geometry.Geometry {

@@ -78,7 +78,9 @@ type Pose struct {
 func (p Pose) Matrix() vec.Mat4 { return vec.Compose(p.Translate, p.Rotate, p.Scale) }
 
 // OnlyMoves reports whether the pose neither scales nor turns.
-func (p Pose) OnlyMoves() bool { return p.Rotate == vec.Quat{0, 0, 0, 1} && p.Scale == vec.Vec3{1, 1, 1} }
+func (p Pose) OnlyMoves() bool {
+	return p.Rotate == vec.Quat{0, 0, 0, 1} && p.Scale == vec.Vec3{1, 1, 1}
+}
 
 // Signs returns −1 for each axis that the pose mirrors, and 1 for the others.
 func (p Pose) Signs() vec.Vec3 {

@@ -1,16 +1,16 @@
 package instances_test
 
 import (
-"math/rand/v2"
-"testing"
+	"math/rand/v2"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/internal/model/instances"
-"github.com/procgen/procgen/internal/model/meshes"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/internal/model/table"
-"github.com/procgen/procgen/material"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/material"
+	"github.com/procgen/procgen/vec"
 )
 
 // placed returns three instances, turned at random and mirrored along some axes.

@@ -1,16 +1,16 @@
 package meshes_test
 
 import (
-"math"
-"math/rand/v2"
-"reflect"
-"runtime"
-"testing"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-"github.com/procgen/procgen/internal/model/meshes"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/meshes"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/vec"
 )
 
 func TestPrimitivesAgreeWithClosedForms(t *testing.T) {

@@ -1,15 +1,15 @@
 package points_test
 
 import (
-"math"
-"math/rand/v2"
-"slices"
-"testing"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/internal/model/points"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/internal/model/points"
+	"github.com/procgen/procgen/vec"
 )
 
 func TestScatterIsEvenByArea(t *testing.T) {

@@ -126,8 +126,8 @@ func concatMaterials(out geometry.Geometry, inputs []geometry.Geometry) geometry
 const hashedIDs = 1 << 30
 
 // mergedIDs deals the ids out: id·len(inputs) + input. No rule of that kind can last through a long chain of merges in
-// 32 bits, so a result of hashedIDs or more is hashed into the upper range instead, where the first input's ids stay as
-// they are. Only when two hashes meet does a point's id depend on another point: the later one hashes again.
+// 32 bits, so a result of hashedIDs or more is hashed into the upper range instead. Only when two hashes meet, one time
+// in 2³⁰ for a pair, does a point's id depend on another point: the later one hashes again.
 func mergedIDs(inputs []geometry.Geometry, count int) []int32 {
 	ids, hashed := make([]int32, 0, count), 0
 	for k, g := range inputs {
@@ -137,10 +137,7 @@ func mergedIDs(inputs []geometry.Geometry, count int) []int32 {
 				ids = append(ids, int32(dealt))
 				continue
 			}
-			if k > 0 || id < hashedIDs {
-				id = hashedID(noise.Hash2(uint32(id), uint32(k)))
-			}
-			ids, hashed = append(ids, id), hashed+1
+			ids, hashed = append(ids, shuffled(id, uint32(k))), hashed+1
 		}
 	}
 	if hashed == 0 {
@@ -160,10 +157,19 @@ func mergedIDs(inputs []geometry.Geometry, count int) []int32 {
 	for i := range ids {
 		for try := uint32(0); ids[i] >= hashedIDs && !claim(ids[i]); try++ {
 			// The index enters only after a few tries, which an input that repeats its ids uses up.
-			ids[i] = hashedID(noise.Hash3(uint32(ids[i]), try, uint32(i)*min(try/4, 1)))
+			ids[i] = shuffled(ids[i], noise.Hash2(^try, uint32(i)*min(try/4, 1)))
 		}
 	}
 	return ids
 }
 
-func hashedID(hash uint32) int32 { return int32(hash>>2) | hashedIDs }
+// shuffled returns a hashed id. Under one key it permutes the low 30 bits, so ids that are already hashed never meet.
+func shuffled(id int32, key uint32) int32 {
+	const mask = hashedIDs - 1
+	x := uint32(id) ^ noise.Hash2(key, 1+uint32(id)>>30)
+	for _, odd := range [...]uint32{0x9e3779b1, 0x85ebca6b} {
+		x = x * odd & mask
+		x ^= x >> 15
+	}
+	return int32(x) | hashedIDs
+}

@@ -1,14 +1,14 @@
 package table_test
 
 import (
-"slices"
-"strings"
-"testing"
+	"slices"
+	"strings"
+	"testing"
 
-"github.com/procgen/procgen/geometry"
-mt "github.com/procgen/procgen/internal/model/modeltest"
-"github.com/procgen/procgen/internal/model/table"
-"github.com/procgen/procgen/vec"
+	"github.com/procgen/procgen/geometry"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
 )
 
 func row(n int) geometry.Geometry {
