@@ -14,7 +14,7 @@ import (
 	"github.com/procgen/procgen/internal/shaders"
 )
 
-// Module is the built-in WGSL that reads a grid, from @group(1).
+// Module is the built-in WGSL that reads a grid, from @binding 1, 2 and 3 of @group(0).
 const Module = "systems.procgen.grid"
 
 // Names are the bindings that Module declares.
@@ -69,12 +69,12 @@ type pass struct {
 type Grid struct {
 	Starts *gpu.Buffer // grange
 
-	owner                       gpu.Owner
-	count, cells                int
-	uniforms                    uniforms
-	tally, gather, split, place pass
-	cellScan, bucketScan        *scan.Scan
-	launch                      *gpu.Buffer
+	owner                               gpu.Owner
+	count, cells                        int
+	uniforms                            uniforms
+	tally, gather, split, place, unsort pass
+	cellScan, bucketScan                *scan.Scan
+	launch                              *gpu.Buffer
 }
 
 //go:embed sort.wgsl
@@ -133,11 +133,15 @@ func (g *Grid) allocate(desc Desc) error {
 		cargo = append(cargo, firstBuffer+len(all), firstBuffer+len(all)+1)
 		all = append(all, reads(c.From), writes(c.To))
 	}
-	plain := wgsl + carrySource(nil, 0)
+	plain := wgsl + carrySource(nil)
 	g.tally = g.newPass("tally", plain, all, 3, 5, 7, 10)
 	g.gather = g.newPass("gather", plain, all, 2, 4, 5, 6, 7, 8)
 	g.split = g.newPass("split", plain, all, 2, 4, 5, 6, 8, 9)
-	g.place = g.newPass("place", wgsl+carrySource(desc.Cargo, firstCargo), all, slices.Concat([]int{2, 4, 5, 6, 9, 10, 11}, cargo)...)
+	laden := wgsl + carrySource(desc.Cargo)
+	if len(cargo) > 0 {
+		g.unsort = g.newPass("unsort", laden, all, append([]int{4}, cargo...)...)
+	}
+	g.place = g.newPass("place", laden, all, slices.Concat([]int{2, 4, 5, 6, 9, 10, 11}, cargo)...)
 	if o.Err != nil {
 		return o.Err
 	}
@@ -168,14 +172,14 @@ func (g *Grid) newPass(entry, wgsl string, all []binding, numbers ...int) pass {
 	return pass{kernel, g.owner.Group(kernel, resources...)}
 }
 
-// carrySource writes `fn carry(i, slot)`, which copies element i of every cargo, bound in pairs from first.
-func carrySource(cargo []Cargo, first int) string {
+// carrySource writes `fn carry(i, slot)`, which copies element i of every cargo, bound in pairs from firstCargo.
+func carrySource(cargo []Cargo) string {
 	var head, loads, stores strings.Builder
 	for n, c := range cargo {
 		// Vectors of two or four words are aligned, and move in one access.
 		element := [...]string{1: "u32", "vec2u", "array<u32, 3>", "vec4u"}[c.Words]
-		fmt.Fprintf(&head, "@group(0) @binding(%d) var<storage, read> from%d: array<%s>;\n", first+2*n, n, element)
-		fmt.Fprintf(&head, "@group(0) @binding(%d) var<storage, read_write> to%d: array<%s>;\n", first+2*n+1, n, element)
+		fmt.Fprintf(&head, "@group(0) @binding(%d) var<storage, read> from%d: array<%s>;\n", firstCargo+2*n, n, element)
+		fmt.Fprintf(&head, "@group(0) @binding(%d) var<storage, read_write> to%d: array<%s>;\n", firstCargo+2*n+1, n, element)
 		fmt.Fprintf(&loads, "    let value%d = from%[1]d[i];\n", n)
 		fmt.Fprintf(&stores, "    to%d[slot] = value%[1]d;\n", n)
 	}
@@ -194,6 +198,11 @@ func (g *Grid) Build(radius float32) {
 		g.split.kernel.DispatchIndirect(g.launch, splitOffset, g.split.group.With(bytes))
 	}
 	g.place.kernel.Dispatch(g.count, g.place.group.With(bytes))
+}
+
+// Unsort records a copy of every cargo, which there must be, into the order of the keys.
+func (g *Grid) Unsort() {
+	g.unsort.kernel.Dispatch(g.count, g.unsort.group.With(gpu.BytesOf(&g.uniforms)))
 }
 
 // Config returns gcfg for the latest Build.

@@ -130,3 +130,11 @@ fn place(t: Thread) {
     sorted_keys[slot] = key;
     carry(i, slot);
 }
+
+@compute @workgroup_size(THREADS)
+fn unsort(t: Thread) {
+    let i = element(t);
+    if i < gcfg.count {
+        carry(i, keys[i]);
+    }
+}

@@ -1,0 +1,119 @@
+package solver
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/shaders"
+	"github.com/procgen/procgen/internal/sim/grid"
+)
+
+//go:embed entry.wgsl
+var entrySource string
+
+var elementTypes = [...]string{
+	geometry.Float: "f32", geometry.Vec2: "vec2f", geometry.Vec3: "f32", geometry.Vec4: "vec4f", geometry.Int: "i32", geometry.Bool: "i32",
+}
+
+// A module gathers a solver's WGSL with the layout and buffers of its bindings.
+type module struct {
+	count     int
+	at        diag.Span // blamed for what the engine writes
+	parts     []shaders.Code
+	entries   []gpu.Entry
+	resources []gpu.Resource
+	begin     strings.Builder // the body of zero_begin, which runs before solve
+}
+
+func newModule(d *design, params shaders.Layout) *module {
+	m := &module{count: d.initial.Count, at: d.at, parts: []shaders.Code{d.unit.Code}}
+	if d.reorder {
+		m.parts[0].Text = withoutOrder(d.unit.Text)
+	}
+	m.entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: params.Size}}
+	m.parts = append(m.parts, shaders.Generated(params.Struct("ZeroParams"), d.at))
+	return m
+}
+
+// bindGrid must come before any declare, since the grid's bindings have fixed numbers.
+func (m *module) bindGrid(unit *shaders.Unit, starts, order *gpu.Buffer) error {
+	m.entries = append(m.entries, grid.Entries...)
+	m.resources = append(m.resources, starts, gpu.Range{Buffer: order, Size: 4 * m.count})
+	if unit.Includes(grid.Module) {
+		return nil
+	}
+	helpers, err := shaders.Builtin(grid.Module, shaders.Module)
+	if err == nil {
+		m.parts = append(m.parts, helpers.Code)
+	}
+	return err
+}
+
+// declare binds a buffer under the user's name for it, or if b is nil under one of the engine's, and returns the name.
+func (m *module) declare(b *shaders.Binding, t geometry.Type, buffer *gpu.Buffer, kind gpu.Kind) string {
+	number := len(m.entries)
+	name, at, access := fmt.Sprintf("zero_column%d", number), m.at, "read"
+	if b != nil {
+		name, at = b.Name, b.At
+	}
+	if kind == gpu.Storage {
+		access = "read_write"
+	}
+	line := fmt.Sprintf("@group(0) @binding(%d) var<storage, %s> %s: array<%s>;\n", number, access, name, elementTypes[t])
+	m.parts = append(m.parts, shaders.Generated(line, at))
+	m.entries = append(m.entries, gpu.Entry{Kind: kind})
+	m.resources = append(m.resources, gpu.Range{Buffer: buffer, Size: 4 * t.Width() * m.count})
+	return name
+}
+
+// copyElement makes each invocation copy its own element before it solves.
+func (m *module) copyElement(to, from string, t geometry.Type) {
+	places := []string{"zero_i"}
+	if t == geometry.Vec3 {
+		places = []string{"3u * zero_i", "3u * zero_i + 1u", "3u * zero_i + 2u"}
+	}
+	for _, place := range places {
+		fmt.Fprintf(&m.begin, "    %s[%s] = %s[%[2]s];\n", to, place, from)
+	}
+}
+
+func (m *module) code() shaders.Code {
+	entry := "fn zero_begin(zero_i: u32) {\n" + m.begin.String() + "}\n" + entrySource
+	return shaders.Join(append(m.parts, shaders.Generated(entry, m.at))...)
+}
+
+var (
+	orderDeclared = regexp.MustCompile(`\bgorder\s*(:|=[^=])`)
+	orderIndexed  = regexp.MustCompile(`(?:^|[^\pL\pN_.&\s])\s*gorder\[|\pL\s+gorder\[`)
+)
+
+// withoutOrder turns gorder[k] into u32(k), which it equals while elements are kept in cell order. That takes a
+// dependent load out of the innermost loop. Every character keeps its place, and any other use of gorder still works.
+func withoutOrder(wgsl string) string {
+	if len(orderDeclared.FindAllStringIndex(wgsl, 2)) > 1 {
+		return wgsl // something shadows it
+	}
+	text := []byte(wgsl)
+	for _, m := range orderIndexed.FindAllStringIndex(wgsl, -1) {
+		open := m[1] - 1
+		depth := 0
+		for i := open; i < len(wgsl); i++ {
+			if wgsl[i] == '[' {
+				depth++
+			} else if wgsl[i] == ']' {
+				depth--
+			}
+			if depth == 0 {
+				copy(text[open-len("gorder"):], "   u32(")
+				text[i] = ')'
+				break
+			}
+		}
+	}
+	return string(text)
+}
