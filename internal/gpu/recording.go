@@ -4,10 +4,11 @@ const (
 	arenaSize   = 16 << 20 // bytes of uniforms and small writes in one submission
 	maxUniforms = 64 << 10
 
-	// A recording submits itself at either bound. The second keeps a submission
-	// well inside the two seconds that a desktop's watchdog allows.
-	maxCommands    = 4096
-	maxInvocations = 1 << 28
+	// A recording submits itself at any of these bounds. Those on invocations keep a submission inside
+	// the two seconds that a desktop's watchdog allows, and a long seek quick to cancel.
+	maxCommands            = 4096
+	maxInvocations         = 1 << 28
+	maxSoftwareInvocations = 1 << 22
 
 	maxInFlight = 3 // submissions that the device may be behind by
 )
@@ -41,7 +42,11 @@ type recording struct {
 // begin readies the recording for a command that needs up to room bytes of the arena.
 // It may submit, so resources are marked as used after it.
 func (d *Device) begin(room int) bool {
-	if d.commands >= maxCommands || d.invocations >= maxInvocations || len(d.staged)+room > arenaSize {
+	most := maxInvocations
+	if d.info.Software {
+		most = maxSoftwareInvocations
+	}
+	if d.commands >= maxCommands || d.invocations >= most || len(d.staged)+room > arenaSize {
 		d.submit()
 	}
 	if d.failed != nil || d.lost != nil {

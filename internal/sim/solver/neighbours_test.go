@@ -1,0 +1,137 @@
+package solver_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/internal/graphtest"
+	"github.com/procgen/procgen/vec"
+)
+
+const census = `
+#include "@builtin::systems.procgen.grid"
+#binding prev_P read
+#binding id read
+#binding found read_write
+#binding ids read_write
+#binding gorder read
+fn at(i: u32) -> vec3f { return vec3f(prev_P[3u * i], prev_P[3u * i + 1u], prev_P[3u * i + 2u]); }
+fn solve(i: u32) {
+    found[i] = 0;
+    ids[i] = 0;
+    for (var n = 0; n < 27; n++) {
+        let range = zero_grid_range(zero_grid_cell(at(i)) + vec3i(n % 3, n / 3 % 3, n / 9) - 1);
+        for (var k = range.x; k < range.y; k++) {
+            let away = at(i) - at(gorder[k]);
+            if dot(away, away) < 0.49 {
+                found[i] += 1;
+                ids[i] += id[gorder[k]];
+            }
+        }
+    }
+}`
+
+func TestNeighboursEqualBruteForce(t *testing.T) {
+	// Coordinates are sixteenths, so distances are exact and none is near the radius.
+	const unit = "(vec3(rand(0), rand(1), rand(2)) - 0.5)"
+	for name, position := range map[string]string{
+		"across zero": "6 * " + unit,
+		"flat":        "vec3(20, 0, 20) * " + unit,
+		"line":        "vec3(0, 0, 300) * " + unit,
+		"tiny":        "0.2 * " + unit + " + 0.35",
+		"far apart":   "3 * " + unit + " + vec3(5000, -11.2, 44.8) * (@index % 3 - 1)",
+	} {
+		for _, reorder := range []bool{false, true} {
+			ports := fmt.Sprintf(`"attributes": {"found": "int", "ids": "int"}, "neighborRadius": 0.7, "reorder": %t`, reorder)
+			g := result(t, solve(points(1500, "round(16 * ("+position+")) / 16"), ports, census, 2))
+			found, ids := make([]int32, g.Count), make([]int32, g.Count)
+			all := g.Positions()
+			for i, p := range all {
+				for j, q := range all {
+					if away := p.Sub(q); away.Dot(away) < 0.49 {
+						found[i]++
+						ids[i] += int32(j)
+					}
+				}
+			}
+			expect(t, name+": neighbours", attribute(g, "found").Ints, found)
+			expect(t, name+": sums of their ids", attribute(g, "ids").Ints, ids)
+		}
+	}
+}
+
+// swarm is the benchmark's solver on 2,160 points in a cube of 4.5.
+func swarm(t *testing.T, reorder bool, steps float64) graphtest.Case {
+	t.Helper()
+	wgsl, err := os.ReadFile("../../bench/workloads/swarm-cells.computeShader")
+	graphtest.Must(t, err)
+	ports := fmt.Sprintf(`"attributes": {"v": "vec3"}, "uniforms": {"size": 4.5}, "neighborRadius": 0.75, "reorder": %t`, reorder)
+	return solve(points(2160, "4.5 * vec3(rand(0), rand(1), rand(2))"), ports, string(wgsl), steps)
+}
+
+func TestSwarmEqualsPlainGo(t *testing.T) {
+	const steps = 4
+	p := result(t, swarm(t, true, 0)).Positions()
+	v := make([]vec.Vec3, len(p))
+	for range steps {
+		next := make([]vec.Vec3, len(p))
+		for i := range p {
+			v[i] = v[i].Scale(float32(math.Exp(-1.6 * step)))
+			for j := range p {
+				away := p[i].Sub(p[j])
+				if d := away.Length(); d < 0.75 && i != j {
+					v[i] = v[i].Add(away.Scale((1 - d/0.75) * (1 - d/0.75) / d * 5 * step))
+				}
+			}
+			for axis := range 3 {
+				next[i][axis] = min(max(p[i][axis]+v[i][axis]*step, 0), 4.5)
+			}
+		}
+		p = next
+	}
+	expect(t, "P", result(t, swarm(t, true, steps)).Positions(), p)
+}
+
+func TestSwarmRepeatsBitForBit(t *testing.T) {
+	want := result(t, swarm(t, false, 20))
+	if !reflect.DeepEqual(result(t, swarm(t, false, 20)), want) {
+		t.Error("a second run differs")
+	}
+	if !reflect.DeepEqual(result(t, swarm(t, true, 20)), want) {
+		t.Error("reorder changes the result")
+	}
+	g := swarm(t, true, 0).Generator(t)
+	for range 8 {
+		graphtest.Must(t, g.Advance(t.Context(), 2.5*step))
+		graphtest.Outputs(t, g)
+	}
+	if !reflect.DeepEqual(graphtest.Outputs(t, g)["out"].Geometry, want) {
+		t.Error("looking between steps changes the result")
+	}
+}
+
+func TestAFrameStaysOnTheDevice(t *testing.T) {
+	engine := graphtest.Engine(t, procgen.CPU)
+	c := swarm(t, true, 0)
+	g := c.Generator(t)
+	play := func() {
+		graphtest.Must(t, g.Advance(t.Context(), 2*step))
+		_, err := g.Frame(t.Context())
+		graphtest.Must(t, err)
+		graphtest.Must(t, engine.Flush())
+	}
+	play()
+	before := engine.Stats()
+	play()
+	after := engine.Stats()
+	before.Submissions++
+	before.Dispatches = after.Dispatches
+	expect(t, "stats", after, before)
+
+	c.Generator(t)
+	expect(t, "compiles after a second generator", engine.Stats().ShaderCompiles, after.ShaderCompiles)
+}
