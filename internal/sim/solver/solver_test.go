@@ -128,7 +128,7 @@ func TestPointsAreListedByID(t *testing.T) {
 
 func TestUnwrittenAttributesFollowTheInput(t *testing.T) {
 	const nodes = `"three": {"type": "points.create", "count": "2 + $k", "P": "vec3(-5 * @index)"},
-		"in": {"type": "attribute.set", "geometry": "three", "set": {"rate": "round($time * 60) * @index", "sum": "100 + $time"}}`
+		"in": {"type": "attribute.set", "geometry": "three", "set": {"rate": "round($time * 60) * @index", "sum": "100 + floor($time * 40)"}}`
 	for _, reorder := range []string{"false", "true"} {
 		g := solve(nodes, `"reorder": `+reorder,
 			"#binding gcfg read\n#binding rate read\n#binding sum read_write\nfn solve(i: u32) { sum[i] += rate[i]; }", 4).Generator(t)
@@ -138,7 +138,7 @@ func TestUnwrittenAttributesFollowTheInput(t *testing.T) {
 
 		graphtest.Must(t, g.Set("k", "0"))
 		graphtest.Must(t, g.Advance(t.Context(), step))
-		expect(t, "sum after a new count", attribute(graphtest.Outputs(t, g)["out"].Geometry, "sum").Floats, []float32{100 + 5*step, 105 + 5*step})
+		expect(t, "sum after a new count", attribute(graphtest.Outputs(t, g)["out"].Geometry, "sum").Floats, []float32{103, 108})
 	}
 }
 
