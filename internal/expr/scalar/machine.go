@@ -12,6 +12,8 @@ const (
 	mostWords = 1 << 20
 	// slotGap, one cache line, keeps slots from lying a multiple of 4 KiB apart, where loads wait on unrelated stores.
 	slotGap = 16
+	// vectorStep is how many elements a vector kernel takes at a time, which is one cache line.
+	vectorStep = 16
 )
 
 // A View is where one input or output lies in memory: component c of element i is Parts[c][i*Stride].
@@ -81,7 +83,7 @@ func (m *Machine) apply(in *instruction) {
 	if in.table != 0 {
 		m.frame.Table = m.program.tables[in.table-1]
 	}
-	in.op.Loop(&m.frame)
+	in.op.run(&m.frame)
 }
 
 // Run computes the elements from start up to end. An output may be the same memory as an input.
@@ -114,9 +116,9 @@ func (m *Machine) Run(start, end int, inputs, outputs []View) {
 // reserve lays out the slots for a run of n elements, and fills the shared ones.
 func (m *Machine) reserve(n int) {
 	p := m.program
-	n = min(n, longestChunk, max(mostWords/max(p.slots, 1)&^7, 8))
+	n = min(n, longestChunk, max(mostWords/max(p.slots, 1)&^(vectorStep-1), vectorStep))
 	if n > m.chunk {
-		m.chunk, m.filled = min(max(n, 2*m.chunk)+7, longestChunk)&^7, 0
+		m.chunk, m.filled = min(max(n, 2*m.chunk)+vectorStep-1, longestChunk)&^(vectorStep-1), 0
 		m.memory = resize(m.memory, p.slots*(m.chunk+slotGap))
 	}
 	if m.filled < m.chunk {

@@ -28,6 +28,16 @@ type Op struct {
 	WGSL string
 	// Helper is the module-scope WGSL that the expression needs. In it, expr_tables stands for the tables' buffer.
 	Helper string
+
+	fast func(f *Frame) // Loop in this processor's vector instructions, if there is such a form
+}
+
+func (op *Op) run(f *Frame) {
+	if op.fast != nil {
+		op.fast(f)
+	} else {
+		op.Loop(f)
+	}
 }
 
 func (op *Op) results() int { return max(op.Results, 1) }

@@ -1,0 +1,50 @@
+//go:build !purego
+
+package scalar
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg scalar
+
+// A vectorKernel computes n elements, a positive multiple of vectorStep, to the same bits as its operation's Loop.
+type vectorKernel func(out, a, b, c *float32, n int)
+
+var vectorKernels = map[*Op]vectorKernel{
+	Add: addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Min: minAVX2, Max: maxAVX2, Neg: negAVX2, Abs: absAVX2, Sqrt: sqrtAVX2,
+	Floor: floorAVX2, Ceil: ceilAVX2, Trunc: truncAVX2, Round: roundAVX2, ToFloat: toFloatAVX2, ToInt: toIntAVX2,
+	Less: lessAVX2, LessEqual: lessEqualAVX2, Equal: equalAVX2, LessInt: lessIntAVX2, EqualInt: equalIntAVX2,
+	Select: selectAVX2, SelectInt: selectAVX2, And: andAVX2, Or: orAVX2, Xor: xorAVX2,
+	AddInt: addIntAVX2, SubInt: subIntAVX2, MulInt: mulIntAVX2, MinInt: minIntAVX2, MaxInt: maxIntAVX2,
+	Hash: hashAVX2, Unit: unitAVX2,
+}
+
+func init() {
+	if !cpu.X86.HasAVX2 {
+		return
+	}
+	for op, kernel := range vectorKernels {
+		op.fast = func(f *Frame) {
+			n := len(f.Out[0])
+			whole := n &^ (vectorStep - 1)
+			if whole > 0 {
+				kernel(&f.Out[0][0], &f.In[0][0], unsafe.SliceData(f.In[1]), unsafe.SliceData(f.In[2]), whole)
+			}
+			if whole < n {
+				f.skip(whole)
+				op.Loop(f)
+			}
+		}
+	}
+}
+
+// skip drops the first n elements of an operation with one result and up to three arguments.
+func (f *Frame) skip(n int) {
+	f.Out[0] = f.Out[0][n:]
+	for i, arg := range f.In[:3] {
+		f.In[i] = arg[min(n, len(arg)):]
+	}
+}
