@@ -106,7 +106,11 @@ func New(d *gpu.Device) (*Renderer, error) {
 	r.postLayout = layout("post", uniforms(sizeOf[postUniforms]()), texture, filter, texture)
 	r.depthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture})
 	r.sampledDepthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture, Multisampled: true})
-	r.repeat, r.clamp = sampler(gpu.SamplerDesc{Wrap: gpu.Repeat}), sampler(gpu.SamplerDesc{})
+	repeat := gpu.SamplerDesc{Wrap: gpu.Repeat}
+	if !d.Software() {
+		repeat.Anisotropy = 8
+	}
+	r.repeat, r.clamp = sampler(repeat), sampler(gpu.SamplerDesc{})
 	r.compare = sampler(gpu.SamplerDesc{Compare: gpu.GreaterEqual})
 	r.nothing = own(d.NewBuffer("nothing", 64)).(*gpu.Buffer)
 	r.white, r.noDepth, r.noShadow = texel("white", gpu.RGBA8), texel("no depth", gpu.R32Float), texel("no shadow", depthFormat)

@@ -6,6 +6,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -161,4 +163,34 @@ func TestDrawsThatTradePlacesKeepTheirContent(t *testing.T) {
 	picture := shoot(t, raw(front), frameOf(frame.Draw{Mesh: card(vec.Vec3{0.5}, 0.5, blue), Material: m}, left))
 	expect(t, picture, 16, 30, vec.Vec3{1, 0, 0})
 	expect(t, picture, 48, 30, vec.Vec3{0, 0, 1})
+}
+
+// BenchmarkPicture draws 1920×1080 pictures of the stage, shadowed balls, and sorted soft cards that stay on the GPU.
+func BenchmarkPicture(b *testing.B) {
+	puff := shaderOf(b, `fn vertex_clip(v: Vertex) -> Varyings { return zero_billboard(v); }
+fn fragment(f: Fragment) -> vec4f { return vec4f(f.color.rgb, f.color.a * zero_soft_fade(f, 0.1)); }`, nil, "billboard")
+	for _, count := range []int{0, 10_000, 1_000_000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			random := rand.New(rand.NewPCG(1, 2))
+			scatter := func(n int, size float32, color vec.Vec4) *frame.Instances {
+				list := make([]record, n)
+				for i := range list {
+					list[i] = at(vec.Vec3{8*random.Float32() - 4, 4 * random.Float32(), 8*random.Float32() - 4}, size, color)
+				}
+				return onDevice(b, instancesOf(list...), n)
+			}
+			f := frameOf(
+				frame.Draw{Mesh: ball(8), Instances: scatter(72, 0.2, white), CastShadows: true},
+				frame.Draw{Mesh: card(vec.Vec3{}, 1, white), Instances: scatter(count, 0.02, red), Material: materialOf(puff, material.Alpha)})
+			options := Options{Width: 1920, Height: 1080, View: &frame.View{Eye: vec.Vec3{0, 4, 11}, Target: vec.Vec3{0, 1.5, 0}}}
+			shoot(b, options, f)
+			r, device := renderer(b), gputest.Device(b)
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := errors.Join(r.Draw(options, f), device.Wait()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -69,8 +69,7 @@ func (r *Renderer) sortTriangles(s *slot, m *frame.Mesh, plane vec.Vec4) (*gpu.B
 type sortJob struct {
 	Plane                                vec.Vec4
 	First, Stride, CountAt, Limit, Shift uint32
-	Corners, Instanced                   uint32
-	_                                    uint32
+	Corners, Instanced, Scanned          uint32
 }
 
 // As in sort.wgsl.
@@ -78,6 +77,9 @@ const (
 	sortDigits = 256
 	sortTile   = 2048
 )
+
+// fewTiles is the most that are sorted without a scan, which would cost more than it saves.
+const fewTiles = 64
 
 func (r *Renderer) sortKernel(entry string) (*gpu.Kernel, error) {
 	return r.kernels.get(entry, func() (*gpu.Kernel, error) {
@@ -126,12 +128,16 @@ func (r *Renderer) sortResident(s *slot, live resident.Instances, job sortJob) (
 			return nil, err
 		}
 	}
+	job.Scanned = uint32(indicator(tiles > fewTiles))
 	from, to := s.spare.Buffer, s.order.Buffer
 	for job.Shift = 0; job.Shift < 24; job.Shift += 8 {
 		for _, step := range [...]struct {
 			entry  string
 			groups int
 		}{{"count", tiles}, {"scan", sortDigits}, {"scatter", tiles}} {
+			if step.entry == "scan" && job.Scanned == 0 {
+				continue
+			}
 			if err := r.dispatch(step.entry, step.groups, &job, live.Count, live.Records, from, to, s.table.Buffer); err != nil {
 				return nil, err
 			}

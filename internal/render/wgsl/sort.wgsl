@@ -16,6 +16,7 @@ struct Job {
     shift: u32,         // of this pass's digit
     corners: u32,       // vertices or indices for each element
     instanced: u32,     // 1 if each element is an instance of the draw call, 0 if all are one run of vertices
+    scanned: u32,       // 0 if the tiles are so few that scatter sums them itself, with no scan
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -121,8 +122,20 @@ fn scatter(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) 
     for (var w = 0u; w < WORDS; w++) {
         atomicStore(&holders[w * THREADS + thread], 0u);
     }
+    var total = 0u;     // of this thread's digit
+    var earlier = 0u;   // in the tiles before this one
+    if job.scanned == 1u {
+        total = table[thread];
+        earlier = table[(tile.x + 1u) * THREADS + thread];
+    } else {
+        for (var other = 0u; other * TILE < n; other++) {
+            let here = table[(other + 1u) * THREADS + thread];
+            total += here;
+            earlier += select(0u, here, other < tile.x);
+        }
+    }
     // From here on sums holds where the next pair of each digit goes.
-    let start = sum_before(thread, table[thread]) + table[(tile.x + 1u) * THREADS + thread];
+    let start = sum_before(thread, total) + earlier;
     sums[thread] = start;
     let word = thread / 32u;
     let bit = 1u << (thread % 32u);
