@@ -1,0 +1,123 @@
+package particles
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/particles/schedule"
+)
+
+const (
+	// patience is the longest lifetime, in seconds, that memory is set aside for at the start. A longer one
+	// usually stands for "until something kills it".
+	patience = 60
+
+	// Nothing bounds how often a particle bounces, so an emitter fed by hits gets room for several from each:
+	// at least leastForHits particles, hitsEach for each parent up to ampleForHits, and beyond that two for each.
+	leastForHits = 1 << 16
+	ampleForHits = 1 << 20
+	hitsEach     = 8
+)
+
+// reserve sets aside the memory that the schedule will need, and warns if the given capacity is less.
+func (s *System) reserve(r *node.Run) error {
+	e, m := s.emitter, r.Moment
+	peak := schedule.Peak(s.clips, s.longest, m.Loop)
+	if e.Capacity > 0 && peak > float64(e.Capacity) && !math.IsInf(peak, 1) {
+		r.Warn(e.Locate("capacity").Warnf("%q has a capacity of %d, but up to %.0f of its particles may be alive at once",
+			e.Name, e.Capacity, peak).Hintf("births that do not fit are dropped; without a capacity, all fit"))
+	}
+	// Those who die keep their slots for a step, and a lifetime is rounded up to whole steps.
+	slots := schedule.Peak(s.clips, min(s.longest, patience)+2/m.Rate, m.Loop)
+	if s.longest > patience {
+		slots = max(min(slots, ampleForHits), schedule.Peak(s.clips, 1/m.Rate, m.Loop))
+	}
+	if e.Capacity > 0 {
+		slots = min(slots, 2*float64(e.Capacity))
+	}
+	if math.IsInf(slots, 1) {
+		slots = 0
+	}
+	if err := s.store.Reserve(int64(min(slots, 1<<60))); err != nil {
+		return fmt.Errorf("%q may have %.0f particles at once: %w", e.Name, min(peak, slots), err)
+	}
+	return nil
+}
+
+// demand is what a system knows, without a look at any particle, about the births that it and its ancestors ask for.
+// It is the same on every back end, so that a limit derived from it drops the same births.
+type demand struct {
+	latest   float64 // births that the latest step has made possible, now or through later events
+	span     float64 // seconds after which all of those are dead
+	expected ledger  // of latest
+	most     int64   // that expected has held
+}
+
+// limit returns how many particles may live at once, or 0 if the store may grow as it needs. Births from live parents
+// always have a limit, because on the GPU their number is never read back.
+func (s *System) limit(m *node.Moment, births int64) int64 {
+	d, e, live := &s.demand, s.emitter, s.family.live
+	d.latest, d.span = float64(births), min(s.longest, patience)
+	if live == nil {
+		if e.Capacity > 0 {
+			d.latest = min(d.latest, float64(e.Capacity))
+		}
+		return int64(e.Capacity)
+	}
+
+	// Points that never die are counted as they are: a solver's are on the GPU whatever the back end.
+	want, once := births, false
+	if parent, ok := live.Source().(*source); ok {
+		above := &parent.system.demand
+		d.latest, d.span = min(above.latest*float64(e.PerEvent), 1<<50), d.span+above.span+2/m.Rate
+		d.expected.retire(m.Step)
+		d.expected.add(m.Step, int64(d.latest), d.span*m.Rate)
+		want, once = d.expected.held, parent.kind == deaths
+		if parent.kind == hits {
+			d.latest *= hitsEach
+		}
+	}
+	d.most = min(max(d.most, want), 1<<40)
+	switch {
+	case e.Capacity > 0:
+		return int64(e.Capacity)
+	case once:
+		return max(d.most, leastForHits)
+	case e.At != nil && e.At.Uses&expr.UsesClock != 0:
+		// A parent whose time moves with the clock may bear on every step.
+		return max(d.most*int64(min(s.longest, patience)*m.Rate+2), leastForHits)
+	}
+	return max(leastForHits, min(hitsEach*d.most, ampleForHits), 2*d.most)
+}
+
+// A budget is a store's share of its generator's memory, which it holds for longer than one call of the node.
+type budget struct {
+	run  *node.Run
+	held int64
+}
+
+func (b *budget) attach(r *node.Run) {
+	if b.run == nil {
+		b.run = &node.Run{Context: context.Background(), Env: r.Env, Held: r.Held}
+	}
+}
+
+// Resize implements store.Budget.
+func (b *budget) Resize(bytes float64) error {
+	more := math.Floor(bytes) - float64(b.held)
+	err := b.run.Reserve(more)
+	if err == nil {
+		b.held += int64(more)
+	}
+	return err
+}
+
+func (b *budget) release() {
+	if b.run != nil {
+		b.run.Held.Add(-b.held)
+		b.held = 0
+	}
+}

@@ -1,0 +1,45 @@
+package particles
+
+import (
+	"math"
+	"slices"
+)
+
+// A ledger counts the births whose longest possible life is not over, which bounds the living without a look at them.
+type ledger struct {
+	entries []entry // by rising expiry, from first on
+	first   int
+	held    int64
+}
+
+type entry struct{ expires, count int64 }
+
+// add records births at a step, which live for at most so many steps. They are held through the step in which they die.
+func (l *ledger) add(step, count int64, steps float64) {
+	if count == 0 {
+		return
+	}
+	count = min(count, 1<<60-l.held)
+	l.held += count
+	expires := int64(math.MaxInt64)
+	if steps < 1<<31 {
+		expires = step + int64(math.Ceil(max(steps, 0))) + 1
+	}
+	if last := len(l.entries) - 1; last >= l.first && l.entries[last].expires >= expires {
+		l.entries[last].count += count
+		return
+	}
+	if l.first > len(l.entries)/2 {
+		l.entries, l.first = slices.Delete(l.entries, 0, l.first), 0
+	}
+	l.entries = append(l.entries, entry{expires, count})
+}
+
+// retire forgets the births that are over at a step.
+func (l *ledger) retire(step int64) {
+	for ; l.first < len(l.entries) && l.entries[l.first].expires <= step; l.first++ {
+		l.held -= l.entries[l.first].count
+	}
+}
+
+func (l *ledger) clone() ledger { return ledger{slices.Clone(l.entries[l.first:]), 0, l.held} }

@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/procgen/procgen/internal/expr"
+)
+
+const (
+	parentPrefix = "#parent."
+	birthName    = "#birth"
+)
+
+// ParentName returns the attribute of the parent that a leaf of Plan.Lifetime reads, if it reads one.
+func ParentName(leaf string) (string, bool) { return strings.CutPrefix(leaf, parentPrefix) }
+
+// birth returns the attributes of a newborn, at the moment of its birth, and its Lead.
+func (l *lowering) birth() (s *scope, lead *expr.Expr) {
+	e := l.program.Emitter
+	s = newScope(l.builder)
+	for name, t := range l.Parent {
+		if !computed[name] && name != "lifetime" && !strings.HasPrefix(name, "#") {
+			s.values[name] = input(parentPrefix+name, t)
+		}
+	}
+
+	nth := input(birthName, expr.Int)
+	index := s.Add(row("#first"), nth)
+	if e.From != nil {
+		index = s.Call("%", nth, row("#total"))
+	}
+	switch {
+	case l.Parent[Since] != expr.Unknown:
+		lead = input(parentPrefix+Since, expr.Float)
+	case l.Parent[Cue] != expr.Unknown:
+		lead = s.Sub(row("#runLead"), s.Mul(s.Sub(input(parentPrefix+Cue, expr.Float), row("#runCue")), uniform(l.Rate)))
+	default:
+		lead = s.Sub(row("#runLead"), s.Mul(nth, row("#spacing")))
+	}
+	lead = s.saturate(lead)
+
+	ago := s.Div(lead, uniform(l.Rate))
+	s.clock["time"] = s.Sub(clock("time"), ago)
+	s.clock["loopTime"] = s.Sub(row(LoopTimeName), ago)
+	s.clock["loopIndex"] = row("#loopIndex")
+	s.clock["origin"] = s.Add(clock("origin"), s.Mul(s.Sub(row("#wasAt"), clock("origin")), lead))
+	s.values["id"], s.values["index"], s.values["count"] = input(ID, expr.Int), index, row("#total")
+
+	// The lifetime is worked out as late as it can be, so that it may read the attributes that do not read it.
+	needLifetime := func() {
+		if s.values["lifetime"] == nil {
+			s.assign(Assignment{Name: "lifetime", At: e.Locate("lifetime")}, s.resolve(e.Lifetime), expr.Float)
+		}
+	}
+	for _, a := range e.Set {
+		if slices.Contains(expr.Attributes(a.Value), "lifetime") {
+			needLifetime()
+		}
+		s.assign(a, s.resolve(a.Value), l.widened[a.Name])
+	}
+	needLifetime()
+	for name, t := range l.widened {
+		s.values[name] = s.Convert(s.values[name], t)
+	}
+	for name := range computed {
+		delete(s.values, name)
+	}
+	return s, lead
+}
+
+// cheapAndSteady reports whether e is a function of the id alone, of at most so many operations. Such an attribute is
+// computed again whenever it is read. A uniform rules that out, as changing it must not change the living,
+// except for a random function's seed.
+func cheapAndSteady(e *expr.Expr, operations int) bool {
+	steady := true
+	var visit func(part *expr.Expr) bool
+	visit = func(part *expr.Expr) bool {
+		switch part.Kind {
+		case expr.KindLiteral:
+		case expr.KindAttribute:
+			steady = steady && part.Name == ID
+		case expr.KindOperation:
+			if operations--; part.Name == "rand" {
+				for _, arg := range part.Args[:len(part.Args)-1] {
+					walk(arg, visit)
+				}
+				return false
+			}
+		default:
+			steady = false
+		}
+		return steady && operations >= 0
+	}
+	walk(e, visit)
+	return steady && operations >= 0
+}

@@ -1,0 +1,113 @@
+package rules
+
+import "github.com/procgen/procgen/internal/expr"
+
+const (
+	// miss is the fraction of its path at which a particle meets a solid that it does not meet.
+	miss = 2
+	// maxSweeps is how many surfaces a particle can meet in one step. It stops at the last.
+	maxSweeps = 4
+	// skin, times one plus the distance from the origin, is how far off a surface a hit leaves a particle,
+	// so that rounding never puts it on the other side.
+	skin = 5e-7
+	// still is the speed, in metres a second, at which friction has stopped a slide.
+	still = 1e-6
+)
+
+// A surface is the outline of a solid, grown by the particle's radius. Normals are unit vectors that point out.
+type surface interface {
+	// sweep returns the fraction of the path from p by d at which it enters, or miss, and the normal there.
+	// A path that starts inside and leads deeper enters at 0.
+	sweep(p, d *expr.Expr) (fraction, normal *expr.Expr)
+	// eject returns p, or if that is inside, the nearest way out.
+	eject(p *expr.Expr) *expr.Expr
+}
+
+type solid struct {
+	surface
+	bounce, friction, restSpeed *expr.Expr
+}
+
+func (m *mover) solid(c Collider) solid {
+	center, radius := m.resolve(c.Center), m.resolve(c.Radius)
+	half := func() *expr.Expr { return m.Add(m.Mul(m.Call("abs", m.resolve(c.Size)), m.Float(0.5)), radius) }
+	var outline surface
+	switch c.Shape {
+	case Box:
+		outline = box{m.scope, center, half()}
+	case Sphere:
+		outline = ellipsoid{m.scope, center, m.Call("max", half(), m.Float(1e-9))}
+	default:
+		normal := m.unit(m.resolve(c.Normal))
+		outline = plane{m.scope, normal, m.Add(m.dot(center, normal), radius)}
+	}
+	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed)}
+}
+
+// collide sweeps the particle from surface to surface, taking the nearest each time.
+func (m *mover) collide() {
+	zero, one := m.Float(0), m.Float(1)
+	p, v, left := m.get("P"), m.get("v"), m.h
+	no := m.Bool(false)
+	touched, hit := no, no
+	var since, where, facing *expr.Expr
+
+	// After leaving one convex solid a particle cannot meet it again, so one sweep is enough for it.
+	sweeps := min(len(m.solids)+1, maxSweeps)
+	if len(m.solids) == 1 {
+		sweeps = 1
+	}
+	for sweep := range sweeps {
+		d := m.Mul(v, left)
+		t, n, met := m.nearest(p, d)
+		meets := m.Call("<=", t, one)
+		t = m.Call("min", t, one)
+		p, left = m.Add(p, m.Mul(d, t)), m.Mul(left, m.Sub(one, t))
+
+		into := m.dot(v, n)
+		bounces := m.and(meets, m.atLeast(m.Call("-", into), met.restSpeed))
+		along := m.Mul(m.Sub(v, m.Mul(n, into)), m.Sub(one, met.friction))
+		along = m.If(m.less(m.dot(along, along), m.Float(still*still)), m.Vec(0, 0, 0), along)
+		v = m.If(meets, m.Sub(along, m.Mul(n, m.If(bounces, m.Mul(into, met.bounce), zero))), v)
+
+		lived := m.Div(left, clock("dt"))
+		gap := m.Mul(m.Float(skin), m.Add(one, m.dot(m.Call("abs", p), m.Call("abs", n))))
+		p = m.Add(p, m.Mul(n, m.If(meets, gap, zero)))
+		if sweep == 0 {
+			since, where, facing, touched, hit = lived, p, n, meets, bounces
+			continue
+		}
+		since, where, facing = m.If(hit, since, lived), m.If(hit, where, p), m.If(hit, facing, n)
+		touched, hit = m.or(touched, meets), m.or(hit, bounces)
+	}
+	if len(m.solids) == 1 {
+		p = m.Add(p, m.Mul(v, left))
+	}
+
+	// This frees a particle that was born inside a solid, or that a moving one has overtaken.
+	free := p
+	for _, solid := range m.solids {
+		free = solid.eject(free)
+	}
+	if m.newborn {
+		free = m.If(m.less(zero, m.h), free, p)
+	}
+	m.values["P"], m.values["v"], m.values["contact"] = free, v, m.If(touched, one, zero)
+	m.values[hitStep] = m.If(hit, row(StepName), m.Sub(row(StepName), m.Int(1)))
+	m.values[hitSince], m.values[hitP], m.values[hitN] = since, where, facing
+}
+
+// nearest returns where a path first enters any solid, and that solid's response.
+func (m *mover) nearest(p, d *expr.Expr) (t, n *expr.Expr, met solid) {
+	met = m.solids[0]
+	t, n = met.sweep(p, d)
+	for _, next := range m.solids[1:] {
+		nextT, nextN := next.sweep(p, d)
+		sooner := m.less(nextT, t)
+		t, n = m.If(sooner, nextT, t), m.If(sooner, nextN, n)
+		met.bounce = m.If(sooner, next.bounce, met.bounce)
+		met.friction = m.If(sooner, next.friction, met.friction)
+		met.restSpeed = m.If(sooner, next.restSpeed, met.restSpeed)
+	}
+	return t, n, met
+}

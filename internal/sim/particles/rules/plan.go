@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"math"
+
+	"github.com/procgen/procgen/internal/expr"
+)
+
+// The engine's own columns. A particle's age, in steps, is the present step less Born, plus Lead. Neither changes
+// while it lives, so a step writes neither, and precision does not depend on how long the generator has run.
+const (
+	Born = "#born" // the step in which it was born, modulo 2³²
+	// Lead is the part of that step which it lived, from 0 to 1. In the step in which the particle dies
+	// it becomes −1 less that, and afterwards Gone.
+	Lead = "#lead"
+	ID   = "#id"
+
+	hitStep  = "#hitStep" // the latest step in which it hit something
+	hitSince = "#hitSince"
+	hitP     = "#hitP"
+	hitN     = "#hitN"
+)
+
+// Gone is the Lead of a slot whose particle died before the latest step.
+const Gone = -3
+
+// Two attributes of a parent that the engine supplies.
+const (
+	Since = "#since" // steps from an event to the end of its step
+	Cue   = "#cue"   // the time at which an ordinary point bears
+)
+
+// Names of values that are the same for many particles.
+const (
+	LoopTimeName = "#loopTime"
+	StepName     = "#step"
+	FirstIDName  = "#firstID" // the id of element 0, where ids are not stored
+)
+
+// A Row holds the values that differ between generators of one program, and between the runs of births in one step.
+// Kernels read it as data. Its layout is that of three WGSL vec4s.
+type Row struct {
+	WasAt     [3]float32 // $origin at the step before
+	Step      int32
+	Lead      float32 // see schedule.Run for these
+	Spacing   float32
+	First     int32
+	Total     int32
+	LoopTime  float32
+	LoopIndex int32
+	Cue       float32 // that of the run's first parent
+	_         int32
+}
+
+// The size of a Row, and the place of its Step.
+const (
+	RowWords = 12
+	StepWord = 3
+)
+
+// AppendWords appends the row's bits.
+func (r *Row) AppendWords(words []uint32) []uint32 {
+	bits := math.Float32bits
+	return append(words, bits(r.WasAt[0]), bits(r.WasAt[1]), bits(r.WasAt[2]), uint32(r.Step),
+		bits(r.Lead), bits(r.Spacing), uint32(r.First), uint32(r.Total),
+		bits(r.LoopTime), uint32(r.LoopIndex), bits(r.Cue), 0)
+}
+
+var rowFields = map[string]struct {
+	word int
+	expr.Type
+}{
+	"#wasAt": {0, expr.Vec3}, StepName: {StepWord, expr.Int},
+	"#runLead": {4, expr.Float}, "#spacing": {5, expr.Float}, "#first": {6, expr.Int}, "#total": {7, expr.Int},
+	LoopTimeName: {8, expr.Float}, "#loopIndex": {9, expr.Int}, "#runCue": {10, expr.Float},
+}
+
+// A Column is one stored quantity of every particle.
+type Column struct {
+	Name string
+	Type expr.Type
+	// OfHit marks a column that only a particle which hit something in this step need write.
+	OfHit bool
+}
+
+// Origin tells where a kernel's input comes from.
+type Origin uint8
+
+// The origins.
+const (
+	FromColumn Origin = iota // Index is in Plan.Columns
+	FromRow                  // Index is the first word in the Row
+	FromParent               // Index is in Plan.Inherited
+	FromID                   // the particle's id
+	FromBirth                // the birth's number within its run
+)
+
+// An Input is one of a kernel's.
+type Input struct {
+	Origin Origin
+	Index  int
+	Type   expr.Type
+}
+
+// A Kernel is compiled code, with the places that it reads and the columns that it writes.
+type Kernel struct {
+	*expr.Kernel
+	Reads  []Input
+	Writes []int
+}
+
+// A Selection shows the storage as points: Derived and Alive are as in stream.Schema.
+type Selection struct {
+	Derived map[string]*expr.Expr
+	Alive   *expr.Expr
+}
+
+// The kernels of a Plan. A step runs Age on each old particle, and then Move if it still lives.
+// It runs Birth and then Age on each new one, and then MoveNew if it still lives.
+const (
+	Birth = iota
+	Age
+	Move
+	MoveNew
+	KernelCount
+)
+
+// LeadColumn is the place of Lead among a Plan's Columns.
+const LeadColumn = 0
+
+// A Plan is a Program, lowered.
+type Plan struct {
+	Columns    []Column
+	Kernels    [KernelCount]Kernel
+	Inherited  []string // the attributes that Birth reads from a parent
+	ImplicitID bool     // as in Options
+	HitColumn  int      // the column that equals the step's number after a hit, or −1
+
+	Points, Hits, Deaths Selection
+
+	// Lifetime is that of a newborn, in terms that Bound can follow. It is nil if an update changes lifetimes.
+	Lifetime *expr.Expr
+	Kills    bool // a particle may die before its time
+}
+
+// Options are what lowering needs besides the Program.
+type Options struct {
+	Rate float64 // steps a second
+	// Parent gives the attributes of the emitter's parents, with Since or Cue if they have them.
+	Parent map[string]expr.Type
+	// ImplicitID leaves ids out of the storage, because each follows from its slot.
+	ImplicitID bool
+	// Recompute is how many operations are worth repeating on every step to spare a column.
+	Recompute int
+}

@@ -1,0 +1,119 @@
+// Package rules holds what the particle nodes describe, and lowers it to the kernels that both back ends run.
+package rules
+
+import (
+	"slices"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr"
+)
+
+// A Program is an emitter and what then happens to its particles. It is immutable, and its expressions keep the clock.
+type Program struct {
+	Emitter *Emitter
+	Stages  []Stage
+}
+
+// Then returns p with one more stage.
+func (p *Program) Then(s Stage) *Program {
+	return &Program{p.Emitter, append(slices.Clip(p.Stages), s)}
+}
+
+// An Emitter says when particles are born, and with what. Times are in seconds.
+type Emitter struct {
+	Name     string
+	Rate     *expr.Expr // reads no attribute
+	Start    float64
+	Duration float64 // may be +Inf
+	Bursts   []Burst // by rising time
+	Lifetime *expr.Expr
+	Set      []Assignment
+	Capacity int // 0 derives it
+
+	From     *geometry.Geometry // the parents, if any; they may be live
+	PerEvent int
+	At       *expr.Expr // when each parent bears; nil is Start
+
+	// Locate returns where one of the emitter's ports was written.
+	Locate func(port string) diag.Span
+}
+
+// A Burst is many births at one moment.
+type Burst struct {
+	Time  float64
+	Count int
+}
+
+// An Assignment gives an attribute a value.
+type Assignment struct {
+	Name  string
+	At    diag.Span
+	Value *expr.Expr
+}
+
+// A Stage is an Update, a Force or a Collider.
+type Stage interface{ fields() []*expr.Expr }
+
+// An Update changes attributes on every step, and may kill.
+type Update struct {
+	Set  []Assignment
+	Kill *expr.Expr // may be nil
+}
+
+// A Force accelerates and brakes. All of a program's forces add up.
+type Force struct {
+	Acceleration, Drag *expr.Expr
+}
+
+// Shape names a kind of collider.
+type Shape string
+
+// The shapes.
+const (
+	Plane  Shape = "plane"
+	Box    Shape = "box"
+	Sphere Shape = "sphere"
+)
+
+// A Collider is a solid that particles bounce off.
+type Collider struct {
+	Shape                               Shape
+	Center, Normal, Size                *expr.Expr
+	Radius, Bounce, Friction, RestSpeed *expr.Expr
+}
+
+func (u Update) fields() []*expr.Expr {
+	var all []*expr.Expr
+	for _, a := range u.Set {
+		all = append(all, a.Value)
+	}
+	if u.Kill != nil {
+		all = append(all, u.Kill)
+	}
+	return all
+}
+
+func (f Force) fields() []*expr.Expr { return []*expr.Expr{f.Acceleration, f.Drag} }
+
+func (c Collider) fields() []*expr.Expr {
+	return []*expr.Expr{c.Center, c.Normal, c.Size, c.Radius, c.Bounce, c.Friction, c.RestSpeed}
+}
+
+// Check reports ports that make no sense, alone or together.
+func (e *Emitter) Check() error {
+	rate, constant := e.Rate.Constant()
+	lifetime, _ := e.Lifetime.Constant()
+	switch {
+	case rate.F[0] < 0:
+		return e.Locate("rate").Errorf("rate must be 0 or more, not %v", rate.F[0])
+	case lifetime.F[0] < 0:
+		return e.Locate("lifetime").Errorf("lifetime must be 0 or more, not %v", lifetime.F[0])
+	case e.From == nil && e.At != nil:
+		return e.Locate("at").Errorf(`"at" is the time at which each point of "from" bears, and there is no "from"`)
+	case e.From != nil && (!constant || rate.F[0] > 0 || len(e.Bursts) > 0):
+		return e.Locate("from").Errorf(`an emitter with "from" bears when its parents do, and takes no rate or bursts`).
+			Hintf(`set "perEvent" for how many, and "at" for when`)
+	}
+	return nil
+}

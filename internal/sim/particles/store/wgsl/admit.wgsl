@@ -1,0 +1,43 @@
+// Decides how many of a batch are born, and gives them slots and ids.
+
+struct Batch {
+    count: u32,      // births, or if `each` is not 0, the word of `parent_counts` that holds the number of parents
+    each: u32,       // births for each parent
+    limit: u32,      // on the living
+    opens_step: u32, // 1 for the step's first batch
+}
+
+@group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(1) var<storage, read> parent_counts: array<u32>;
+@group(0) @binding(2) var<storage, read_write> counters: Counters;
+
+fn add64(a: vec2u, b: vec2u) -> vec2u {
+    let low = a.x + b.x;
+    return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+fn multiply64(a: u32, b: u32) -> vec2u {
+    let x = vec2u(a & 0xffffu, a >> 16u);
+    let y = vec2u(b & 0xffffu, b >> 16u);
+    let middle = vec2u(x.x * y.y, x.y * y.x);
+    let sum = add64(vec2u(x.x * y.x, x.y * y.y), vec2u(middle.x << 16u, middle.x >> 16u));
+    return add64(sum, vec2u(middle.y << 16u, middle.y >> 16u));
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    if batch.opens_step == 1u {
+        let alive = counters.count - atomicLoad(&counters.dying);
+        counters.room = batch.limit - min(alive, batch.limit);
+    }
+    var asked = vec2u(batch.count, 0u);
+    if batch.each != 0u {
+        asked = multiply64(parent_counts[batch.count], batch.each);
+        counters.asked = add64(counters.asked, asked);
+    }
+    let accepted = select(min(asked.x, counters.room), counters.room, asked.y != 0u);
+    counters.room -= accepted;
+    counters.batch = accepted;
+    counters.count += accepted;
+    counters.born = add64(counters.born, vec2u(accepted, 0u));
+}

@@ -1,0 +1,244 @@
+// Package particles plays particle programs. A System joins the parts: package rules lowers the program to kernels,
+// package schedule says when particles are born, and package store holds them on the CPU or the GPU.
+package particles
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/particles/rules"
+	"github.com/procgen/procgen/internal/sim/particles/schedule"
+	"github.com/procgen/procgen/internal/sim/particles/store"
+	"github.com/procgen/procgen/internal/sim/stream"
+)
+
+// gpuRecompute is how many operations the GPU repeats sooner than read a column: it waits for memory, not arithmetic.
+const gpuRecompute = 12
+
+// A System is one generator's particles of one program. It is a node.Stepper. The zero System is ready for Update.
+type System struct {
+	emitter *rules.Emitter
+	plan    *rules.Plan
+	device  *gpu.Device
+	ring    bool
+	store   store.Store
+	budget  budget
+	family  family
+	clips   []schedule.Clip
+
+	longest float64 // seconds that a particle born now can live; may be +Inf
+	progress
+	work    store.Work
+	version uint64
+}
+
+// progress is the part of a System's state that is not in its store.
+type progress struct {
+	player schedule.Player
+	step   int64
+	clock  expr.Clock
+	held   ledger
+	demand demand
+}
+
+// Outputs are live geometry: the living, and the events of the latest step.
+type Outputs struct {
+	Points, Hits, Deaths geometry.Geometry
+}
+
+// Update takes a program. The particles that live go on under its rules.
+func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
+	s.emitter = p.Emitter
+	s.budget.attach(r)
+	if err := s.family.adopt(r, p.Emitter); err != nil {
+		return Outputs{}, err
+	}
+	if err := s.lower(r, p); err != nil {
+		return Outputs{}, err
+	}
+	if err := s.schedule(r.Moment); err != nil {
+		return Outputs{}, err
+	}
+	if err := s.family.bind(s.plan.Inherited, s.device); err != nil {
+		return Outputs{}, err
+	}
+	if err := s.store.Load(s.plan, &s.family.parents); err != nil {
+		return Outputs{}, err
+	}
+	if err := s.reserve(r); err != nil {
+		return Outputs{}, err
+	}
+	s.version++
+	return s.outputs(r.Env)
+}
+
+// lower compiles the program, and finds it a store. That stays the same unless the columns change.
+func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
+	first := s.store == nil
+	// Parents that move on the CPU keep their children there.
+	if first && (s.family.live == nil || s.family.live.Info().OnGPU) {
+		if s.device, err = r.Env.Preferred(); err != nil {
+			return err
+		}
+	}
+	options := rules.Options{Rate: r.Moment.Rate, Parent: s.family.types, ImplicitID: s.ring}
+	if s.device != nil {
+		options.Recompute = gpuRecompute
+	}
+	plan, err := rules.Lower(p, options)
+	if err != nil {
+		return err
+	}
+	s.longest = math.Inf(1)
+	if plan.Lifetime != nil {
+		s.longest = max(rules.Bound(plan.Lifetime, s.family.ranges(r.Moment)).High, 0)
+	}
+
+	// A ring needs every birth to be accepted, and a date by which it is dead.
+	fits := s.device != nil && p.Emitter.Capacity == 0 && s.family.live == nil && !plan.Kills && plan.Lifetime != nil
+	ring := fits && (s.ring || first && !math.IsInf(s.longest, 1))
+	if ring != s.ring {
+		options.ImplicitID = ring
+		if plan, err = rules.Lower(p, options); err != nil {
+			return err
+		}
+	}
+	if first || ring != s.ring || !slices.Equal(plan.Columns, s.plan.Columns) {
+		if err := s.replaceStore(plan, ring); err != nil {
+			return err
+		}
+	}
+	s.plan, s.ring = plan, ring
+	return nil
+}
+
+func (s *System) replaceStore(plan *rules.Plan, ring bool) error {
+	next := store.NewCPU(plan, &s.budget)
+	if s.device != nil {
+		next = store.NewGPU(s.device, plan, ring, &s.budget)
+	}
+	if s.store != nil {
+		saved, err := s.store.Save()
+		if err == nil {
+			err = next.Restore(saved)
+		}
+		if err != nil {
+			next.Close()
+			return err
+		}
+		s.store.Close()
+	}
+	s.store = next
+	return nil
+}
+
+func (s *System) outputs(env *node.Env) (out Outputs, err error) {
+	columns := make([]stream.Column, 0, len(s.plan.Columns)+2)
+	for i, c := range s.plan.Columns {
+		columns = append(columns, stream.Column{Name: c.Name, Type: geometry.Type(c.Type), Buffer: s.store.Buffer(i)})
+	}
+	columns = append(columns, stream.Column{Name: rules.StepName, Type: geometry.Int, Shared: true},
+		stream.Column{Name: rules.FirstIDName, Type: geometry.Int, Shared: true})
+	live := func(selection rules.Selection, kind output) (g geometry.Geometry) {
+		if err == nil {
+			schema := stream.Schema{Columns: columns, Derived: selection.Derived, Alive: selection.Alive,
+				Device: s.device, Particles: true, Events: kind != points}
+			g.Live, err = stream.New(env, schema, &source{s, s.store, kind, stream.View{Places: make([]stream.Place, len(columns))}})
+		}
+		return g
+	}
+	out = Outputs{live(s.plan.Points, points), live(s.plan.Hits, hits), live(s.plan.Deaths, deaths)}
+	return out, err
+}
+
+// Step implements node.Stepper.
+func (s *System) Step(ctx context.Context, m *node.Moment) error {
+	s.step, s.clock = m.Step, m.Clock()
+	s.version++
+	w := &s.work
+	w.Clock, w.Batches = s.clock, w.Batches[:0]
+	w.Row = rules.Row{WasAt: m.WasAt.Axis(3), Step: int32(m.Step), LoopTime: s.clock.LoopTime, LoopIndex: s.clock.LoopIndex}
+
+	bear := s.scheduledBirths
+	if s.family.live != nil {
+		bear = s.eventBirths
+	}
+	if err := bear(ctx, m); err != nil {
+		return err
+	}
+	var births int64
+	for i := range w.Batches {
+		births += w.Batches[i].Count
+	}
+	s.held.retire(m.Step)
+	s.held.add(m.Step, births, s.longest*m.Rate)
+	w.Held, w.Loose, w.Limit = s.held.held, s.longest > patience, s.limit(m, births)
+	return s.store.Step(w)
+}
+
+type checkpoint struct {
+	progress
+	particles *store.Saved
+}
+
+func (p *progress) clone() progress {
+	c := *p
+	c.player, c.held, c.demand.expected = p.player.Clone(), p.held.clone(), p.demand.expected.clone()
+	return c
+}
+
+// Save implements node.Stepper.
+func (s *System) Save(context.Context) (any, error) {
+	saved, err := s.store.Save()
+	return &checkpoint{s.clone(), saved}, err
+}
+
+// Restore implements node.Stepper.
+func (s *System) Restore(saved any) error {
+	c := saved.(*checkpoint)
+	s.progress = c.clone()
+	s.version++
+	return s.store.Restore(c.particles)
+}
+
+// Close implements node.Stepper.
+func (s *System) Close() {
+	if s.store != nil {
+		s.store.Close()
+	}
+	s.family.release()
+	s.budget.release()
+}
+
+// output tells a System's outputs apart.
+type output uint8
+
+const (
+	points output = iota
+	hits
+	deaths
+)
+
+// A source is one output's stream.Source.
+type source struct {
+	system *System
+	store  store.Store // the one whose columns its schema lists
+	kind   output
+	view   stream.View
+}
+
+func (o *source) View(context.Context) (*stream.View, error) {
+	s, v := o.system, &o.view
+	v.Version, v.Clock = s.version, s.clock
+	firstID := o.store.Describe(v)
+	shared := v.Places[len(v.Places)-2:]
+	shared[0].Value, shared[1].Value = expr.IntValue(int32(s.step)), expr.IntValue(firstID)
+	return v, nil
+}
+
+func (o *source) Counts(ctx context.Context) (node.Counts, error) { return o.store.Counts(ctx) }

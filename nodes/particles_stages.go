@@ -1,0 +1,62 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/particles/rules"
+)
+
+type particlesIn struct {
+	Particles node.Particles `port:"particles,required" doc:"The particle program so far."`
+}
+
+func (in particlesIn) program() *rules.Program { return in.Particles.Program.(*rules.Program) }
+
+func (in particlesIn) then(stage rules.Stage) particlesOut {
+	return particlesOut{node.Particles{Program: in.program().Then(stage)}}
+}
+
+type particlesUpdateIn struct {
+	particlesIn
+	Set  []node.Entry[field.Any] `port:"set,stepped" doc:"Attributes to assign on every step, in order."`
+	Kill field.Bool              `port:"kill,stepped" default:"false" doc:"Whether a particle dies, tested at the end of each step."`
+}
+
+var _ = add(node.Define("particles.update", "Changes particles' attributes on every step, and may kill them.",
+	func(_ *node.Run, in particlesUpdateIn) (particlesOut, error) {
+		return in.then(rules.Update{Set: particleAssignments(in.Set), Kill: particleField(in.Kill)}), nil
+	}))
+
+type particlesForceIn struct {
+	particlesIn
+	Acceleration field.Vec3  `port:"acceleration,stepped" default:"[0, 0, 0]" doc:"Metres a second squared. Gravity is [0, -9.81, 0]."`
+	Drag         field.Float `port:"drag,stepped" default:"0" slider:"0..10" doc:"Each step multiplies the velocity by exp(-drag·dt)."`
+}
+
+var _ = add(node.Define("particles.force", "Accelerates and brakes particles. A program's forces add up.",
+	func(_ *node.Run, in particlesForceIn) (particlesOut, error) {
+		return in.then(rules.Force{Acceleration: particleField(in.Acceleration), Drag: particleField(in.Drag)}), nil
+	}))
+
+type particlesCollideIn struct {
+	particlesIn
+	Shape     rules.Shape `port:"shape" default:"plane" choices:"plane box sphere" doc:"The solid. A plane is solid behind its normal."`
+	Center    field.Vec3  `port:"center,stepped" default:"[0, 0, 0]" doc:"The middle of a box or sphere, or any point of a plane."`
+	Normal    field.Vec3  `port:"normal,stepped" default:"[0, 1, 0]" doc:"The way that a plane faces."`
+	Size      field.Vec3  `port:"size,stepped" default:"[1, 1, 1]" doc:"The full extent of a box or sphere along each axis."`
+	Radius    field.Float `port:"radius,stepped" default:"0" slider:"0..1" doc:"The particle's radius, by which it keeps off the surface."`
+	Bounce    field.Float `port:"bounce,stepped" default:"0.5" slider:"0..1" doc:"The part of its speed into the surface that a particle leaves with."`
+	Friction  field.Float `port:"friction,stepped" default:"0" slider:"0..1" doc:"The part of its speed along the surface that a particle loses at each touch."`
+	RestSpeed field.Float `port:"restSpeed,stepped" default:"0.3" slider:"0..2" doc:"Below this speed into the surface, a particle settles and reports no hit."`
+}
+
+var _ = add(node.Define("particles.collide", "Bounces particles off a solid. Their paths are swept, so none passes through.",
+	func(r *node.Run, in particlesCollideIn) (particlesOut, error) {
+		c := rules.Collider{Shape: in.Shape, Center: particleField(in.Center), Normal: particleField(in.Normal), Size: particleField(in.Size),
+			Radius: particleField(in.Radius), Bounce: particleField(in.Bounce), Friction: particleField(in.Friction), RestSpeed: particleField(in.RestSpeed)}
+		if normal, ok := c.Normal.Constant(); ok && in.Shape == rules.Plane && normal == expr.VectorValue(0, 0, 0) {
+			return particlesOut{}, r.Locate("normal").Errorf("a plane's normal cannot be zero")
+		}
+		return in.then(c), nil
+	}))
