@@ -12,12 +12,14 @@ import (
 	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/stream"
 )
 
 // A Context is a running node's link to the engine. A long loop should check its Err now and then.
 type Context struct {
 	context.Context
-	run *node.Run
+	run  *node.Run
+	live bool // the node has a live port, and so can cope with live results
 }
 
 // Errorf returns an error located at one of the node's ports. Any other error is located at the node.
@@ -97,7 +99,7 @@ func (c *Context) SetAll(g geometry.Geometry, entries ...Entry[field.Any]) (geom
 	for _, entry := range entries {
 		e, err := assigned(entry)
 		if err == nil {
-			g, err = c.set(g, entry.Name, e)
+			g, err = c.set(g, entry.Name, e, writesN)
 		}
 		if err == nil && entry.Name == "P" && !writesN && g.Live == nil && len(g.Triangles) > 0 {
 			if err = c.Reserve(12 * float64(g.Count)); err == nil {
@@ -134,14 +136,36 @@ func assigned(entry Entry[field.Any]) (*expr.Expr, error) {
 	return e, nil
 }
 
-func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr) (geometry.Geometry, error) {
-	if stream, ok := g.Live.(node.Stream); ok {
-		next, err := stream.Set(name, e)
-		g.Live = next
+func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
+	g, err := c.upload(g)
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	if live, ok := g.Live.(node.Stream); ok {
+		if name == "P" && writesN {
+			g.Live, err = live.Move(e)
+		} else {
+			g.Live, err = live.Set(name, e)
+		}
 		return g, err
 	}
 	column, err := c.eval(g, e)
 	return g.With(name, column), err
+}
+
+// upload makes g live if its fields are to be computed on the GPU. Geometry that already has instances, or parts in
+// several materials, stays on the CPU: live points are drawn all in one way.
+func (c *Context) upload(g geometry.Geometry) (geometry.Geometry, error) {
+	_, parted := g.Stored(geometry.MaterialIndex)
+	if !c.live || c.run.Env.Backend != node.GPU || g.Live != nil || g.Count == 0 || parted || len(g.Prototypes) > 0 {
+		return g, nil
+	}
+	device, err := c.run.Env.Device()
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	live, err := stream.Upload(c.run.Env, device, g)
+	return geometry.Geometry{Live: live, Materials: g.Materials}, err
 }
 
 // Filter returns the points of g, which may be live, where a field is true. They keep their ids,
@@ -151,11 +175,14 @@ func (c *Context) Filter(g geometry.Geometry, keep field.Field) (geometry.Geomet
 	if err == nil {
 		e, err = expr.Convert(e, expr.Bool, e.Span)
 	}
+	if err == nil {
+		g, err = c.upload(g)
+	}
 	if err != nil {
 		return geometry.Geometry{}, err
 	}
-	if stream, ok := g.Live.(node.Stream); ok {
-		g.Live, err = stream.Filter(e)
+	if live, ok := g.Live.(node.Stream); ok {
+		g.Live, err = live.Filter(e)
 		return g, err
 	}
 	column, err := c.eval(g, e)

@@ -13,7 +13,8 @@
 // is nil when the user left the port out. The tags are:
 //
 //	port        the name, then any of: required; live (the node passes geometry only to Set and Filter, so a
-//	            simulation's points can stay where they are); stepped (a field keeps $time unevaluated)
+//	            simulation's points can stay where they are; in such a node those two may also return live geometry,
+//	            which the GPU computes); stepped (a field keeps $time unevaluated)
 //	doc         one or two sentences; every port needs it
 //	default     JSON, or the plain text of a text port
 //	range       such as 0..1 or 1..; a value outside it is an error
@@ -22,7 +23,11 @@
 //	extensions  those that a File may have, with their dots, between spaces
 package graph
 
-import "github.com/procgen/procgen/internal/node"
+import (
+	"slices"
+
+	"github.com/procgen/procgen/internal/node"
+)
 
 // A Type is a kind of node, ready to be given to an engine.
 type Type = *node.Type
@@ -41,5 +46,8 @@ type Entry[T any] = node.Entry[T]
 // its results are cached and shared, and it may be called from several goroutines.
 // An engine refuses a type whose declaration is faulty.
 func Define[In, Out any](name, doc string, run func(*Context, In) (Out, error)) Type {
-	return node.Define(name, doc, func(r *node.Run, in In) (Out, error) { return run(&Context{r, r}, in) })
+	var live bool
+	t := node.Define(name, doc, func(r *node.Run, in In) (Out, error) { return run(&Context{r, r, live}, in) })
+	live = slices.ContainsFunc(t.Inputs.Members, func(p node.Port) bool { return p.Live })
+	return t
 }

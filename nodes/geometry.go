@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/material"
 )
 
@@ -47,6 +48,10 @@ var _ = add(graph.Define("geometry.filter", "Keeps some points, with their ids, 
 	func(c *graph.Context, in filterIn) (geometryOut, error) {
 		if !in.SplitCurves {
 			return geometryResult(c.Filter(in.Geometry, in.Keep))
+		}
+		var err error
+		if in.Geometry, err = node.Download(c, in.Geometry); err != nil {
+			return geometryOut{}, err
 		}
 		if in.Geometry.Live != nil {
 			return geometryOut{}, c.Errorf("splitCurves", "curves cannot be split while a simulation moves them; filter them before it")

@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/node"
 )
 
 type instanceIn struct {
@@ -20,6 +21,13 @@ var _ = add(graph.Define("geometry.instance", "Places a mesh at each point witho
 			return geometryOut{}, c.Errorf("mesh", "the list of meshes is empty")
 		}
 		g := in.Geometry
+		if live, ok := g.Live.(node.Stream); ok && live.Info().Topology {
+			var err error
+			if g.Live, err = live.Loose(); err != nil {
+				return geometryOut{}, err
+			}
+			g.Materials = nil
+		}
 		if len(g.Curves) > 0 {
 			g = table.Store(g, "u", "curve")
 		}

@@ -5,6 +5,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -18,6 +19,12 @@ type transformIn struct {
 var _ = add(graph.Define("geometry.transform", "Scales, then turns, then moves geometry, with its normals, velocities, orientations and instances.",
 	func(c *graph.Context, in transformIn) (geometryOut, error) {
 		pose := instances.Pose{Translate: in.Translate, Rotate: vec.Euler(in.Rotate), Scale: in.Scale}
+		if in.Rotate != (vec.Vec3{}) || in.Scale != (vec.Vec3{1, 1, 1}) { // only the CPU can mirror triangles and shear instances
+			var err error
+			if in.Geometry, err = node.Download(c, in.Geometry); err != nil {
+				return geometryOut{}, err
+			}
+		}
 		if in.Geometry.Live != nil {
 			return geometryResult(c.SetAll(in.Geometry, poseFields(pose, len(in.Geometry.Prototypes) > 0)...))
 		}

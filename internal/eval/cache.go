@@ -7,6 +7,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
 )
 
 // A Cache holds node results by content for all of an engine's generators, and drops the least recently used
@@ -68,6 +69,9 @@ func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64) {
 // sizeOf counts shared columns in full, since an entry may be the last to hold them.
 // Prototypes are left to the entries of the nodes that made them.
 func sizeOf(g geometry.Geometry) int64 {
+	if stream, ok := g.Live.(node.Stream); ok {
+		return stream.Info().Bytes
+	}
 	words := len(g.Triangles) + 3*len(g.Curves)
 	for _, a := range g.Attributes {
 		words += len(a.Floats) + len(a.Ints)

@@ -2,7 +2,7 @@
 package instances
 
 import (
-	"math"
+	"slices"
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
@@ -65,19 +65,23 @@ func Pack(g geometry.Geometry, n int, version uint64) []*frame.Instances {
 
 // Measure returns the Bounds and MaxScale of records. It passes over NaNs.
 func Measure(layout frame.Layout, data []float32) (bounds vec.Box, maxScale float32) {
+	scales := vec.Box{Max: vec.Vec3{1}}
+	if layout.Scale != frame.Absent {
+		scales = vec.Box{}
+	}
 	bounds = vec.EmptyBox()
-	for at := layout.P; at < len(data); at += layout.Stride {
-		bounds = bounds.With(vec.Vec3(data[at:]))
-	}
-	if layout.Scale == frame.Absent {
-		return bounds, 1
-	}
-	for at := layout.Scale; at < len(data); at += layout.Stride {
-		for _, s := range data[at : at+3] {
-			if s = math.Float32frombits(math.Float32bits(s) &^ (1 << 31)); s > maxScale {
-				maxScale = s
-			}
+	for ; len(data) > 0; data = data[layout.Stride:] {
+		grow(&bounds, (*vec.Vec3)(data[layout.P:]))
+		if layout.Scale != frame.Absent {
+			grow(&scales, (*vec.Vec3)(data[layout.Scale:]))
 		}
 	}
-	return bounds, maxScale
+	return bounds, max(slices.Max(scales.Max[:]), -slices.Min(scales.Min[:]))
+}
+
+// grow is Box.With, in place and quick for the many points that change nothing.
+func grow(b *vec.Box, p *vec.Vec3) {
+	if p[0] < b.Min[0] || p[0] > b.Max[0] || p[1] < b.Min[1] || p[1] > b.Max[1] || p[2] < b.Min[2] || p[2] > b.Max[2] {
+		*b = b.With(*p)
+	}
 }

@@ -81,6 +81,10 @@ type Stream interface {
 	geometry.Live
 	// Set assigns an attribute. It reports unknown attributes and wrong types at once.
 	Set(name string, value *expr.Expr) (Stream, error)
+	// Move sets P and leaves N as it is, where Set would renew it.
+	Move(to *expr.Expr) (Stream, error)
+	// Loose drops the triangles and curves, and keeps what they gave the points: N, u and curve.
+	Loose() (Stream, error)
 	// Filter keeps the points where a Bool holds.
 	Filter(keep *expr.Expr) (Stream, error)
 	// Instances returns the points at the latest step as placements, in one list for each of n prototypes, chosen by
@@ -92,6 +96,16 @@ type Stream interface {
 	Counts(ctx context.Context) (Counts, error)
 	// Release frees what Instances and Snapshot have allocated on the GPU. The stream stays usable.
 	Release()
+}
+
+// Download returns g as columns if it is a Static stream, and otherwise as it is.
+func Download(ctx context.Context, g geometry.Geometry) (geometry.Geometry, error) {
+	if stream, ok := g.Live.(Stream); !ok || !stream.Info().Static {
+		return g, nil
+	}
+	taken, err := g.Live.Snapshot(ctx)
+	taken.Prototypes, taken.Materials = g.Prototypes, g.Materials
+	return taken, err
 }
 
 // StreamInfo describes a Stream.

@@ -99,10 +99,6 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 	choice := s.attributes[geometry.PrototypeIndex]
 	if choice == nil && n > 1 {
 		choice = expr.Literal(expr.IntValue(0))
-	} else if choice != nil && n == 1 {
-		if v, ok := choice.Constant(); ok && v.I == 0 {
-			choice = nil
-		}
 	}
 	p, err := s.plan(fields, true, choice, n)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/resident"
 )
 
@@ -74,6 +75,9 @@ func (p *Packer) update(ctx context.Context) (bool, error) {
 	}
 	p.current, p.shape = false, cmp.Or(view.shape, &p.root.schema.Shape)
 	p.packed.Stride, p.packed.Offsets = p.plan.stride, p.plan.offsets
+	if err := table.Limit(p.root.env.Memory).Reserve(4 * float64(p.plan.stride) * float64(view.Count)); err != nil {
+		return false, err
+	}
 	if p.root.schema.Device == nil {
 		err = p.onHost(ctx, view)
 	} else {

@@ -57,7 +57,7 @@ func newSettled(env *node.Env, schema Schema, types map[string]expr.Type, source
 // ready returns a stream of the same points on which fields can be computed point by point. That is s itself, unless they
 // need what only the triangles or curves can tell, such as renewed normals; then it is a stream of s's snapshots.
 func (s *Stream) ready(movesPoints bool, fields ...*expr.Expr) (*Stream, error) {
-	shape, filtered := &s.schema.Shape, len(s.masks) > 0
+	shape, filtered := s.outline(), len(s.masks) > 0
 	needed := movesPoints && filtered && len(shape.Triangles) > 0
 	for _, name := range expr.Attributes(fields...) {
 		_, measured := s.origins[alongCurves+name]
@@ -130,6 +130,7 @@ func (r *root) releaseInner() {
 // bytes allows for a snapshot and for instance records.
 func (r *recipe) bytes() (total int64) {
 	if r.schema.Static {
+		total = 4 * int64(len(r.schema.Shape.Triangles))
 		for _, e := range r.attributes {
 			total += 2 * 4 * int64(e.Type.Width()) * int64(r.schema.Shape.Count)
 		}

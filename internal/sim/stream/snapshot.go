@@ -93,7 +93,10 @@ func (t *snapshotter) assemble(r *recipe) (geometry.Geometry, error) {
 		return geometry.Geometry{}, err
 	}
 	shape := t.packer.shape
-	g := geometry.Geometry{Count: count, Triangles: shape.Triangles, Curves: shape.Curves}
+	g := geometry.Geometry{Count: count}
+	if !r.loose {
+		g.Triangles, g.Curves = shape.Triangles, shape.Curves
+	}
 	for _, names := range t.shared {
 		c, _ := shape.Stored(names[1])
 		g = g.With(names[0], c)

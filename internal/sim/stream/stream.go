@@ -31,6 +31,7 @@ type recipe struct {
 	fused      int
 	moved      bool // P has been set
 	stale      bool // N waits to be renewed from the triangles
+	loose      bool // the triangles and curves have been dropped
 }
 
 // A root is what all the streams of one source share.
@@ -187,9 +188,44 @@ func (s *Stream) Set(name string, value *expr.Expr) (node.Stream, error) {
 	out.attributes[name] = value
 	switch name {
 	case "P":
-		out.moved, out.stale = true, len(out.schema.Shape.Triangles) > 0
+		out.moved, out.stale = true, len(out.outline().Triangles) > 0
 	case "N":
 		out.stale = false
+	}
+	return out, nil
+}
+
+// Move implements node.Stream.
+func (s *Stream) Move(to *expr.Expr) (node.Stream, error) {
+	s, err := s.ready(false, attribute("N"))
+	if err != nil {
+		return nil, err
+	}
+	moved, err := s.Set("P", to)
+	if err == nil {
+		moved.(*Stream).stale = false
+	}
+	return moved, err
+}
+
+// Loose implements node.Stream.
+func (s *Stream) Loose() (node.Stream, error) {
+	if !s.topology() {
+		return s, nil
+	}
+	reads := []*expr.Expr{attribute("N"), attribute("u"), attribute("curve")}
+	s, err := s.ready(false, reads...)
+	if err != nil {
+		return nil, err
+	}
+	out := &Stream{recipe: s.recipe}
+	out.attributes, out.loose = maps.Clone(s.attributes), true
+	if len(s.schema.Shape.Curves) > 0 {
+		for _, read := range reads[1:] {
+			if out.attributes[read.Name], err = s.resolve(read); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return out, nil
 }
@@ -221,7 +257,15 @@ func (s *Stream) Info() node.StreamInfo {
 		Static: s.schema.Static, Fused: s.fused, Bytes: s.bytes()}
 }
 
-func (r *root) topology() bool { return len(r.schema.Shape.Triangles)+len(r.schema.Shape.Curves) > 0 }
+// outline tells whether the points carry triangles or curves.
+func (r *recipe) outline() *geometry.Geometry {
+	if r.loose {
+		return &geometry.Geometry{}
+	}
+	return &r.schema.Shape
+}
+
+func (r *recipe) topology() bool { return len(r.outline().Triangles)+len(r.outline().Curves) > 0 }
 
 // Counts implements node.Stream.
 func (s *Stream) Counts(ctx context.Context) (node.Counts, error) { return s.source.Counts(ctx) }
