@@ -61,10 +61,21 @@ func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capT
 		carried = table.Gather(carried, s.rows(stations))
 	}
 	n := stations * ring
-	s.positions, s.normals, s.uv = make([]vec.Vec3, n), make([]vec.Vec3, n), make([]vec.Vec2, n)
-	s.Geometry = table.Repeat(carried, ring).
-		With("P", geometry.ColumnOf(s.positions)).With("N", geometry.ColumnOf(s.normals)).With("uv", geometry.ColumnOf(s.uv))
-	s.Triangles = make([]uint32, 3*int(size.Triangles))
+	var triangles []uint32
+	allocations := []func(){ // side by side, because clearing reused memory takes as long as filling it
+		func() { triangles = make([]uint32, 3*int(size.Triangles)) },
+		func() { s.positions = make([]vec.Vec3, n) },
+		func() { s.normals = make([]vec.Vec3, n) },
+		func() { s.uv = make([]vec.Vec2, n) },
+		func() { carried = table.Repeat(carried, ring) },
+	}
+	parallel.For(len(allocations), table.GrainFor(1, n), func(start, end int) {
+		for _, allocate := range allocations[start:end] {
+			allocate()
+		}
+	})
+	s.Geometry = carried.With("P", geometry.ColumnOf(s.positions)).With("N", geometry.ColumnOf(s.normals)).With("uv", geometry.ColumnOf(s.uv))
+	s.Triangles = triangles
 	return s, nil
 }
 

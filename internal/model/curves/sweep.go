@@ -78,11 +78,17 @@ func (s *skin) ring(profile []profilePoint, first int, f *frame, centre v3, radi
 	if radius < 0 {
 		radius, taper = -radius, -taper
 	}
+	for k := range profile { // in loops of their own, each of which fits the registers
+		x, y, o := profile[k].nx, profile[k].ny, &normals[k]
+		o[0], o[1], o[2] = right.x*x+up.x*y, right.y*x+up.y*y, right.z*x+up.z*y
+		uv[k][0], uv[k][1] = u, profile[k].around
+	}
+	right, up = right.scale(radius), up.scale(radius)
 	for k := range profile {
-		p := &profile[k]
-		centre.add(right.scale(p.x * radius)).add(up.scale(p.y * radius)).store(&positions[k])
-		right.scale(p.nx).add(up.scale(p.ny)).store(&normals[k])
-		uv[k][0], uv[k][1] = u, p.around
+		x, y, o := profile[k].x, profile[k].y, &positions[k]
+		o[0] = centre.x + right.x*x + up.x*y
+		o[1] = centre.y + right.y*x + up.y*y
+		o[2] = centre.z + right.z*x + up.z*y
 	}
 	if taper == 0 {
 		return

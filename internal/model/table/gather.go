@@ -69,12 +69,27 @@ func gather[T any](out, in []T, rows []int32) {
 func Repeat(g geometry.Geometry, times int) geometry.Geometry {
 	return mapColumns(g, g.Count*times, func(a geometry.Attribute) geometry.Column {
 		out := geometry.NewColumn(a.Type, g.Count*times)
-		parallel.For(g.Count, GrainFor(1, times), func(start, end int) {
-			for i := start; i < end; i++ {
-				Fill(out, i*times, times, a.Column, i)
-			}
-		})
+		switch a.Type {
+		case geometry.Float:
+			repeat(out.Floats, a.Floats, times)
+		case geometry.Vec2:
+			repeat(out.Vec2s(), a.Vec2s(), times)
+		case geometry.Vec3:
+			repeat(out.Vec3s(), a.Vec3s(), times)
+		case geometry.Vec4:
+			repeat(out.Vec4s(), a.Vec4s(), times)
+		default:
+			repeat(out.Ints, a.Ints, times)
+		}
 		return out
+	})
+}
+
+func repeat[T any](out, in []T, times int) {
+	parallel.For(len(in), GrainFor(1, times), func(start, end int) {
+		for i := start; i < end; i++ {
+			fill(out[i*times:(i+1)*times], in[i])
+		}
 	})
 }
 
