@@ -12,7 +12,8 @@
 #property hot_color color [1.2, 1.6, 4.0, 1] "The filaments, and the sheath around the lip."
 
 // Thickness of the broken ground that shows under the far lip, in metres.
-const CRUST = 0.2;
+const CRUST = 0.36;
+const CRUST_STEPS = 6.0;
 
 fn centre_line(x: f32) -> f32 {
     return 0.5 * (rn_fbm2_jagged(vec2f(x * 1.1 + 3.4, 5.0), 2) - 0.5);
@@ -31,42 +32,48 @@ fn outline(p: vec2f) -> f32 {
     return select(abs(across) - max(width, 0.0), length(vec2f(beyond, across)), beyond > 0.0);
 }
 
-// One sheet of the abyss at q: its cloud in x, and its filaments in y.
+// One sheet of the abyss at q: its cloud in x, and its filaments in y. Deeper sheets are finer, as if farther off.
 fn sheet(q: vec2f, depth: f32) -> vec2f {
-    let squeezed = q * vec2f(0.6, 1.0) / (1.0 + 0.25 * depth);
-    let turn = 2.6 / (0.7 + length(squeezed)) + scene.time * 0.3 / (1.0 + depth) + depth * 2.0;
-    let twisted = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * squeezed * (1.7 + depth) + depth * 13.0;
-    let warp = rn_noise3(vec3f(twisted * 1.3, scene.time * 0.35));
-    let cloud = rn_fbm2(twisted + 1.1 * warp, 4);
-    let ridge = 1.0 - abs(2.0 * cloud - 1.0);
-    return vec2f(smoothstep(0.42, 0.85, cloud), pow(ridge, 44.0) * smoothstep(0.4, 0.8, warp));
+    let squeezed = q * vec2f(0.75, 0.8);
+    let turn = 2.2 / (0.6 + length(squeezed)) + scene.time * 0.25 / (1.0 + depth) + depth * 2.0;
+    let twisted = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * squeezed * (1.3 + 1.3 * depth) + depth * 13.0;
+    let warp = rn_noise3(vec3f(twisted * 1.1, scene.time * 0.35));
+    let cloud = rn_fbm2(twisted + 0.7 * warp, 5);
+    let body = smoothstep(0.4, 0.85, cloud);
+    let ridge = saturate(1.0 - 7.0 * abs(cloud - 0.63));
+    return vec2f(body * body, pow(ridge, 7.0) * smoothstep(0.45, 0.85, warp));
 }
 
 // slant is how far the view ray moves across the plane for each metre that it sinks.
 fn abyss(p: vec2f, slant: vec2f) -> vec3f {
     var depths = array(2.2, 0.9, 0.25);
-    var light = props.deep_color.rgb;
+    var light = props.deep_color.rgb * 0.4;
     for (var i = 0; i < 3; i++) {
         let depth = depths[i];
         let s = sheet(p + slant * depth, depth);
-        let nearness = exp(-0.55 * depth);
-        light = mix(light, props.mid_color.rgb * nearness, s.x * 0.6) + props.hot_color.rgb * s.y * nearness * 0.55;
+        let nearness = exp(-0.4 * depth);
+        // Distance turns a cloud from the middle colour toward the hot one's blue.
+        let cloud = props.mid_color.rgb * mix(normalize(props.hot_color.rgb + 1e-6), vec3f(1.0), nearness);
+        light = mix(light, cloud * 1.3, s.x * 0.7) + props.hot_color.rgb * s.y * nearness * 0.6;
     }
-    let core = (p.y + slant.y * 0.06 - centre_line(p.x)) / (0.55 * props.half_width);
-    return light * (1.0 - 0.8 * exp(-core * core));
+    let core = (p.y - centre_line(p.x)) / (0.4 * props.half_width);
+    return light * (1.0 - 0.7 * exp(-core * core));
 }
 
 // The face of the crust, where the view ray meets it, and how much of the pixel it covers.
 fn crust(p: vec2f, slant: vec2f, edge: f32) -> vec4f {
     var before = edge;
-    for (var i = 1.0; i <= 4.0; i += 1.0) {
-        let after = outline(p + slant * (CRUST * i / 4.0));
+    for (var i = 1.0; i <= CRUST_STEPS; i += 1.0) {
+        let after = outline(p + slant * (CRUST * i / CRUST_STEPS));
         if after > 0.0 {
-            let sunk = saturate((i - after / (after - before)) / 4.0);
+            let sunk = saturate((i - after / (after - before)) / CRUST_STEPS);
             let at = p + slant * (CRUST * sunk);
-            let columns = rn_fbm2(vec2f(at.x * 13.0 + at.y * 7.0, sunk * 1.3), 3);
-            let lit = 0.03 + 1.5 * columns * columns * columns * (0.25 + sunk * sunk);
-            return vec4f(props.mid_color.rgb * lit, 1.0 - smoothstep(0.55 + 0.4 * columns, 1.0, sunk));
+            let along = at.x + 0.4 * at.y;
+            let columns = rn_fbm2_jagged(vec2f(along * 11.0, sunk * 1.2), 3);
+            let foot = 0.2 + 1.1 * rn_fbm2_jagged(vec2f(along * 5.0, 3.0), 3);
+            let lit = pow(columns, 4.0) * (3.0 * exp(-4.5 * sunk) + 0.08);
+            let face = props.deep_color.rgb * 0.1 + mix(props.mid_color.rgb, props.hot_color.rgb * 0.4, columns * exp(-3.0 * sunk)) * lit;
+            return vec4f(face, 1.0 - smoothstep(-0.1, 0.0, sunk - min(foot, 1.0)));
         }
         before = after;
     }
@@ -80,8 +87,8 @@ fn halo(p: vec2f, outside: f32) -> vec3f {
     let tongues = rn_noise3(vec3f(around * 6.0 + curl * 1.3, outside * 1.6 - scene.time * 1.1));
     let grit = 0.55 + 0.9 * rn_fbm2(p * 9.0, 3);
     let away = length(vec2f(max(abs(p.x) - 0.6 * props.half_length, 0.0), p.y));
-    let pool = 0.3 * exp(-1.1 * away) + 0.3 * exp(-7.0 * outside);
-    return props.mid_color.rgb * (pool * grit + 0.9 * tongues * tongues * tongues * exp(-3.6 * outside));
+    let pool = 0.16 * exp(-1.0 * away) + 0.3 * exp(-7.0 * outside);
+    return props.mid_color.rgb * (pool * grit + 1.5 * pow(tongues, 4.0) * exp(-3.8 * outside));
 }
 
 fn fragment(f: Fragment) -> vec4f {
@@ -100,11 +107,11 @@ fn fragment(f: Fragment) -> vec4f {
 
     // A lip thinner than a pixel is drawn wider and dimmer, so that it does not break up in the distance.
     let flicker = rn_noise2(vec2f(p.x * 2.5 + sign(p.y) * 9.0, scene.time * 5.0));
-    let thickness = 0.007 + 0.014 * flicker;
+    let thickness = 0.006 + 0.017 * flicker;
     let drawn = max(thickness, pixel * 0.7);
     let lip = exp(-edge * edge / (drawn * drawn)) * thickness / drawn;
-    let sheath = exp(-abs(edge) * select(22.0, 45.0, edge < 0.0));
-    light += (vec3f(4.0) + props.mid_color.rgb) * lip * (0.5 + flicker) + props.hot_color.rgb * sheath * (0.15 + 0.4 * flicker);
+    let sheath = exp(-abs(edge) * select(24.0, 70.0, edge < 0.0));
+    light += (vec3f(4.0) + props.mid_color.rgb) * lip * (0.5 + flicker) + props.hot_color.rgb * sheath * (0.25 + 0.6 * flicker);
 
     let border = 1.0 - smoothstep(0.45, 1.0, length(f.uv * 2.0 - 1.0));
     let fade = max(border, exp(-8.0 * max(edge, 0.0)) * saturate(20.0 * (0.5 - max(abs(f.uv.x - 0.5), abs(f.uv.y - 0.5)))));

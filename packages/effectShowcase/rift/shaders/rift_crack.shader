@@ -21,11 +21,11 @@ fn fragment(f: Fragment) -> vec4f {
     // The seam zigzags and pinches within the ribbon, finer than the ribbon's own points could.
     let zigzag = rn_fbm2_jagged(vec2f(away * 5.0 + p.x * 1.5, p.y * 0.8), 3) - 0.5;
     let across = side - 0.55 * zigzag * smoothstep(0.0, 0.08, f.uv.x);
-    let thickness = 0.018 + 0.06 * rn_noise2(p * 4.0);
+    let thickness = 0.012 + 0.1 * pow(rn_noise2(p * 4.5), 2.0);
     let drawn = max(thickness, pixel * 0.6);
     let seam = exp(-across * across / (drawn * drawn)) * thickness / drawn;
     let grit = 0.4 + 1.2 * rn_fbm2(p * 9.0, 2);
-    let glow = (0.45 * exp(-across * across * 45.0) + 0.1 * grit * exp(-across * across * 3.5)) * (1.0 - side * side);
+    let glow = (0.35 * exp(-across * across * 45.0) + 0.13 * grit * exp(-across * across * 3.5)) * (1.0 - side * side);
 
     let lag = rn_noise2(p * 0.5);
     let surges = 1.9 * surge(away * 0.3 - scene.time * 0.55 + lag) + 0.9 * surge(away * 0.75 - scene.time * 0.9 - lag);
@@ -33,7 +33,7 @@ fn fragment(f: Fragment) -> vec4f {
     let energy = (0.75 + surges) * flicker * exp(-away / props.reach) * (1.0 - smoothstep(0.7, 1.0, f.uv.x));
 
     // Only the strongest stretches burn white; the rest cool to the glow's colour.
-    let hot = mix(props.glow_color.rgb, vec3f(3.6, 3.3, 4.4), smoothstep(0.1, 0.9, energy));
+    let hot = mix(props.glow_color.rgb, vec3f(3.6, 3.3, 4.4), smoothstep(0.2, 1.3, energy));
     let light = (hot * seam * 1.6 + props.glow_color.rgb * glow) * energy * props.gain;
     if max(light.r, max(light.g, light.b)) < 0.002 {
         discard;

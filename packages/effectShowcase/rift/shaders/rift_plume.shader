@@ -28,9 +28,9 @@ fn fragment(f: Fragment) -> vec4f {
     let wisps = pow(1.0 - abs(2.0 * fine - 1.0), 7.0) * smoothstep(0.3, 0.7, broad);
 
     let rise = smoothstep(0.0, 0.08, y) * pow(1.0 - y, 2.2);
-    let foot = 0.25 * exp(-y * 12.0);
+    let foot = 0.3 * exp(-y * 12.0);
     // A card fades where it would cut a rock, and when it is seen from above as a sliver.
-    let unseen = zero_soft_fade(f, 0.6) * smoothstep(0.15, 0.6, abs(dot(f.normal, f.view)));
-    let coverage = body * rise * (0.12 + 0.45 * broad + 1.35 * wisps + foot) * f.data0.a * unseen;
+    let unseen = zero_soft_fade(f, 1.2) * smoothstep(0.15, 0.6, abs(dot(f.normal, f.view)));
+    let coverage = body * rise * (0.05 + 0.8 * broad + 1.7 * wisps + foot) * f.data0.a * unseen;
     return vec4f(f.data0.rgb * coverage * props.gain, coverage);
 }
