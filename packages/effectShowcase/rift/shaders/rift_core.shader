@@ -87,7 +87,7 @@ fn halo(p: vec2f, outside: f32) -> vec3f {
     let tongues = rn_noise3(vec3f(around * 6.0 + curl * 1.3, outside * 1.6 - scene.time * 1.1));
     let grit = 0.55 + 0.9 * rn_fbm2(p * 9.0, 3);
     let away = length(vec2f(max(abs(p.x) - 0.6 * props.half_length, 0.0), p.y));
-    let pool = 0.16 * exp(-1.0 * away) + 0.3 * exp(-7.0 * outside);
+    let pool = 0.26 * exp(-1.0 * away) + 0.3 * exp(-7.0 * outside);
     return props.mid_color.rgb * (pool * grit + 1.5 * pow(tongues, 4.0) * exp(-3.8 * outside));
 }
 

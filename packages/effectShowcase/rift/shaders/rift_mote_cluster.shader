@@ -28,7 +28,10 @@ fn vertex_clip(v: Vertex) -> Varyings {
 
     var out = zero_vertex_at(v, centre + scene.camera_right * corner.x + scene.camera_up * corner.y, -scene.camera_forward);
     out.color = vec4f(h, 1.0);
-    out.data0.a *= size / max(drawn, 1e-6);
+    // Most motes are dust and a few are stars; none swells into a blob at the camera.
+    let rank = fract(h.x * 17.0);
+    let near = smoothstep(1.0, 5.0, distance(centre, scene.camera_position));
+    out.data0.a *= (0.5 + 0.9 * pow(rank, 5.0)) * near * size / max(drawn, 1e-6);
     return out;
 }
 
@@ -36,13 +39,13 @@ fn fragment(f: Fragment) -> vec4f {
     let h = f.color.rgb;
     let offset = f.uv * 2.0 - 1.0;
     let r2 = dot(offset, offset);
-    let core = exp(-r2 * 7.0);
+    let core = exp(-r2 * 10.0);
     let halo = exp(-r2 * 2.0) * saturate(1.0 - r2);
     let wave = 0.5 + 0.5 * sin(scene.time * mix(1.5, 7.5, h.y) + h.x * RN_TAU);
     let twinkle = 0.4 + 0.6 * wave * wave;
 
     let tinted = f.data0.rgb * mix(vec3f(0.75, 0.85, 1.25), vec3f(1.25, 0.8, 1.0), h.x);
     let color = mix(tinted, vec3f(max(tinted.r, max(tinted.g, tinted.b))), 0.3 * core * twinkle);
-    let coverage = saturate(0.7 * core + 0.4 * halo) * twinkle * f.data0.a;
+    let coverage = saturate(0.8 * core + 0.3 * halo) * twinkle * f.data0.a;
     return vec4f(color * coverage * props.gain, coverage);
 }

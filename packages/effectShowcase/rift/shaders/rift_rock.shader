@@ -11,13 +11,19 @@ fn fragment(f: Fragment) -> vec4f {
 
     // The pattern follows the uv, so it tumbles with the chunk.
     let p = vec3f(f.uv * vec2f(6.0, 3.0), 0.0) + variation * 37.0;
-    let grain = rn_noise3(p * 4.0 + 9.0);
-    let veins = rn_noise3(p + 0.25 * grain);
-    let seam = pow(1.0 - abs(2.0 * veins - 1.0), 30.0);
+    let grain = rn_noise3(p * 5.0 + 9.0);
+    let veins = 2.0 * rn_noise3(p * 0.8 + 0.16 * grain) - 1.0;
+
+    // Dividing by the slope keeps a seam thin where the noise is flat. One under a pixel wide is drawn wider and dimmer.
+    let footprint = max(length(fwidth(p.xy)), 1e-6);
+    let slope = max(fwidth(veins) / footprint, 0.05);
+    let sharpness = min(1.0, 0.045 / footprint);
+    let seam = pow(saturate(1.0 - abs(veins) * sharpness / slope), 30.0) * sharpness;
 
     // Leaning toward the normal of the triangle gives the stone its fractured faces.
     let facet = zero_unit(cross(dpdy(f.world), dpdx(f.world)), f.normal);
-    let normal = normalize(mix(f.normal, facet * sign(dot(facet, f.view)), 0.8));
+    let chipped = zero_bump(f, 0.006 * sharpness * abs(2.0 * grain - 1.0));
+    let normal = normalize(mix(chipped, facet * sign(dot(facet, f.view)), 0.45));
 
     var surface = zero_pbr_surface(f);
     surface.normal = normal;
@@ -27,8 +33,9 @@ fn fragment(f: Fragment) -> vec4f {
     // The underside is the one that faces the tear, and the plume just over it.
     let to_rift = f.origin + vec3f(0.0, 0.3, 0.0) - f.world;
     let facing = saturate(dot(normal, zero_unit(to_rift, normal)));
-    let under = 0.1 * saturate(-normal.y) + 9.0 * facing / (2.0 + dot(to_rift, to_rift));
+    let grazing = pow(1.0 - saturate(dot(normal, f.view)), 3.0);
+    let under = 0.1 * saturate(-normal.y) + (12.0 * facing + 6.0 * grazing) / (2.0 + dot(to_rift, to_rift));
     let flicker = 0.8 + 0.2 * sin(scene.time * 9.0 + variation * 40.0);
-    surface.emissive = props.glow_color.rgb * (seam * (heat * flicker + 0.04) + under * surface.base_color);
+    surface.emissive = props.glow_color.rgb * (seam * (1.6 * heat * flicker + 0.04) + under * surface.base_color);
     return vec4f(zero_pbr_shade(f, surface), 1.0);
 }
