@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/vec"
 )
@@ -16,6 +18,24 @@ func Bounds(frames ...*frame.Frame) vec.Box {
 		}
 	}
 	return all
+}
+
+// groundHeight returns the height of the first frame's floor. Where no graph has composed its picture, by a view or
+// a floor height of its own, the floor sinks to the lowest mesh, so that a model about the origin is not half buried.
+// Instances do not count: they are often particles, which may fall for ever.
+func groundHeight(frames []*frame.Frame) float32 {
+	height := frames[0].Stage.GroundHeight
+	if height != 0 || slices.ContainsFunc(frames, func(f *frame.Frame) bool { return f.View != nil }) {
+		return height
+	}
+	for _, f := range frames {
+		for i := range f.Draws {
+			if box, known := localBounds(&f.Draws[i]); known && f.Draws[i].Instances == nil {
+				height = min(height, box.Transform(placement(f)).Min[1])
+			}
+		}
+	}
+	return height
 }
 
 // placement returns a frame's transform. The zero matrix, as in a frame that never set it, is the identity.

@@ -104,8 +104,8 @@ func TestGround(t *testing.T) {
 		m := unlit(t, material.Opaque)
 		m.Cull = material.CullNone
 		f := frameOf(frame.Draw{Mesh: floor(vec.Vec3{0, height, 0}, side, green), Material: m})
-		f.Stage.Bloom = 0
-		return shoot(t, Options{Width: 64, Height: 64, View: &view}, f)
+		f.Stage.Bloom, f.View = 0, &view
+		return shoot(t, Options{Width: 64, Height: 64}, f)
 	}
 	views := []frame.View{
 		{Eye: vec.Vec3{3, 4, 9}}, {Eye: vec.Vec3{0, 0.1, 9}}, {Eye: vec.Vec3{0, 200, 1}}, above, {Eye: vec.Vec3{5, 5, 5}, OrthoHeight: 4},
@@ -123,6 +123,10 @@ func TestGround(t *testing.T) {
 	}
 	if !isGreen(shootAt(frame.View{Eye: vec.Vec3{0, -3, 3}, Target: vec.Vec3{0, 1, 0}}, 1, 4), 32, 32) {
 		t.Error("the ground hides things from a camera below it")
+	}
+	sunken := frameOf(frame.Draw{Mesh: floor(vec.Vec3{0, -3, 0}, 1, green), Material: unlit(t, material.Opaque)})
+	if sunken.Stage.Bloom = 0; !isGreen(shoot(t, Options{Width: 64, Height: 64}, sunken), 32, 32) {
+		t.Error("the ground hides a model that has no view of its own")
 	}
 }
 

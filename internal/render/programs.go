@@ -105,7 +105,8 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		}
 		if key.shape == triangles {
 			desc.Cull = cull
-		} else if key.shape == lines {
+		}
+		if key.shape == lines {
 			desc.Topology = gpu.Lines
 		}
 		if key.samples > 0 {

@@ -157,6 +157,7 @@ func (p *picture) setUp() (err error) {
 		p.stage = *p.Stage
 	} else if len(p.frames) > 0 {
 		p.stage = p.frames[0].Stage
+		p.stage.GroundHeight = groundHeight(p.frames)
 	}
 	if p.Raw {
 		p.stage.Fog = 0
