@@ -25,7 +25,10 @@ var _ = add(graph.Define("geometry.transform", "Scales, then turns, then moves g
 				return geometryOut{}, err
 			}
 		}
-		if in.Geometry.Live != nil {
+		if live, ok := in.Geometry.Live.(node.Stream); ok {
+			if signs := pose.Signs(); live.Info().Topology && signs[0]*signs[1]*signs[2] < 0 {
+				c.Warnf("scale", "a mirror turns a simulated mesh inside out; mirror it before the solver, or after geometry.realize")
+			}
 			return geometryResult(c.SetAll(in.Geometry, poseFields(pose, len(in.Geometry.Prototypes) > 0)...))
 		}
 		return geometryResult(instances.Transform(c, in.Geometry, pose))
