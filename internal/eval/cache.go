@@ -60,10 +60,27 @@ func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64) {
 	}
 	c.entries[key] = c.recent.PushFront(e)
 	for c.room -= e.size; c.room < 0; {
-		oldest := c.recent.Remove(c.recent.Back()).(*entry)
-		delete(c.entries, oldest.key)
-		c.room += oldest.size
+		c.remove(c.recent.Back())
 	}
+}
+
+// largeEntry is the size from which a result is not kept on the chance that an edit is undone.
+const largeEntry = 8 << 20
+
+// supersede notes that a generator has moved on from a result. A large one is dropped, so that dragging a slider
+// reuses its memory and does not fill the cache.
+func (c *Cache) supersede(key digest.Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if element := c.entries[key]; element != nil && element.Value.(*entry).size >= largeEntry {
+		c.remove(element)
+	}
+}
+
+func (c *Cache) remove(element *list.Element) {
+	e := c.recent.Remove(element).(*entry)
+	delete(c.entries, e.key)
+	c.room += e.size
 }
 
 // sizeOf counts shared columns in full, since an entry may be the last to hold them.

@@ -39,6 +39,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	if key == c.key {
 		return c.outputs, nil
 	}
+	in.runtime.Cache.supersede(c.key)
 	c.key, c.cached, c.warnings = key, false, nil
 	if n.Type.Start == nil {
 		in.held.Add(-c.reserved)
