@@ -21,6 +21,10 @@ linters:
         - (*bufio.Writer).Write
         - (*bufio.Writer).WriteByte
         - (*bufio.Writer).WriteString
+        # These return their receiver, for chaining.
+        - (*github.com/procgen/procgen/diag.Diagnostic).Hintf
+        - (*github.com/procgen/procgen/diag.Diagnostic).Notef
+        - (*github.com/procgen/procgen/diag.Diagnostic).Suggest
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -1,0 +1,91 @@
+package tests
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tailscale/hujson"
+)
+
+func TestNodeReference(t *testing.T) {
+	run(t, "nodes").succeeds("curve.branch", "graph.use", "custom.row")
+	run(t, "nodes", "custom.row").succeeds("Points along X.", "count", "At least 0.")
+	run(t, "nodes", "particles").succeeds("particles.emit", "bursts[].time")
+	run(t, "nodes", "--markdown").succeeds("## custom.row", "| `count` | int | `3` | How many. At least 0. |")
+	run(t, "nodes", "curve.brnach").fails(1, `did you mean "curve.branch"?`)
+	run(t, "nodes", "--json").decode(new(any))
+	var described []struct {
+		Type   string
+		Inputs []struct{ Default any }
+	}
+	run(t, "nodes", "custom.row", "--json").decode(&described)
+	if len(described) != 1 || described[0].Type != "custom.row" || described[0].Inputs[0].Default != 3.0 {
+		t.Errorf("got %+v", described)
+	}
+}
+
+func TestSchemaAgainstAnOutsideValidator(t *testing.T) {
+	parse := func(text string) any {
+		plain, err := hujson.Standardize([]byte(text + "\n"))
+		must(t, err)
+		value, err := jsonschema.UnmarshalJSON(strings.NewReader(string(plain)))
+		must(t, err)
+		return value
+	}
+	compiler := jsonschema.NewCompiler()
+	must(t, compiler.AddResource("procgen.json", parse(run(t, "schema").succeeds().out)))
+	schema, err := compiler.Compile("procgen.json")
+	must(t, err)
+
+	good := map[string]string{"plain": plainGraph, "spray": sprayGraph, "solver": solverGraph, "card": cardGraph}
+	for _, dir := range []string{"../packages", "../internal/bench", "../internal/command"} {
+		must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+			if err == nil && path.Ext(name) == ".procGraph" {
+				var data []byte
+				data, err = os.ReadFile(path.Join(dir, name))
+				good[name] = string(data)
+			}
+			return err
+		}))
+	}
+	for name, text := range good {
+		if err := schema.Validate(parse(text)); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for right, wrong := range map[string]string{
+		`"procGraph": 1`: `"procGraph": 2`, `"nodes"`: `"node"`, `"mesh.list"`: `"mesh.lsit"`, `"translate"`: `"move"`, `"vec3"`: `"vec5"`,
+		`"custom.row"`: `"custom.row", "count": -1`, `"geometry": "face", `: ``, `"mesh": ["face", "face"]`: `"mesh": 3`,
+	} {
+		if schema.Validate(parse(strings.Replace(plainGraph, right, wrong, 1))) == nil {
+			t.Errorf("the schema accepts %s in place of %s", wrong, right)
+		}
+	}
+}
+
+func TestPlan(t *testing.T) {
+	inFolder(t, "a.procGraph", plainGraph, "spray.procGraph", sprayGraph)
+	run(t, "plan", "spray.procGraph", "--backend", "cpu").succeeds("sparks", "particles.simulate", "CPU")
+	run(t, "plan", "a.procGraph", "--timings").succeeds("moved", "ms")
+	run(t, "plan", "a.procGraph", "--dot").succeeds("digraph", "->", "geometry.transform")
+}
+
+func TestEveryWorkloadRuns(t *testing.T) {
+	for line := range strings.Lines(run(t, "bench", "--list").succeeds("swarm-cells", "fountain").out) {
+		name := strings.Fields(line)[0]
+		var got map[string]any
+		run(t, "bench", name, "--count", "300", "--runs", "1", "--json").decode(&got)
+		if got["workload"] != name || got["count"] != 300.0 || got["adapter"] == "" {
+			t.Errorf("%s reported %v", name, got)
+		}
+		for _, key := range []string{"min_ms", "median_ms", "peak_bytes", "points"} {
+			if x, _ := got[key].(float64); x <= 0 {
+				t.Errorf("%s reported %s as %v", name, key, got[key])
+			}
+		}
+	}
+}
