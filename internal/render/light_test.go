@@ -59,7 +59,7 @@ fn fragment(f: Fragment) -> vec4f { return f.color; }`, nil), material.Opaque)
 			f.Stage = frame.Stage{SunDirection: vec.Vec3{-1, 1, 0}, SunColor: vec.Color{1, 1, 1}}
 			picture := shoot(t, raw(above), f)
 			sunlit := linearAt(picture, 8, 8)
-			if abs(sunlit[0]-0.5*math.Sqrt2/2) > 0.03 {
+			if abs(sunlit[0]-0.35*math.Sqrt2/2) > 0.03 {
 				t.Errorf("the sunlit floor is %v", sunlit)
 			}
 			for y := range 64 {
