@@ -62,6 +62,9 @@ func (r *recipe) newSnapshotter() (*snapshotter, error) {
 	var fields []*expr.Expr
 	for _, name := range slices.Sorted(maps.Keys(r.attributes)) {
 		e := r.attributes[name]
+		if _, _, standard := geometry.Standard(name); !standard && r.schema.Derived[name] != nil && name[0] == '#' {
+			continue
+		}
 		if e.Kind == expr.KindAttribute && r.inShape(e.Name) && (t.masked || len(r.masks) == 0) {
 			t.shared = append(t.shared, [2]string{name, e.Name})
 		} else {

@@ -25,7 +25,7 @@ type Schema struct {
 	// Columns are the storage. Each is an attribute unless its name starts with '#' or Derived replaces it.
 	Columns []Column
 	// Derived are further attributes. They and Alive may use the clock, and read Columns, never each other.
-	// In them @index is the element's number in the View, dead ones counted.
+	// In them @index is the element's number in the View, dead ones counted. A snapshot leaves out those that start with '#'.
 	Derived map[string]*expr.Expr
 	// Alive is a Bool that is false for the holes among the elements, or nil if there are none.
 	Alive *expr.Expr
