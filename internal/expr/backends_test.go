@@ -246,7 +246,7 @@ func TestEdgeCases(t *testing.T) {
 		With("i0", geometry.Column{Type: geometry.Int, Ints: []int32{0}}).With("i1", geometry.Column{Type: geometry.Int, Ints: []int32{1}})
 	literals := strings.NewReplacer("@f0", "0.0", "@f1", "1.0", "@i0", "0", "@i1", "1")
 	scope := fixtures()
-	for batch := range slices.Chunk(edgeCases, 32) {
+	for batch := range slices.Chunk(edgeCases, 4) {
 		var fields []*Expr
 		for _, c := range batch {
 			fields = append(fields, scope.must(t, c.text))

@@ -76,9 +76,8 @@ func (r *Ramp) sample(t float32) (x, y, z, w float32) {
 	}
 	low := 0
 	for n := len(keys) - 1; n > 1; n -= n / 2 {
-		if t >= keys[low+n/2].T {
-			low += n / 2
-		}
+		// Particles' ages come in no order, so a branch here would be mispredicted.
+		low += n / 2 & -int(BoolValue(t >= keys[low+n/2].T).I)
 	}
 	a, b := &keys[low], &keys[low+1]
 	width := b.T - a.T

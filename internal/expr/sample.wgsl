@@ -3,6 +3,10 @@
 //   0  1              2 … 5  6 … 9     10 … 13
 //   t  interpolation  value  slope in  slope out
 
+const expr_ramp_linear = 0u;
+const expr_ramp_step = 1u;
+const expr_ramp_hermite = 3u;
+
 fn expr_ramp_time(key: u32) -> f32 {
     return bitcast<f32>(expr_tables[key]);
 }
@@ -24,36 +28,26 @@ fn expr_sample(ramp: u32, position: f32) -> vec4f {
     if expr_tables[ramp + 1u] != 0u && span > 0.0 {
         t -= span * floor((t - start) / span);
     }
-    if t >= expr_ramp_time(last) {
-        return expr_ramp_vector(last + 2u);
-    }
-    if !(t >= start) {
-        return expr_ramp_vector(first + 2u);
-    }
 
+    // The last key at or before t, or else the first.
     var a = first;
-    for (var n = count - 1u; n > 1u; n -= n / 2u) {
+    for (var n = count; n > 1u; n -= n / 2u) {
         let middle = a + 14u * (n / 2u);
         a = select(a, middle, t >= expr_ramp_time(middle));
     }
-    let b = a + 14u;
-    let width = expr_ramp_time(b) - expr_ramp_time(a);
-    let u = (t - expr_ramp_time(a)) / width;
     let left = expr_ramp_vector(a + 2u);
-    let rise = expr_ramp_vector(b + 2u) - left;
-    let eased = left + rise * (u * u * (3.0 - 2.0 * u));
-    switch expr_tables[a + 1u] {
-        case 1u: { // step
-            return left;
-        }
-        case 2u: { // smooth
-            return eased;
-        }
-        case 3u: { // Hermite
-            return eased + width * u * (1.0 - u) * (expr_ramp_vector(a + 10u) * (1.0 - u) - expr_ramp_vector(b + 6u) * u);
-        }
-        default: {
-            return left + rise * u;
-        }
+    let interpolation = expr_tables[a + 1u];
+    if a == last || !(t >= start) || interpolation == expr_ramp_step {
+        return left;
     }
+    let b = a + 14u;
+    let since = expr_ramp_time(a);
+    let width = expr_ramp_time(b) - since;
+    let u = (t - since) / width;
+    let eased = select(u * u * (3.0 - 2.0 * u), u, interpolation == expr_ramp_linear);
+    var value = left + (expr_ramp_vector(b + 2u) - left) * eased;
+    if interpolation == expr_ramp_hermite {
+        value += width * u * (1.0 - u) * (expr_ramp_vector(a + 10u) * (1.0 - u) - expr_ramp_vector(b + 6u) * u);
+    }
+    return value;
 }

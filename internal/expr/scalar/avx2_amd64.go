@@ -92,6 +92,27 @@ func equalIntAVX2(out *float32, a *float32, b *float32, c *float32, n int)
 func selectAVX2(out *float32, a *float32, b *float32, c *float32, n int)
 
 //go:noescape
+func sinAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func cosAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func expAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func exp2AVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func log2AVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func logAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func powAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
 func hashAVX2(out *float32, a *float32, b *float32, c *float32, n int)
 
 //go:noescape

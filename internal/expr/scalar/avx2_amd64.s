@@ -708,6 +708,1267 @@ loop:
 	VZEROUPPER
 	RET
 
+// func sinAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·sinAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads0<>+0(SB), Y0, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads1<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads0<>+0(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads1<>+0(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads0<>+0(SB), Y0, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads1<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads0<>+0(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads1<>+0(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+DATA quads0<>+0(SB)/8, $0x3fd45f306dc9c883
+DATA quads0<>+8(SB)/8, $0x3fd45f306dc9c883
+DATA quads0<>+16(SB)/8, $0x3fd45f306dc9c883
+DATA quads0<>+24(SB)/8, $0x3fd45f306dc9c883
+GLOBL quads0<>(SB), RODATA|NOPTR, $32
+
+DATA quads1<>+0(SB)/8, $0x400921fb54442d18
+DATA quads1<>+8(SB)/8, $0x400921fb54442d18
+DATA quads1<>+16(SB)/8, $0x400921fb54442d18
+DATA quads1<>+24(SB)/8, $0x400921fb54442d18
+GLOBL quads1<>(SB), RODATA|NOPTR, $32
+
+DATA quads2<>+0(SB)/8, $0x3de6124613a86d09
+DATA quads2<>+8(SB)/8, $0x3de6124613a86d09
+DATA quads2<>+16(SB)/8, $0x3de6124613a86d09
+DATA quads2<>+24(SB)/8, $0x3de6124613a86d09
+GLOBL quads2<>(SB), RODATA|NOPTR, $32
+
+DATA quads3<>+0(SB)/8, $0xbe5ae64567f544e4
+DATA quads3<>+8(SB)/8, $0xbe5ae64567f544e4
+DATA quads3<>+16(SB)/8, $0xbe5ae64567f544e4
+DATA quads3<>+24(SB)/8, $0xbe5ae64567f544e4
+GLOBL quads3<>(SB), RODATA|NOPTR, $32
+
+DATA quads4<>+0(SB)/8, $0x3ec71de3a556c734
+DATA quads4<>+8(SB)/8, $0x3ec71de3a556c734
+DATA quads4<>+16(SB)/8, $0x3ec71de3a556c734
+DATA quads4<>+24(SB)/8, $0x3ec71de3a556c734
+GLOBL quads4<>(SB), RODATA|NOPTR, $32
+
+DATA quads5<>+0(SB)/8, $0xbf2a01a01a01a01a
+DATA quads5<>+8(SB)/8, $0xbf2a01a01a01a01a
+DATA quads5<>+16(SB)/8, $0xbf2a01a01a01a01a
+DATA quads5<>+24(SB)/8, $0xbf2a01a01a01a01a
+GLOBL quads5<>(SB), RODATA|NOPTR, $32
+
+DATA quads6<>+0(SB)/8, $0x3f81111111111111
+DATA quads6<>+8(SB)/8, $0x3f81111111111111
+DATA quads6<>+16(SB)/8, $0x3f81111111111111
+DATA quads6<>+24(SB)/8, $0x3f81111111111111
+GLOBL quads6<>(SB), RODATA|NOPTR, $32
+
+DATA quads7<>+0(SB)/8, $0xbfc5555555555555
+DATA quads7<>+8(SB)/8, $0xbfc5555555555555
+DATA quads7<>+16(SB)/8, $0xbfc5555555555555
+DATA quads7<>+24(SB)/8, $0xbfc5555555555555
+GLOBL quads7<>(SB), RODATA|NOPTR, $32
+
+DATA quads8<>+0(SB)/8, $0x3ff0000000000000
+DATA quads8<>+8(SB)/8, $0x3ff0000000000000
+DATA quads8<>+16(SB)/8, $0x3ff0000000000000
+DATA quads8<>+24(SB)/8, $0x3ff0000000000000
+GLOBL quads8<>(SB), RODATA|NOPTR, $32
+
+DATA quads9<>+0(SB)/8, $0x4338000000000000
+DATA quads9<>+8(SB)/8, $0x4338000000000000
+DATA quads9<>+16(SB)/8, $0x4338000000000000
+DATA quads9<>+24(SB)/8, $0x4338000000000000
+GLOBL quads9<>(SB), RODATA|NOPTR, $32
+
+// func cosAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·cosAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads0<>+0(SB), Y0, Y0
+	VADDPD       quads10<>+0(SB), Y0, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads1<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads0<>+0(SB), Y1, Y1
+	VADDPD       quads10<>+0(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads1<>+0(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads0<>+0(SB), Y0, Y0
+	VADDPD       quads10<>+0(SB), Y0, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads1<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads0<>+0(SB), Y1, Y1
+	VADDPD       quads10<>+0(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads1<>+0(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads2<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads3<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads4<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads5<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads6<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads7<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VADDPD       quads9<>+0(SB), Y2, Y2
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+DATA quads10<>+0(SB)/8, $0x3fe0000000000000
+DATA quads10<>+8(SB)/8, $0x3fe0000000000000
+DATA quads10<>+16(SB)/8, $0x3fe0000000000000
+DATA quads10<>+24(SB)/8, $0x3fe0000000000000
+GLOBL quads10<>(SB), RODATA|NOPTR, $32
+
+// func expAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·expAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads11<>+0(SB), Y0, Y0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads11<>+0(SB), Y1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMULPD       quads11<>+0(SB), Y0, Y0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VMULPD       quads11<>+0(SB), Y1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+DATA quads11<>+0(SB)/8, $0x3ff71547652b82fe
+DATA quads11<>+8(SB)/8, $0x3ff71547652b82fe
+DATA quads11<>+16(SB)/8, $0x3ff71547652b82fe
+DATA quads11<>+24(SB)/8, $0x3ff71547652b82fe
+GLOBL quads11<>(SB), RODATA|NOPTR, $32
+
+DATA quads12<>+0(SB)/8, $0xc069000000000000
+DATA quads12<>+8(SB)/8, $0xc069000000000000
+DATA quads12<>+16(SB)/8, $0xc069000000000000
+DATA quads12<>+24(SB)/8, $0xc069000000000000
+GLOBL quads12<>(SB), RODATA|NOPTR, $32
+
+DATA quads13<>+0(SB)/8, $0x4069000000000000
+DATA quads13<>+8(SB)/8, $0x4069000000000000
+DATA quads13<>+16(SB)/8, $0x4069000000000000
+DATA quads13<>+24(SB)/8, $0x4069000000000000
+GLOBL quads13<>(SB), RODATA|NOPTR, $32
+
+DATA quads14<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA quads14<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA quads14<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA quads14<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL quads14<>(SB), RODATA|NOPTR, $32
+
+DATA quads15<>+0(SB)/8, $0x3efa01a01a01a01a
+DATA quads15<>+8(SB)/8, $0x3efa01a01a01a01a
+DATA quads15<>+16(SB)/8, $0x3efa01a01a01a01a
+DATA quads15<>+24(SB)/8, $0x3efa01a01a01a01a
+GLOBL quads15<>(SB), RODATA|NOPTR, $32
+
+DATA quads16<>+0(SB)/8, $0x3f2a01a01a01a01a
+DATA quads16<>+8(SB)/8, $0x3f2a01a01a01a01a
+DATA quads16<>+16(SB)/8, $0x3f2a01a01a01a01a
+DATA quads16<>+24(SB)/8, $0x3f2a01a01a01a01a
+GLOBL quads16<>(SB), RODATA|NOPTR, $32
+
+DATA quads17<>+0(SB)/8, $0x3f56c16c16c16c17
+DATA quads17<>+8(SB)/8, $0x3f56c16c16c16c17
+DATA quads17<>+16(SB)/8, $0x3f56c16c16c16c17
+DATA quads17<>+24(SB)/8, $0x3f56c16c16c16c17
+GLOBL quads17<>(SB), RODATA|NOPTR, $32
+
+DATA quads18<>+0(SB)/8, $0x3fa5555555555555
+DATA quads18<>+8(SB)/8, $0x3fa5555555555555
+DATA quads18<>+16(SB)/8, $0x3fa5555555555555
+DATA quads18<>+24(SB)/8, $0x3fa5555555555555
+GLOBL quads18<>(SB), RODATA|NOPTR, $32
+
+DATA quads19<>+0(SB)/8, $0x3fc5555555555555
+DATA quads19<>+8(SB)/8, $0x3fc5555555555555
+DATA quads19<>+16(SB)/8, $0x3fc5555555555555
+DATA quads19<>+24(SB)/8, $0x3fc5555555555555
+GLOBL quads19<>(SB), RODATA|NOPTR, $32
+
+DATA quads20<>+0(SB)/8, $0x43380000000003ff
+DATA quads20<>+8(SB)/8, $0x43380000000003ff
+DATA quads20<>+16(SB)/8, $0x43380000000003ff
+DATA quads20<>+24(SB)/8, $0x43380000000003ff
+GLOBL quads20<>(SB), RODATA|NOPTR, $32
+
+// func exp2AVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·exp2AVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+// func log2AVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·log2AVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+DATA quads21<>+0(SB)/8, $0x00095f619980c433
+DATA quads21<>+8(SB)/8, $0x00095f619980c433
+DATA quads21<>+16(SB)/8, $0x00095f619980c433
+DATA quads21<>+24(SB)/8, $0x00095f619980c433
+GLOBL quads21<>(SB), RODATA|NOPTR, $32
+
+DATA quads22<>+0(SB)/8, $0x4330000000000000
+DATA quads22<>+8(SB)/8, $0x4330000000000000
+DATA quads22<>+16(SB)/8, $0x4330000000000000
+DATA quads22<>+24(SB)/8, $0x4330000000000000
+GLOBL quads22<>(SB), RODATA|NOPTR, $32
+
+DATA quads23<>+0(SB)/8, $0x43300000000003ff
+DATA quads23<>+8(SB)/8, $0x43300000000003ff
+DATA quads23<>+16(SB)/8, $0x43300000000003ff
+DATA quads23<>+24(SB)/8, $0x43300000000003ff
+GLOBL quads23<>(SB), RODATA|NOPTR, $32
+
+DATA quads24<>+0(SB)/8, $0x000fffffffffffff
+DATA quads24<>+8(SB)/8, $0x000fffffffffffff
+DATA quads24<>+16(SB)/8, $0x000fffffffffffff
+DATA quads24<>+24(SB)/8, $0x000fffffffffffff
+GLOBL quads24<>(SB), RODATA|NOPTR, $32
+
+DATA quads25<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA quads25<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA quads25<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA quads25<>+24(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL quads25<>(SB), RODATA|NOPTR, $32
+
+DATA quads26<>+0(SB)/8, $0x3fb3b13b13b13b14
+DATA quads26<>+8(SB)/8, $0x3fb3b13b13b13b14
+DATA quads26<>+16(SB)/8, $0x3fb3b13b13b13b14
+DATA quads26<>+24(SB)/8, $0x3fb3b13b13b13b14
+GLOBL quads26<>(SB), RODATA|NOPTR, $32
+
+DATA quads27<>+0(SB)/8, $0x3fb745d1745d1746
+DATA quads27<>+8(SB)/8, $0x3fb745d1745d1746
+DATA quads27<>+16(SB)/8, $0x3fb745d1745d1746
+DATA quads27<>+24(SB)/8, $0x3fb745d1745d1746
+GLOBL quads27<>(SB), RODATA|NOPTR, $32
+
+DATA quads28<>+0(SB)/8, $0x3fbc71c71c71c71c
+DATA quads28<>+8(SB)/8, $0x3fbc71c71c71c71c
+DATA quads28<>+16(SB)/8, $0x3fbc71c71c71c71c
+DATA quads28<>+24(SB)/8, $0x3fbc71c71c71c71c
+GLOBL quads28<>(SB), RODATA|NOPTR, $32
+
+DATA quads29<>+0(SB)/8, $0x3fc2492492492492
+DATA quads29<>+8(SB)/8, $0x3fc2492492492492
+DATA quads29<>+16(SB)/8, $0x3fc2492492492492
+DATA quads29<>+24(SB)/8, $0x3fc2492492492492
+GLOBL quads29<>(SB), RODATA|NOPTR, $32
+
+DATA quads30<>+0(SB)/8, $0x3fc999999999999a
+DATA quads30<>+8(SB)/8, $0x3fc999999999999a
+DATA quads30<>+16(SB)/8, $0x3fc999999999999a
+DATA quads30<>+24(SB)/8, $0x3fc999999999999a
+GLOBL quads30<>(SB), RODATA|NOPTR, $32
+
+DATA quads31<>+0(SB)/8, $0x3fd5555555555555
+DATA quads31<>+8(SB)/8, $0x3fd5555555555555
+DATA quads31<>+16(SB)/8, $0x3fd5555555555555
+DATA quads31<>+24(SB)/8, $0x3fd5555555555555
+GLOBL quads31<>(SB), RODATA|NOPTR, $32
+
+DATA quads32<>+0(SB)/8, $0x40071547652b82fe
+DATA quads32<>+8(SB)/8, $0x40071547652b82fe
+DATA quads32<>+16(SB)/8, $0x40071547652b82fe
+DATA quads32<>+24(SB)/8, $0x40071547652b82fe
+GLOBL quads32<>(SB), RODATA|NOPTR, $32
+
+// func logAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·logAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), AX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), BX
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+// func powAVX2(out *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·powAVX2(SB), NOSPLIT, $0-40
+	MOVQ out+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ c+24(FP), AX
+	MOVQ n+32(FP), SI
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VCVTPS2PD    (BX)(AX*4), Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VCVTPS2PD    16(BX)(AX*4), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      32(DX)(AX*4), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPADDQ       quads21<>+0(SB), Y0, Y0
+	VPSRLQ       $0x34, Y0, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y0, Y0
+	VPADDQ       quads25<>+0(SB), Y0, Y0
+	VADDPD       quads8<>+0(SB), Y0, Y3
+	VSUBPD       quads8<>+0(SB), Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       quads32<>+0(SB), Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VCVTPS2PD    32(BX)(AX*4), Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       quads14<>+0(SB), Y0, Y0
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y0
+	VCVTPD2PSY   Y0, X0
+	VPADDQ       quads21<>+0(SB), Y1, Y1
+	VPSRLQ       $0x34, Y1, Y2
+	VPOR         quads22<>+0(SB), Y2, Y2
+	VSUBPD       quads23<>+0(SB), Y2, Y2
+	VPAND        quads24<>+0(SB), Y1, Y1
+	VPADDQ       quads25<>+0(SB), Y1, Y1
+	VADDPD       quads8<>+0(SB), Y1, Y3
+	VSUBPD       quads8<>+0(SB), Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMOVUPS      quads26<>+0(SB), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads27<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads28<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads29<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads30<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads31<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       quads8<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       quads32<>+0(SB), Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VCVTPS2PD    48(BX)(AX*4), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPS      quads12<>+0(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      quads13<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       quads14<>+0(SB), Y1, Y1
+	VMOVUPS      quads15<>+0(SB), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads16<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads17<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads6<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads18<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads19<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads10<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       quads8<>+0(SB), Y3, Y3
+	VADDPD       quads20<>+0(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, SI
+	JLT          loop
+	VZEROUPPER
+	RET
+
 // func hashAVX2(out *float32, a *float32, b *float32, c *float32, n int)
 // Requires: AVX, AVX2
 TEXT ·hashAVX2(SB), NOSPLIT, $0-40

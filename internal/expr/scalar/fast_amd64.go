@@ -19,6 +19,7 @@ var vectorKernels = map[*Op]vectorKernel{
 	Less: lessAVX2, LessEqual: lessEqualAVX2, Equal: equalAVX2, LessInt: lessIntAVX2, EqualInt: equalIntAVX2,
 	Select: selectAVX2, SelectInt: selectAVX2, And: andAVX2, Or: orAVX2, Xor: xorAVX2,
 	AddInt: addIntAVX2, SubInt: subIntAVX2, MulInt: mulIntAVX2, MinInt: minIntAVX2, MaxInt: maxIntAVX2,
+	Sin: sinAVX2, Cos: cosAVX2, Exp: expAVX2, Exp2: exp2AVX2, Log: logAVX2, Log2: log2AVX2, Pow: powAVX2,
 	Hash: hashAVX2, Unit: unitAVX2,
 }
 
@@ -27,16 +28,33 @@ func init() {
 		return
 	}
 	for op, kernel := range vectorKernels {
+		logarithmic := op == Log || op == Log2 || op == Pow
 		op.fast = func(f *Frame) {
 			n := len(f.Out[0])
 			whole := n &^ (vectorStep - 1)
 			if whole > 0 {
 				kernel(&f.Out[0][0], &f.In[0][0], unsafe.SliceData(f.In[1]), unsafe.SliceData(f.In[2]), whole)
 			}
+			if logarithmic {
+				mend(op, f, whole)
+			}
 			if whole < n {
 				f.skip(whole)
 				op.Loop(f)
 			}
+		}
+	}
+}
+
+// mend redoes those of the first n elements for which the logarithm's series does not hold.
+func mend(op *Op, f *Frame, n int) {
+	for i, x := range f.In[0][:n] {
+		switch {
+		case regular(x) && x != 1:
+		case op == Pow:
+			f.Out[0][i] = pow(x, f.In[1][i])
+		default:
+			f.Out[0][i] = log(x)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 func TestVectorKernelsGiveTheBitsOfTheLoops(t *testing.T) {
 	inf := float32(math.Inf(1))
-	edges := []float32{0, math.Float32frombits(1 << 31), 0.5, -0.5, 1.5, 2.5, -1, inf, -inf, inf - inf, 1e-40, 0x1p31, -0x1p31, 3e9, -3e9}
+	edges := []float32{0, math.Float32frombits(1 << 31), 0.5, -0.5, 1.5, 2.5, 1, -1, inf, -inf, inf - inf, 1e-40, 0x1p31, -0x1p31, 3e9, -3e9}
 	random := rand.New(rand.NewPCG(1, 2))
 	const n = 4099
 	for op := range vectorKernels {

@@ -56,8 +56,8 @@ var (
 
 // Transcendental functions, which a GPU only approximates.
 var (
-	Sin   = inFloat64("sin", math.Sin)
-	Cos   = inFloat64("cos", math.Cos)
+	Sin   = &Op{Name: "sin", WGSL: "sin($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], sin) }}
+	Cos   = &Op{Name: "cos", WGSL: "cos($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], cos) }}
 	Tan   = inFloat64("tan", math.Tan)
 	Atan  = inFloat64("atan", math.Atan)
 	Sinh  = inFloat64("sinh", math.Sinh)
@@ -66,17 +66,17 @@ var (
 	Asinh = inFloat64("asinh", math.Asinh)
 	Acosh = inFloat64("acosh", math.Acosh)
 	Atanh = inFloat64("atanh", math.Atanh)
-	Exp   = inFloat64("exp", math.Exp)
-	Exp2  = inFloat64("exp2", math.Exp2)
-	Log   = inFloat64("log", math.Log)
-	Log2  = inFloat64("log2", math.Log2)
+	Exp   = &Op{Name: "exp", WGSL: "exp($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], exp) }}
+	Exp2  = &Op{Name: "exp2", WGSL: "exp2($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], func(x float32) float32 { return exp2(float64(x)) }) }}
+	Log   = &Op{Name: "log", WGSL: "log($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], log) }}
+	Log2  = &Op{Name: "log2", WGSL: "log2($0)", Loop: func(f *Frame) { each1(f.Out[0], f.In[0], log2) }}
 
 	Atan2 = &Op{Name: "atan2", WGSL: "expr_atan2($0, $1)", Helper: helper("atan2"), Loop: func(f *Frame) {
 		// Adding zero turns −0 into 0, which a GPU need not tell apart.
 		each2(f.Out[0], f.In[0], f.In[1], func(y, x float32) float32 { return float32(math.Atan2(float64(y)+0, float64(x)+0)) })
 	}}
 	Pow = &Op{Name: "pow", WGSL: "expr_pow($0, $1)", Helper: helper("pow"), Loop: func(f *Frame) {
-		each2(f.Out[0], f.In[0], f.In[1], func(x, y float32) float32 { return float32(math.Pow(float64(x), float64(y))) })
+		each2(f.Out[0], f.In[0], f.In[1], pow)
 	}}
 )
 

@@ -30,6 +30,7 @@ func main() {
 	}
 	floats()
 	comparisons()
+	series()
 	randoms()
 	build.Generate()
 }
