@@ -82,12 +82,12 @@ func (f Fractal) batch(out, x, y, z []float32, ridged bool, seed uint32) {
 			} else {
 				Perlin2Batch(layer[:n], px[:], py[:], seed+octave*octaveSeed)
 			}
-			for i, value := range layer[:n] {
-				if ridged {
-					value = ridge(value)
+			if ridged {
+				for i, value := range layer[:n] {
+					layer[i] = ridge(value)
 				}
-				sum[i] += float32(amplitude * value)
 			}
+			accumulate(sum[:n], layer[:], amplitude)
 			total += amplitude
 			frequency, amplitude = frequency*f.Lacunarity, float32(amplitude*abs(f.Gain))
 		}
@@ -98,8 +98,24 @@ func (f Fractal) batch(out, x, y, z []float32, ridged bool, seed uint32) {
 }
 
 func scale(out, in []float32, by, shift float32) {
-	for i, x := range in[:len(out)] {
-		out[i] = float32(x*by) + shift
+	in = in[:len(out)]
+	done := vectorPart(len(out))
+	if done > 0 {
+		scaleAVX2(&out[0], &in[0], done, by, shift)
+	}
+	for i := done; i < len(out); i++ {
+		out[i] = float32(in[i]*by) + shift
+	}
+}
+
+func accumulate(sum, in []float32, by float32) {
+	in = in[:len(sum)]
+	done := vectorPart(len(sum))
+	if done > 0 {
+		accumulateAVX2(&sum[0], &in[0], done, by)
+	}
+	for i := done; i < len(sum); i++ {
+		sum[i] += float32(in[i] * by)
 	}
 }
 

@@ -15,7 +15,11 @@ func Perlin3(x, y, z float32, seed uint32) float32 { return perlin3(x, y, z, Has
 // Perlin2Batch is Perlin2 at many points.
 func Perlin2Batch(out, x, y []float32, seed uint32) {
 	x, y, key := x[:len(out)], y[:len(out)], Hash(seed)
-	for i := range out {
+	done := vectorPart(len(out))
+	if done > 0 {
+		perlin2AVX2(&out[0], &x[0], &y[0], done, key)
+	}
+	for i := done; i < len(out); i++ {
 		out[i] = perlin2(x[i], y[i], key)
 	}
 }
@@ -23,7 +27,11 @@ func Perlin2Batch(out, x, y []float32, seed uint32) {
 // Perlin3Batch is Perlin3 at many points.
 func Perlin3Batch(out, x, y, z []float32, seed uint32) {
 	x, y, z, key := x[:len(out)], y[:len(out)], z[:len(out)], Hash(seed)
-	for i := range out {
+	done := vectorPart(len(out))
+	if done > 0 {
+		perlin3AVX2(&out[0], &x[0], &y[0], &z[0], done, key)
+	}
+	for i := done; i < len(out); i++ {
 		out[i] = perlin3(x[i], y[i], z[i], key)
 	}
 }

@@ -46,7 +46,13 @@ func Vector2Batch(outX, outY, x, y []float32, seed uint32) {
 
 // Vector3Batch is Vector3 at many points.
 func Vector3Batch(outX, outY, outZ, x, y, z []float32, seed uint32) {
-	for i := range outX {
+	n := len(outX)
+	outY, outZ, x, y, z = outY[:n], outZ[:n], x[:n], y[:n], z[:n]
+	done := vectorPart(n)
+	if done > 0 {
+		vector3AVX2(&outX[0], &outY[0], &outZ[0], &x[0], &y[0], &z[0], done, Hash(seed))
+	}
+	for i := done; i < n; i++ {
 		outX[i], outY[i], outZ[i] = Vector3(x[i], y[i], z[i], seed)
 	}
 }
@@ -60,7 +66,13 @@ func Curl2Batch(outX, outY, x, y []float32, seed uint32) {
 
 // Curl3Batch is Curl3 at many points.
 func Curl3Batch(outX, outY, outZ, x, y, z []float32, seed uint32) {
-	for i := range outX {
+	n := len(outX)
+	outY, outZ, x, y, z = outY[:n], outZ[:n], x[:n], y[:n], z[:n]
+	done := vectorPart(n)
+	if done > 0 {
+		curl3AVX2(&outX[0], &outY[0], &outZ[0], &x[0], &y[0], &z[0], done, Hash(seed))
+	}
+	for i := done; i < n; i++ {
 		outX[i], outY[i], outZ[i] = Curl3(x[i], y[i], z[i], seed)
 	}
 }

@@ -1,4 +1,4 @@
-module github.com/procgen/procgen/internal/expr/scalar/gen
+module github.com/procgen/procgen/internal/avx2gen
 
 go 1.26.0
 

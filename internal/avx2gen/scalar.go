@@ -1,4 +1,3 @@
-// Gen writes the AVX2 forms of the commonest operations. It is a module of its own, which keeps avo out of procgen's.
 package main
 
 import (
@@ -16,8 +15,8 @@ const (
 // A body changes x, which holds eight of the first argument, into the results. The other arguments are in memory.
 type body func(x reg.VecVirtual, b, c operand.Mem)
 
-func main() {
-	build.ConstraintExpr("!purego")
+// operations writes the kernels of package scalar.
+func operations() {
 	for _, op := range []struct {
 		name        string
 		instruction func(...operand.Op)
@@ -32,7 +31,6 @@ func main() {
 	comparisons()
 	series()
 	randoms()
-	build.Generate()
 }
 
 func floats() {
@@ -44,7 +42,7 @@ func floats() {
 	extreme("max", build.VMAXPS)
 	masked := func(name string, instruction func(...operand.Op), bits uint32) {
 		kernel(name, func() body {
-			mask := broadcast(bits)
+			mask := load(words(bits))
 			return func(x reg.VecVirtual, _, _ operand.Mem) { instruction(mask, x, x) }
 		})
 	}
@@ -57,7 +55,7 @@ func floats() {
 	unary("trunc", func(x reg.VecVirtual) { build.VROUNDPS(operand.U8(towards), x, x) })
 	unary("round", func(x reg.VecVirtual) { build.VROUNDPS(operand.U8(toEven), x, x) })
 	kernel("toInt", func() body {
-		limit := broadcast(0x4f000000) // 2³¹
+		limit := load(words(0x4f000000)) // 2³¹
 		return func(x reg.VecVirtual, _, _ operand.Mem) {
 			// Whatever is out of range converts to the least int, whose bits flip into the greatest.
 			number, over := build.YMM(), build.YMM()
@@ -96,7 +94,7 @@ func comparisons() {
 // randoms follows noise.Hash2 and noise.Unorm.
 func randoms() {
 	kernel("hash", func() body {
-		golden, first, second := broadcast(0x9e3779b9), broadcast(0x7feb352d), broadcast(0x846ca68b)
+		golden, first, second := load(words(0x9e3779b9)), load(words(0x7feb352d)), load(words(0x846ca68b))
 		fold := func(x reg.VecVirtual, shift uint8) {
 			high := build.YMM()
 			build.VPSRLD(operand.U8(shift), x, high)
@@ -118,7 +116,7 @@ func randoms() {
 		}
 	})
 	kernel("unit", func() body {
-		scale := broadcast(0x33800000) // 2⁻²⁴
+		scale := load(words(0x33800000)) // 2⁻²⁴
 		return func(x reg.VecVirtual, _, _ operand.Mem) {
 			build.VPSRLD(operand.U8(8), x, x)
 			build.VCVTDQ2PS(x, x)
@@ -155,18 +153,4 @@ func kernel(name string, prepare func() body) {
 	build.JLT(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
-}
-
-func load(from operand.Mem) reg.VecVirtual {
-	x := build.YMM()
-	build.VMOVUPS(from, x)
-	return x
-}
-
-func broadcast(bits uint32) reg.VecVirtual {
-	word, x := build.GP32(), build.YMM()
-	build.MOVL(operand.U32(bits), word)
-	build.VMOVD(word, x.AsX())
-	build.VPBROADCASTD(x.AsX(), x)
-	return x
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/mmcloughlin/avo/build"
@@ -11,7 +10,7 @@ import (
 
 const wholeBits = 0x1.8p52
 
-// series follows the functions of the same names in ../series.go, step for step.
+// series follows the functions of the same names in package scalar, step for step.
 func series() {
 	inDoubles("sin", func(t reg.VecVirtual) {
 		build.VMULPD(doubles(1/math.Pi), t, t)
@@ -119,19 +118,4 @@ func horner(x reg.VecVirtual, coefficients ...float64) reg.VecVirtual {
 		build.VADDPD(doubles(c), sum, sum)
 	}
 	return sum
-}
-
-var pool = map[uint64]operand.Mem{}
-
-func doubles(x float64) operand.Mem { return quads(math.Float64bits(x)) }
-
-// quads returns four copies of x in read-only memory.
-func quads(x uint64) operand.Mem {
-	if _, ok := pool[x]; !ok {
-		pool[x] = build.GLOBL(fmt.Sprint("quads", len(pool)), build.RODATA|build.NOPTR)
-		for lane := range 4 {
-			build.DATA(8*lane, operand.U64(x))
-		}
-	}
-	return pool[x]
 }
