@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds a folder, and FOLDER.tar.gz, from which gpu.sh runs without Go: benchmarks/bundle.sh FOLDER [PACKAGE...]
-# It holds the tests of the packages named, or else of all that can reach the GPU.
+# It holds the tests of the packages named, or else of those whose tests ask for the GPU.
 set -euo pipefail
 bundle=$(realpath -m "${1:?name the folder to build}")
 shift
@@ -21,8 +21,7 @@ cp "$("$bundle/procgen" setup)" "$bundle"
 git ls-files -z | tar --null -T - -c | tar -x -C "$bundle/src"
 module=$(go list -m)
 if [ $# = 0 ]; then
-  set -- $(go list -test -f '{{.ImportPath}} {{join .Deps " "}} ' ./... |
-    awk -v gpu=" $module/internal/gpu " 'index($0, gpu) && sub(/\.test$/, "", $1) { print $1 }')
+  set -- $(git grep -lE 'gputest|gpu\.Open|BothBackends|procgen\.GPU|sim\.shader|NewRenderer' -- '*_test.go' | sed 's|^|./|' | xargs dirname | sort -u)
 fi
 for package in $(go list "$@"); do
   go test -c -vet=off -ldflags '-s -w' -o "$bundle/src${package#"$module"}/package.test" "$package"
