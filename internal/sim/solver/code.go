@@ -27,13 +27,17 @@ type module struct {
 	parts     []shaders.Code
 	entries   []gpu.Entry
 	resources []gpu.Resource
-	begin     strings.Builder // the body of zero_begin, which runs before solve
+	begin     strings.Builder // what an invocation does before it solves
+	element   string          // the element that invocation zero_i solves
 }
 
 func newModule(d *design, params shaders.Layout) *module {
-	m := &module{count: d.initial.Count, at: d.at, parts: []shaders.Code{d.unit.Code}}
+	m := &module{element: "zero_i", count: d.initial.Count, at: d.at, parts: []shaders.Code{d.unit.Code}}
 	if d.reorder {
 		m.parts[0].Text = withoutOrder(d.unit.Text)
+	} else if d.grid {
+		// The threads of a warp then share their neighbours, and so their loads.
+		m.element = "gorder[zero_i]"
 	}
 	m.entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: params.Size}}
 	m.parts = append(m.parts, shaders.Generated(params.Struct("ZeroParams"), d.at))
@@ -83,7 +87,7 @@ func (m *module) copyElement(to, from string, t geometry.Type) {
 }
 
 func (m *module) code() shaders.Code {
-	entry := "fn zero_begin(zero_i: u32) {\n" + m.begin.String() + "}\n" + entrySource
+	entry := fmt.Sprintf("fn zero_begin(zero_i: u32) -> u32 {\n%s    return %s;\n}\n%s", &m.begin, m.element, entrySource)
 	return shaders.Join(append(m.parts, shaders.Generated(entry, m.at))...)
 }
 

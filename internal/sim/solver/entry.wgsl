@@ -4,7 +4,6 @@
 fn zero_main(@builtin(global_invocation_id) zero_id: vec3u, @builtin(num_workgroups) zero_groups: vec3u) {
     let zero_i = zero_id.x + zero_id.y * zero_groups.x * 64u;
     if zero_i < u32(params.count) {
-        zero_begin(zero_i);
-        solve(zero_i);
+        solve(zero_begin(zero_i));
     }
 }
