@@ -24,12 +24,13 @@ func TestShaderErrorsPointAtTheMistake(t *testing.T) {
 		{"fn b(x: f32) {}\nfn a(i: u32) {\n let q = 1;\n b(i);\n}", 4, 2, "invalid function call"},
 		{"fn a() {}\n\nfn a() {}", 3, 4, "redefinition"},
 		{"fn a(i: u32) {\n var x = 1.0;\n x = i;\n}", 3, 2, "cannot convert"},
+		{"fn a(x: f32) {\nlet y = x" + strings.Repeat("+x", 50_000) + ";\n}", 2, 4006, "limit of 2000"},
 		{"fn a() {\n \x00 \xff }", 2, 2, "expected"},
 	} {
 		_, err := gputest.Device(t).NewShader("test", c.wgsl)
 		e, ok := errors.AsType[*gpu.ShaderError](err)
 		if !ok || e.Line != c.line || e.Column != c.column || !strings.Contains(e.Message, c.message) {
-			t.Errorf("%q: got %v, want %d:%d: %s", c.wgsl, err, c.line, c.column, c.message)
+			t.Errorf("%.80q: got %v, want %d:%d: %s", c.wgsl, err, c.line, c.column, c.message)
 		}
 	}
 }

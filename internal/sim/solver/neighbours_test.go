@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/procgen/procgen"
@@ -65,7 +66,7 @@ func TestNeighboursEqualBruteForce(t *testing.T) {
 }
 
 // swarm is the benchmark's solver on 2,160 points in a cube of 4.5.
-func swarm(t *testing.T, reorder bool, steps float64) graphtest.Case {
+func swarm(t testing.TB, reorder bool, steps float64) graphtest.Case {
 	t.Helper()
 	wgsl, err := os.ReadFile("../../bench/workloads/swarm-cells.computeShader")
 	graphtest.Must(t, err)
@@ -134,4 +135,15 @@ func TestAFrameStaysOnTheDevice(t *testing.T) {
 
 	c.Generator(t)
 	expect(t, "compiles after a second generator", engine.Stats().ShaderCompiles, after.ShaderCompiles)
+}
+
+func BenchmarkSwarmStep(b *testing.B) {
+	c := swarm(b, true, 1)
+	c.Graph = strings.Replace(c.Graph, `"size": 4.5`, `"size": 4.5, "separate": "5 + sin($time)"`, 1)
+	g, engine := c.Generator(b), graphtest.Engine(b, procgen.CPU)
+	b.ReportAllocs()
+	for b.Loop() {
+		graphtest.Must(b, g.Advance(b.Context(), step))
+		graphtest.Must(b, engine.Wait())
+	}
 }
