@@ -136,7 +136,7 @@ type cTextureView struct {
 }
 
 type cTexelLayout struct {
-	offset            uint64
+	_                 uint64 // offset
 	bytesPerRow, rows uint32
 }
 

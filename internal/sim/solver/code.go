@@ -107,9 +107,10 @@ func withoutOrder(wgsl string) string {
 		open := m[1] - 1
 		depth := 0
 		for i := open; i < len(wgsl); i++ {
-			if wgsl[i] == '[' {
+			switch wgsl[i] {
+			case '[':
 				depth++
-			} else if wgsl[i] == ']' {
+			case ']':
 				depth--
 			}
 			if depth == 0 {

@@ -85,7 +85,8 @@ func (s *state) adopt(d *design, spec Spec) error {
 	case d == s.design:
 	case d.continues(s.design):
 		for i, a := range d.initial.Attributes {
-			if !(s.solved && d.columns[i].written()) && !sameColumn(a.Column, s.design.initial.Attributes[i].Column) {
+			kept := s.solved && d.columns[i].written()
+			if !kept && !sameColumn(a.Column, s.design.initial.Attributes[i].Column) {
 				s.system.write(i, a.Column)
 			}
 		}
