@@ -68,6 +68,15 @@ func view(s string) stringView {
 	return stringView{unsafe.StringData(s), uintptr(len(s))}
 }
 
+// received views text that the library passes to a callback. Empty text comes with the address 1,
+// which must never be held as a pointer: the runtime aborts on finding it in a stack that it moves.
+func received(data, length uintptr) stringView {
+	if length == 0 {
+		return stringView{}
+	}
+	return stringView{*(**byte)(unsafe.Pointer(&data)), length}
+}
+
 func (v stringView) String() string {
 	if v.data == nil {
 		return ""
