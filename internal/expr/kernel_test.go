@@ -85,6 +85,14 @@ func TestWithoutElement(t *testing.T) {
 	}
 }
 
+func TestAnElementsOwnTimeStaysOutOfOtherGeometry(t *testing.T) {
+	scope := fixtures()
+	e, err := Substitute(scope.must(t, "$time + at(corners, $time, 0)"), UsesClock, func(*Expr) (*Expr, error) { return scope.parse("@age") })
+	if want := scope.must(t, "@age + at(corners, $time, 0)"); err != nil || e.Key != want.Key {
+		t.Errorf("got %+v, %v", e, err)
+	}
+}
+
 func TestASliderNeverChangesTheKernel(t *testing.T) {
 	build := func(a, b float32, interpolation Interpolation) *Kernel {
 		scope := names{"a": Uniform(FloatValue(a)), "b": Uniform(FloatValue(b)), "ramp": rampLeaf(Float, interpolation, false)}

@@ -48,7 +48,7 @@ var nearestOp = &scalar.Op{
 func (l *lowerer) geometryOf(leaf *Expr) geometry.Geometry {
 	g := leaf.Object.(geometry.Geometry)
 	if g.Live != nil {
-		l.fail(l.call.Span.Errorf("%s cannot read a running simulation from here", l.call.Name), Float)
+		l.fail(l.call.Span.Errorf("%s cannot read a running simulation from here", l.call.Name))
 	}
 	return g
 }

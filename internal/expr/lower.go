@@ -58,12 +58,11 @@ func newLowerer(attributes map[string]Type) *lowerer {
 	return &lowerer{attributes: attributes, done: map[placed]num{}}
 }
 
-// fail records the first error, and returns zeros to carry on with.
-func (l *lowerer) fail(err error, t Type) num {
+// fail records the first error, after which lower does no more.
+func (l *lowerer) fail(err error) {
 	if l.err == nil {
 		l.err = err
 	}
-	return l.literal(Value{Type: t})
 }
 
 // lower returns nil for an object.
@@ -79,7 +78,7 @@ func (l *lowerer) lower(e *Expr) num {
 	switch {
 	case l.err != nil || e.Kind == KindObject:
 	case max(l.Len(), len(l.done)) > maxInstructions:
-		l.fail(e.Span.Errorf("this expression passes the limit of %d operations", maxInstructions), Float)
+		l.fail(e.Span.Errorf("this expression passes the limit of %d operations", maxInstructions))
 	case e.Kind == KindLiteral:
 		result = l.literal(e.Value)
 	case e.Kind == KindUniform:
@@ -91,7 +90,7 @@ func (l *lowerer) lower(e *Expr) num {
 	case e.Type.Numeric() && e.Kind == KindOperation:
 		result = l.operation(e)
 	default:
-		l.fail(e.Span.Errorf("this choice of %s must be the same for every element and step", e.Type.phrase()), Float)
+		l.fail(e.Span.Errorf("this choice of %s must be the same for every element and step", e.Type.phrase()))
 	}
 	l.done[key] = result
 	return result

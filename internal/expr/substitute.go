@@ -10,19 +10,19 @@ import (
 
 // Substitute returns e with leaves replaced, checked and folded again. It visits only the parts of e that use
 // one of the flags in which. replace returns nil to keep a leaf. The attributes in at's field belong to
-// another geometry, and are left alone.
+// another geometry, and are left alone; so is the clock there, if its replacement reads the element.
 func Substitute(e *Expr, which Uses, replace func(leaf *Expr) (*Expr, error)) (*Expr, error) {
-	s := substitution{replace: replace}
-	return s.visit(e, which)
+	s := substitution{which: which, replace: replace}
+	return s.visit(e, false)
 }
 
 // SubstituteAll is Substitute for several expressions, whose common parts stay common.
 func SubstituteAll(all []*Expr, which Uses, replace func(leaf *Expr) (*Expr, error)) ([]*Expr, error) {
-	s := substitution{replace: replace}
+	s := substitution{which: which, replace: replace}
 	results := make([]*Expr, len(all))
 	for i, e := range all {
 		var err error
-		if results[i], err = s.visit(e, which); err != nil {
+		if results[i], err = s.visit(e, false); err != nil {
 			return nil, err
 		}
 	}
@@ -30,44 +30,50 @@ func SubstituteAll(all []*Expr, which Uses, replace func(leaf *Expr) (*Expr, err
 }
 
 type substitution struct {
+	which   Uses
 	replace func(leaf *Expr) (*Expr, error)
 	done    map[visit]*Expr
 }
 
 type visit struct {
-	e     *Expr
-	which Uses
+	e         *Expr
+	elsewhere bool // within at's field
 }
 
-func (s *substitution) visit(e *Expr, which Uses) (*Expr, error) {
+func (s *substitution) visit(e *Expr, elsewhere bool) (*Expr, error) {
+	which := s.which
+	if elsewhere {
+		which &^= UsesElement
+	}
 	if e.Uses&which == 0 {
 		return e, nil
 	}
-	if result, ok := s.done[visit{e, which}]; ok {
+	if result, ok := s.done[visit{e, elsewhere}]; ok {
 		return result, nil
 	}
-	result, err := s.rebuild(e, which)
+	result, err := s.rebuild(e, elsewhere)
 	if err != nil {
 		return nil, err
 	}
 	if s.done == nil {
 		s.done = map[visit]*Expr{}
 	}
-	s.done[visit{e, which}] = result
+	s.done[visit{e, elsewhere}] = result
 	return result, nil
 }
 
-func (s *substitution) rebuild(e *Expr, which Uses) (*Expr, error) {
+func (s *substitution) rebuild(e *Expr, elsewhere bool) (*Expr, error) {
 	if e.Kind != KindOperation {
-		if result, err := s.replace(e); result != nil || err != nil {
-			return result, err
+		result, err := s.replace(e)
+		if err == nil && (result == nil || elsewhere && e.Kind == KindClock && result.Uses&UsesElement != 0) {
+			return e, nil
 		}
-		return e, nil
+		return result, err
 	}
 	args := make([]*Expr, len(e.Args))
 	for i, arg := range e.Args {
 		var err error
-		if args[i], err = s.visit(arg, which&e.passes(i)); err != nil {
+		if args[i], err = s.visit(arg, elsewhere || e.passes(i)&UsesElement == 0); err != nil {
 			return nil, err
 		}
 	}
