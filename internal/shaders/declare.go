@@ -127,15 +127,20 @@ func readDetails(d *directive, decl *Declaration) (problem *diag.Diagnostic) {
 func CheckRange(p material.Property, v material.Value) error {
 	for _, component := range v.Floats[:Width(p.Type)] {
 		x, low, high := float64(component), float64(float32(p.Min)), float64(float32(p.Max))
-		shown := any(component)
 		if p.Type == material.TypeInt {
-			x, low, high, shown = float64(v.Int), p.Min, p.Max, v.Int
+			x, low, high = float64(v.Int), p.Min, p.Max
+		}
+		shown := func() any {
+			if p.Type == material.TypeInt {
+				return v.Int
+			}
+			return component
 		}
 		switch {
 		case math.IsNaN(x) || math.IsInf(x, 0):
-			return fmt.Errorf("%q is %v, which is not a finite number", p.Name, shown)
+			return fmt.Errorf("%q is %v, which is not a finite number", p.Name, shown())
 		case x < low || x > high:
-			return fmt.Errorf("%q is %v, outside its range of %s..%s", p.Name, shown, bound(p.Min), bound(p.Max))
+			return fmt.Errorf("%q is %v, outside its range of %s..%s", p.Name, shown(), bound(p.Min), bound(p.Max))
 		}
 	}
 	return nil
