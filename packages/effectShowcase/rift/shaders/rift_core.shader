@@ -12,7 +12,7 @@
 #property hot_color color [1.2, 1.6, 4.0, 1] "The filaments, and the sheath around the lip."
 
 // Thickness of the broken ground that shows under the far lip, in metres.
-const CRUST = 0.36;
+const CRUST = 0.3;
 const CRUST_STEPS = 6.0;
 
 fn centre_line(x: f32) -> f32 {
@@ -54,7 +54,7 @@ fn abyss(p: vec2f, slant: vec2f) -> vec3f {
         let nearness = exp(-0.4 * depth);
         // Distance turns a cloud from the middle colour toward the hot one's blue.
         let cloud = props.mid_color.rgb * mix(normalize(props.hot_color.rgb + 1e-6), vec3f(1.0), nearness);
-        light = mix(light, cloud * 1.3, s.x * 0.7) + props.hot_color.rgb * s.y * nearness * 0.6;
+        light = mix(light, cloud * 1.8, s.x * 0.7) + props.hot_color.rgb * s.y * nearness * 1.0;
     }
     let core = (p.y - centre_line(p.x)) / (0.4 * props.half_width);
     return light * (1.0 - 0.7 * exp(-core * core));
@@ -111,7 +111,7 @@ fn fragment(f: Fragment) -> vec4f {
     let drawn = max(thickness, pixel * 0.7);
     let lip = exp(-edge * edge / (drawn * drawn)) * thickness / drawn;
     let sheath = exp(-abs(edge) * select(24.0, 70.0, edge < 0.0));
-    light += (vec3f(4.0) + props.mid_color.rgb) * lip * (0.5 + flicker) + props.hot_color.rgb * sheath * (0.25 + 0.6 * flicker);
+    light += (vec3f(4.0) + props.mid_color.rgb) * lip * (0.5 + flicker) + props.hot_color.rgb * sheath * (0.3 + 0.8 * flicker);
 
     let border = 1.0 - smoothstep(0.45, 1.0, length(f.uv * 2.0 - 1.0));
     let fade = max(border, exp(-8.0 * max(edge, 0.0)) * saturate(20.0 * (0.5 - max(abs(f.uv.x - 0.5), abs(f.uv.y - 0.5)))));

@@ -23,6 +23,6 @@ fn fragment(f: Fragment) -> vec4f {
 
     let coverage = saturate(0.75 * core + 0.3 * sheath) * sqrt(taper) * shimmer * f.data0.a;
     let white = vec3f(max(f.data0.r, max(f.data0.g, f.data0.b)));
-    let color = mix(f.data0.rgb, white, 0.45 * core * taper * taper);
+    let color = mix(f.data0.rgb, white, 0.3 * core * core * taper * taper);
     return vec4f(color * coverage * props.gain, coverage);
 }
