@@ -65,10 +65,25 @@ func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error)
 			o.Kind = kind
 		}
 	}
-	if stream := node.StreamOf(e); stream != nil && stream.Info().Particles {
-		counts, err := stream.Counts(ctx)
-		o.Particles, o.Born, o.Dropped = true, counts.Born, counts.Dropped
-		return o, err
+	live, _ := e.Object.(geometry.Geometry)
+	err = o.count(ctx, live)
+	return o, err
+}
+
+// count adds the totals of the particle systems behind g.
+func (o *Output) count(ctx context.Context, g geometry.Geometry) error {
+	if joined, ok := g.Live.(*node.Joined); ok {
+		for _, part := range joined.Parts {
+			if err := o.count(ctx, part); err != nil {
+				return err
+			}
+		}
 	}
-	return o, nil
+	stream, ok := g.Live.(node.Stream)
+	if !ok || !stream.Info().Particles {
+		return nil
+	}
+	counts, err := stream.Counts(ctx)
+	o.Particles, o.Born, o.Dropped = true, o.Born+counts.Born, o.Dropped+counts.Dropped
+	return err
 }

@@ -1,6 +1,8 @@
 package nodes
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
@@ -11,18 +13,37 @@ import (
 )
 
 type mergeIn struct {
-	Geometry []geometry.Geometry `port:"geometry,required" doc:"The geometries to join, in order."`
+	Geometry []geometry.Geometry `port:"geometry,required,live,joined" doc:"The geometries to join, in order."`
 }
 
 var _ = add(graph.Define("geometry.merge",
 	"Joins geometries, with all of their attributes, materials and instances. Ids stay distinct, and do not shift when an input's count changes.",
 	func(c *graph.Context, in mergeIn) (geometryOut, error) {
-		inputs := make([]geometry.Geometry, len(in.Geometry))
-		for k, g := range in.Geometry {
-			inputs[k] = meshes.WithNormals(g)
+		if slices.ContainsFunc(in.Geometry, node.Moves) {
+			if len(in.Geometry) == 1 {
+				return geometryOut{in.Geometry[0]}, nil
+			}
+			budget := table.Limit(node.From(c).Env.Memory)
+			later := func(parts []geometry.Geometry) (geometry.Geometry, error) { return merge(budget, parts) }
+			return geometryOut{geometry.Geometry{Live: &node.Joined{Parts: in.Geometry, Merge: later}}}, nil
 		}
-		return geometryResult(table.Merge(c, inputs))
+		parts := make([]geometry.Geometry, len(in.Geometry))
+		for k, g := range in.Geometry {
+			var err error
+			if parts[k], err = node.Download(c, g); err != nil {
+				return geometryOut{}, err
+			}
+		}
+		return geometryResult(merge(c, parts))
 	}))
+
+func merge(budget table.Budget, parts []geometry.Geometry) (geometry.Geometry, error) {
+	inputs := make([]geometry.Geometry, len(parts))
+	for k, g := range parts {
+		inputs[k] = meshes.WithNormals(g)
+	}
+	return table.Merge(budget, inputs)
+}
 
 type geometryMaterialIn struct {
 	Geometry geometry.Geometry  `port:"geometry,required,live" doc:"What to give the material to. Meshes that were instanced with a material of their own keep it."`

@@ -22,6 +22,14 @@ import (
 type shapes struct {
 	key   digest.Key
 	parts []shape
+
+	pieces []piece // in place of parts, for a node.Joined
+}
+
+// A piece is one part of a node.Joined, drawn as if it were an output of the same name.
+type piece struct {
+	output
+	value *expr.Expr
 }
 
 type shape struct {
@@ -32,6 +40,9 @@ type shape struct {
 }
 
 func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output, e *expr.Expr) error {
+	if joined := node.JoinedOf(e); joined != nil {
+		return c.addPieces(ctx, o, spec, joined, e.Key)
+	}
 	stream := node.StreamOf(e)
 	var err error
 	if stream != nil && stream.Info().Topology {
@@ -50,7 +61,7 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		if err != nil {
 			return err
 		}
-		o.shapes = shapes{e.Key, parts}
+		o.shapes = shapes{key: e.Key, parts: parts}
 	}
 	var lists []*frame.Instances
 	if stream != nil {
@@ -69,6 +80,22 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		}
 		if draw.Instances == nil || draw.Instances.Count > 0 {
 			c.frame.Draws = append(c.frame.Draws, draw)
+		}
+	}
+	return nil
+}
+
+func (c *Composer) addPieces(ctx context.Context, o *output, spec *program.Output, joined *node.Joined, key digest.Key) error {
+	if o.shapes.key != key {
+		o.shapes = shapes{key: key}
+		for _, value := range joined.Pieces(key) {
+			o.shapes.pieces = append(o.shapes.pieces, piece{output{task: o.task}, value})
+		}
+	}
+	for i := range o.shapes.pieces {
+		p := &o.shapes.pieces[i]
+		if err := c.addDraws(ctx, &p.output, spec, p.value); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
@@ -61,12 +62,17 @@ func (r *resolver) fill(a *node.Arg) (*node.Arg, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.Port.Live {
+	if takesLive(a.Port, e) {
 		r.live = r.live || a.Port.Type == expr.Geometry && movingStream(e) != nil
 	} else if e, err = r.snapshot(e); err != nil {
 		return nil, err
 	}
 	return accept(a, e)
+}
+
+// takesLive reports whether a port takes e with no snapshot. One of no fixed type only passes its value on.
+func takesLive(p *node.Port, e *expr.Expr) bool {
+	return p.Live && (p.Joins || p.Type != expr.Geometry || node.JoinedOf(e) == nil)
 }
 
 // readClock replaces the clock in a, but for the fields that a simulation will evaluate on every step.
@@ -84,7 +90,7 @@ func (r *resolver) readClock(a *node.Arg) (*node.Arg, error) {
 		}
 	}
 	e, err := r.withClock(a.Expr)
-	if err == nil && !a.Port.Live {
+	if err == nil && !takesLive(a.Port, e) {
 		e, err = r.snapshot(e)
 	}
 	if err != nil {
@@ -143,6 +149,9 @@ func (r *resolver) withClock(e *expr.Expr) (*expr.Expr, error) {
 
 // snapshot returns live geometry as columns, and any other value as it is.
 func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
+	if joined := node.JoinedOf(e); joined != nil {
+		return r.merge(joined, e.Key)
+	}
 	stream := node.StreamOf(e)
 	if stream == nil {
 		return e, nil
@@ -172,4 +181,19 @@ func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 		in.snapshots[e.Key] = taken
 	}
 	return taken, nil
+}
+
+// merge does a merge that was put off, on the parts as they are now.
+func (r *resolver) merge(joined *node.Joined, whole digest.Key) (*expr.Expr, error) {
+	var parts []geometry.Geometry
+	var key digest.Builder
+	for _, piece := range joined.Pieces(whole) {
+		taken, err := r.snapshot(piece)
+		if err != nil {
+			return nil, err
+		}
+		parts, key = append(parts, geometryOf(taken)), key.Key(taken.Key)
+	}
+	g, err := joined.Merge(parts)
+	return expr.Object(expr.Geometry, g, key.Sum()), err
 }

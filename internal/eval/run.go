@@ -76,7 +76,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	}
 	// A result that changes with every step would only push out those that last.
 	passing := c.varying || r.reads.varying()
-	if shared && !passing && len(c.warnings) == 0 && !slices.ContainsFunc(outputs, func(e *expr.Expr) bool { return movingStream(e) != nil }) {
+	if shared && !passing && len(c.warnings) == 0 && !slices.ContainsFunc(outputs, func(e *expr.Expr) bool { return movingStream(e) != nil || node.JoinedOf(e) != nil }) {
 		in.runtime.Cache.put(key, outputs, run.Reserved.Load())
 	}
 	return outputs, nil

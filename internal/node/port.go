@@ -44,6 +44,7 @@ type Port struct {
 	Field    bool // it may read attributes
 	Stepped  bool // $time and the like reach the node unevaluated
 	Live     bool // it takes live geometry as it is, rather than a snapshot
+	Joins    bool // it also takes a Joined as it is
 	Required bool
 	Default  string // JSON, or empty if the port may be left out with no value
 	Range    Range  // values outside are errors

@@ -39,7 +39,7 @@ type inputSpec struct {
 
 // An Output is an entry of "outputs". Exactly one of the first four is set.
 type Output struct {
-	Geometry *geometry.Geometry `port:"geometry,live" doc:"Geometry to draw or export."`
+	Geometry *geometry.Geometry `port:"geometry,live,joined" doc:"Geometry to draw or export."`
 	Value    *node.Value        `port:"value,field,stepped,live" doc:"A value for the host, or for a graph that uses this one."`
 	Light    *geometry.Geometry `port:"light" doc:"Points that each shine as a light."`
 	Events   *geometry.Geometry `port:"events" doc:"Points that each reach the host as an event: on the step when one appears, or at its time."`
@@ -120,6 +120,13 @@ func runOutput(_ *node.Run, in Output) (result, error) {
 
 // withFallbackMaterial gives m to the parts of g that have no material.
 func withFallbackMaterial(g geometry.Geometry, m *material.Material) geometry.Geometry {
+	if joined, ok := g.Live.(*node.Joined); ok {
+		parts := make([]geometry.Geometry, len(joined.Parts))
+		for i, part := range joined.Parts {
+			parts[i] = withFallbackMaterial(part, m)
+		}
+		return geometry.Geometry{Live: &node.Joined{Parts: parts, Merge: joined.Merge}}
+	}
 	index, mixed := g.Stored(geometry.MaterialIndex)
 	switch {
 	case len(g.Materials) == 0:

@@ -1,0 +1,47 @@
+package node
+
+import (
+	"context"
+	"errors"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+)
+
+// Joined is a merge that has been put off, because some of its parts follow a simulation. An output draws each part
+// where it is. Only a port tagged "joined" sees one in geometry.Live: any other gets the merge of the parts' snapshots.
+type Joined struct {
+	Parts []geometry.Geometry
+	Merge func(parts []geometry.Geometry) (geometry.Geometry, error) // takes no live part
+}
+
+// Snapshot implements geometry.Live. The evaluator takes the parts' snapshots itself, and never calls it.
+func (*Joined) Snapshot(context.Context) (geometry.Geometry, error) {
+	return geometry.Geometry{}, errors.ErrUnsupported
+}
+
+// JoinedOf returns the merge that a geometry value has put off, or nil.
+func JoinedOf(e *expr.Expr) *Joined {
+	if e == nil {
+		return nil
+	}
+	g, _ := e.Object.(geometry.Geometry)
+	joined, _ := g.Live.(*Joined)
+	return joined
+}
+
+// Pieces returns the parts as values, with keys made from that of the whole.
+func (j *Joined) Pieces(whole digest.Key) []*expr.Expr {
+	pieces := make([]*expr.Expr, len(j.Parts))
+	for i, part := range j.Parts {
+		pieces[i] = expr.Object(expr.Geometry, part, digest.Builder{}.Key(whole).Uint(uint64(i)).Sum())
+	}
+	return pieces
+}
+
+// Moves reports whether g follows a simulation.
+func Moves(g geometry.Geometry) bool {
+	stream, isStream := g.Live.(Stream)
+	return g.Live != nil && !(isStream && stream.Info().Static)
+}
