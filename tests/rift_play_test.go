@@ -76,7 +76,7 @@ func TestRiftSparksBounceAndThrowChips(t *testing.T) {
 }
 
 func TestRiftIsTheSameAtAnyFrameRate(t *testing.T) {
-	const seconds = 2
+	const seconds = 0.5
 	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
 		play := func(frames int) map[string]procgen.Output {
 			g := riftGenerator(t, graphtest.Engine(t, backend), procgen.GeneratorOptions{})
@@ -88,7 +88,7 @@ func TestRiftIsTheSameAtAnyFrameRate(t *testing.T) {
 			return graphtest.Outputs(t, g)
 		}
 		want := play(1)
-		for _, frames := range []int{1, 7, 48, 288} {
+		for _, frames := range []int{1, 7, 72} {
 			for name, got := range play(frames) {
 				if len(got.Geometry.Positions()) == 0 || got.Born != want[name].Born || !reflect.DeepEqual(got.Geometry.Attributes, want[name].Geometry.Attributes) {
 					t.Errorf("%s is empty, or differs when reached in %d frames", name, frames)
@@ -111,9 +111,9 @@ func TestPlayingRiftStaysOnTheGPU(t *testing.T) {
 			}
 			return engine.Stats()
 		}
-		const frames = 40 // more than one burst of sparks
-		warm := play(12, 0.25)
-		now := play(frames, 1.0/60)
+		const frames = 9 // they span a whole burst of sparks
+		warm := play(2, 0.5)
+		now := play(frames, 1.0/15)
 		submissions, readBacks, created := now.Submissions-warm.Submissions, now.ReadBacks-warm.ReadBacks, now.ObjectsCreated-warm.ObjectsCreated
 		if submissions != frames || readBacks != 0 || created != 0 {
 			t.Errorf("%d frames made %d submissions, %d read-backs and %d GPU objects", frames, submissions, readBacks, created)

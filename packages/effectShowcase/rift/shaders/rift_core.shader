@@ -16,7 +16,7 @@ const CRUST = 0.3;
 const CRUST_STEPS = 6.0;
 
 fn centre_line(x: f32) -> f32 {
-    return 0.5 * (rn_fbm2_jagged(vec2f(x * 1.1 + 3.4, 5.0), 2) - 0.5);
+    return 0.4 * (rn_fbm2_jagged(vec2f(x * 1.1 + 3.4, 5.0), 2) - 0.5);
 }
 
 // Roughly the metres from p to the outline of the tear; negative inside.
@@ -27,7 +27,7 @@ fn outline(p: vec2f) -> f32 {
     let lip = select(11.0, 47.0, across > 0.0);
     let jag = rn_fbm2_jagged(vec2f(p.x * 2.6 + across * 0.9 + lip, scene.time * 0.09 + lip), 4) - 0.5;
     let breath = 1.0 + 0.05 * sin(scene.time * 1.1);
-    let width = props.half_width * breath * (lens + 1.15 * jag * sqrt(lens));
+    let width = props.half_width * breath * (lens + 1.3 * jag * sqrt(lens));
     let beyond = max(abs(p.x) - props.half_length, 0.0);
     return select(abs(across) - max(width, 0.0), length(vec2f(beyond, across)), beyond > 0.0);
 }
@@ -107,7 +107,7 @@ fn fragment(f: Fragment) -> vec4f {
 
     // A lip thinner than a pixel is drawn wider and dimmer, so that it does not break up in the distance.
     let flicker = rn_noise2(vec2f(p.x * 2.5 + sign(p.y) * 9.0, scene.time * 5.0));
-    let thickness = 0.006 + 0.017 * flicker;
+    let thickness = 0.008 + 0.018 * flicker;
     let drawn = max(thickness, pixel * 0.7);
     let lip = exp(-edge * edge / (drawn * drawn)) * thickness / drawn;
     let sheath = exp(-abs(edge) * select(24.0, 70.0, edge < 0.0));

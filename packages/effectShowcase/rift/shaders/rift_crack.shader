@@ -30,7 +30,7 @@ fn fragment(f: Fragment) -> vec4f {
     let lag = rn_noise2(p * 0.5);
     let surges = 1.9 * surge(away * 0.3 - scene.time * 0.55 + lag) + 0.9 * surge(away * 0.75 - scene.time * 0.9 - lag);
     let flicker = 0.65 + 0.7 * rn_noise3(vec3f(p * 1.3, scene.time * 1.5));
-    let energy = (0.75 + surges) * flicker * exp(-away / props.reach) * (1.0 - smoothstep(0.7, 1.0, f.uv.x));
+    let energy = (0.62 + surges) * flicker * exp(-away / props.reach) * (1.0 - smoothstep(0.7, 1.0, f.uv.x));
 
     // Only the strongest stretches burn white; the rest cool to the glow's colour.
     let hot = mix(props.glow_color.rgb, vec3f(3.6, 3.3, 4.4), smoothstep(0.2, 1.3, energy));

@@ -32,7 +32,7 @@ fn fragment(f: Fragment) -> vec4f {
     let foot = 0.3 * exp(-y * 12.0);
     // A card fades where it would cut a rock, and when it is seen from above as a sliver.
     let unseen = zero_soft_fade(f, 1.2) * smoothstep(0.15, 0.6, abs(dot(f.normal, f.view)));
-    let coverage = body * rise * (0.15 + 0.85 * broad + 1.6 * wisps * (0.6 + 2.0 * y) + foot) * f.data0.a * unseen;
+    let coverage = body * rise * (0.18 + 0.95 * broad + 1.7 * wisps * (0.6 + 2.4 * y) + foot) * f.data0.a * unseen;
     // The densest wisps pale, as a flame's heart does.
     let color = mix(f.data0.rgb, vec3f(0.3, 0.36, 1.0) * length(f.data0.rgb), 0.7 * smoothstep(0.15, 0.7, coverage));
     return vec4f(color * coverage * props.gain, coverage);

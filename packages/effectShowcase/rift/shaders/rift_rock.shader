@@ -36,6 +36,6 @@ fn fragment(f: Fragment) -> vec4f {
     let grazing = pow(1.0 - saturate(dot(normal, f.view)), 3.0);
     let under = 0.1 * saturate(-normal.y) + (12.0 * facing + 6.0 * grazing) / (2.0 + dot(to_rift, to_rift));
     let flicker = 0.8 + 0.2 * sin(scene.time * 9.0 + variation * 40.0);
-    surface.emissive = props.glow_color.rgb * (seam * (1.6 * heat * flicker + 0.04) + under * surface.base_color);
+    surface.emissive = props.glow_color.rgb * (seam * (2.0 * heat * flicker + 0.04) + under * surface.base_color);
     return vec4f(zero_pbr_shade(f, surface), 1.0);
 }
