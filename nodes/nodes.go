@@ -14,7 +14,7 @@ var builtin []graph.Type
 func Builtin() []graph.Type { return slices.Clone(builtin) }
 
 // add lists a type as built in. Each file calls it from a package-level declaration.
-func add(t graph.Type) graph.Type {
+func add(t graph.Type) graph.Type { //nolint:unparam // The result lets a declaration make the call.
 	builtin = append(builtin, t)
 	return t
 }

@@ -73,7 +73,7 @@ func (p *Port) Accept(e *expr.Expr, label string, at diag.Span) (*expr.Expr, err
 			return nil, at.Errorf("%s takes a number or a vector, not %s", label, e.Type)
 		}
 		return e, nil
-	case e.Type != expr.Unknown && e.Type != p.Type && !(e.Type.Numeric() && p.Type.Numeric()):
+	case e.Type != expr.Unknown && e.Type != p.Type && (!e.Type.Numeric() || !p.Type.Numeric()):
 		return nil, at.Errorf("%s takes %s, not %s", label, p.Type, e.Type)
 	case p.Role == Color:
 		e, err = expr.ConvertColor(e, at)

@@ -43,5 +43,5 @@ func (j *Joined) Pieces(whole digest.Key) []*expr.Expr {
 // Moves reports whether g follows a simulation.
 func Moves(g geometry.Geometry) bool {
 	stream, isStream := g.Live.(Stream)
-	return g.Live != nil && !(isStream && stream.Info().Static)
+	return g.Live != nil && (!isStream || !stream.Info().Static)
 }

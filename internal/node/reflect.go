@@ -146,7 +146,7 @@ func parseRange(text string) (Range, error) {
 	from, lowErr := strconv.ParseFloat(cmp.Or(low, "-Inf"), 64)
 	to, highErr := strconv.ParseFloat(cmp.Or(high, "Inf"), 64)
 	if !ok || lowErr != nil || highErr != nil || from > to || math.IsNaN(from+to) {
-		return Range{}, fmt.Errorf("%q is not a range such as 0..1 or 0..", text)
+		return Range{}, fmt.Errorf("%q is not a range such as 0.. or 0..1", text)
 	}
 	return Between(from, to), nil
 }
