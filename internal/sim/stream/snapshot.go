@@ -2,6 +2,7 @@ package stream
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 // it computes every element, and its mask as a last column, and filters afterwards.
 type snapshotter struct {
 	packer *Packer
+	fields []*expr.Expr
 	names  []string    // of the packer's fields
 	shared [][2]string // attributes that equal a column of the shape, and that column
 	masked bool
@@ -45,8 +47,18 @@ func (s *Stream) take(ctx context.Context) (g geometry.Geometry, serial uint64, 
 		return t.taken, t.serial, clock, nil
 	}
 	changed, err := t.packer.update(ctx)
+	var (
+		columns  []geometry.Column
+		count    int
+		tooLarge *gpu.LimitError
+	)
+	if errors.As(err, &tooLarge) && len(t.fields) > 1 {
+		columns, count, err = t.takeSingly(ctx, &s.recipe)
+	} else if changed && err == nil {
+		columns, count, err = t.packer.takeColumns()
+	}
 	if changed && err == nil {
-		t.taken, err = t.assemble(&s.recipe)
+		t.taken, err = t.assemble(&s.recipe, columns, count)
 	}
 	if err != nil || s.schema.Static {
 		t.packer.Release()
@@ -78,7 +90,7 @@ func (r *recipe) newSnapshotter() (*snapshotter, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.packer = &Packer{root: r.root, plan: p}
+	t.packer, t.fields = &Packer{root: r.root, plan: p}, fields
 	return t, nil
 }
 
@@ -90,11 +102,26 @@ func (r *root) inShape(name string) bool {
 	return column && (stored || settled && !strings.HasPrefix(name, alongCurves))
 }
 
-func (t *snapshotter) assemble(r *recipe) (geometry.Geometry, error) {
-	columns, count, err := t.packer.takeColumns()
-	if err != nil {
-		return geometry.Geometry{}, err
+// takeSingly reads one column at a time, for points that are too many for one buffer to hold all their columns.
+func (t *snapshotter) takeSingly(ctx context.Context, r *recipe) (columns []geometry.Column, count int, err error) {
+	for i := range t.fields {
+		one := &Packer{root: r.root}
+		if one.plan, err = r.plan(t.fields[i:i+1], !t.masked, nil, 1); err != nil {
+			return nil, 0, err
+		}
+		var column []geometry.Column
+		if _, err = one.update(ctx); err == nil {
+			column, count, err = one.takeColumns()
+		}
+		if one.Release(); err != nil {
+			return nil, 0, err
+		}
+		columns = append(columns, column...)
 	}
+	return columns, count, nil
+}
+
+func (t *snapshotter) assemble(r *recipe, columns []geometry.Column, count int) (geometry.Geometry, error) {
 	shape := t.packer.shape
 	g := geometry.Geometry{Count: count}
 	if !r.loose {
