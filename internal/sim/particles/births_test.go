@@ -121,6 +121,24 @@ func TestStoresGrow(t *testing.T) {
 	})
 }
 
+func TestEachDiesOnTime(t *testing.T) {
+	everyStore(t, func(t player) {
+		r := t.system(``, `"rate": 600, "lifetime": "0.2 + 0.05 * clamp(@id % 5, 0, 4)"`, `force "acceleration": [0, -9, 0]`)
+		for step := 1; step <= 50; step += 7 {
+			var want []int32
+			for id := range 10 * step {
+				// Times are in six-hundredths of a second.
+				if 10*step-(id+1) < 120+30*(id%5) {
+					want = append(want, int32(id))
+				}
+			}
+			if got := r.seek(float64(step) * dt).points().ids(); !slices.Equal(got, want) {
+				t.Fatalf("at step %d the living are %v; want %v", step, got, want)
+			}
+		}
+	})
+}
+
 func TestCapacity(t *testing.T) {
 	bothBackends(t, func(t player) {
 		r := t.system(``, `"capacity": 10, "bursts": [{"time": 0, "count": 8}, {"time": 0.5, "count": 2000000000}, {"time": 1, "count": 9}]`)

@@ -31,7 +31,7 @@ type System struct {
 	family  family
 	clips   []schedule.Clip
 
-	longest float64 // seconds that a particle born now can live; may be +Inf
+	shortest, longest float64 // seconds that a particle born now can live; the latter may be +Inf
 	progress
 	work    store.Work
 	version uint64
@@ -39,11 +39,13 @@ type System struct {
 
 // progress is the part of a System's state that is not in its store.
 type progress struct {
-	player schedule.Player
-	step   int64
-	clock  expr.Clock
-	held   ledger
-	demand demand
+	player   schedule.Player
+	step     int64
+	clock    expr.Clock
+	held     ledger
+	young    ledger // the births that cannot die yet, all of which live at least youngFor seconds
+	youngFor float64
+	demand   demand
 }
 
 // Outputs are live geometry: the living, and the events of the latest step.
@@ -94,9 +96,10 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 	if err != nil {
 		return err
 	}
-	s.longest = math.Inf(1)
+	s.shortest, s.longest = 0, math.Inf(1)
 	if plan.Lifetime != nil {
-		s.longest = max(rules.Bound(plan.Lifetime, s.family.ranges(r.Moment)).High, 0)
+		lifetime := rules.Bound(plan.Lifetime, s.family.ranges(r.Moment))
+		s.shortest, s.longest = lifetime.Low, max(lifetime.High, 0)
 	}
 
 	// A ring needs every birth to be accepted, and a date by which it is dead.
@@ -177,8 +180,25 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 	}
 	s.held.retire(m.Step)
 	s.held.add(m.Step, births, s.longest*m.Rate)
+	w.Young = s.countYoung(m, births)
 	w.Held, w.Loose, w.Limit = s.held.held, s.longest > patience, s.limit(m, births)
 	return s.store.Step(w)
+}
+
+// countYoung returns how many of the latest births are sure to outlive this step, and then records the step's own.
+func (s *System) countYoung(m *node.Moment, births int64) int64 {
+	// A newborn may have lived a step already, and a ledger holds births for two more than it is asked to.
+	steps := min(s.shortest*m.Rate*(1-1e-5)-4, 1<<30)
+	if s.shortest < s.youngFor || steps < 0 {
+		s.young = ledger{entries: s.young.entries[:0]}
+	}
+	s.youngFor = s.shortest
+	s.young.retire(m.Step)
+	young := s.young.held
+	if steps >= 0 {
+		s.young.add(m.Step, births, steps)
+	}
+	return young
 }
 
 type checkpoint struct {
@@ -189,6 +209,7 @@ type checkpoint struct {
 func (p *progress) clone() progress {
 	c := *p
 	c.player, c.held, c.demand.expected = p.player.Clone(), p.held.clone(), p.demand.expected.clone()
+	c.young = p.young.clone()
 	return c
 }
 

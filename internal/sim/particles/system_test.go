@@ -100,6 +100,17 @@ func TestCoresChangeNothing(t *testing.T) {
 	}
 }
 
+// Together the columns are more than the software adapter holds in one buffer.
+func TestLargeSnapshot(t *testing.T) {
+	const count = 3500000
+	got := player{t, procgen.GPU, ""}.system(``, `"bursts": [{"time": 0, "count": 3500000}], "set": {"P": "vec3(@id)"}`).points().want(count, count)
+	for i, p := range got.vecs("P") {
+		if p[2] != float32(i) {
+			t.Fatalf("particle %d is at %v", i, p)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for want, nodes := range map[string]string{
 		`unknown attribute "haet"`: chain("p", `"set": {"heat": 1}`, `update "set": {"x": "@haet"}`),

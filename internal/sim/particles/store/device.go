@@ -152,7 +152,7 @@ func (s *onDevice) moveInto(state []*gpu.Buffer, capacity, head, count int) {
 
 // A pass is one dispatch of the step kernel. It mirrors the start of Step in step.wgsl.
 type pass struct {
-	old, births, head, firstID, skip uint32
+	old, births, head, firstID, skip, mortal uint32
 }
 
 func (s *onDevice) setClock(clock expr.Clock) {
@@ -176,7 +176,7 @@ func (s *onDevice) dispatch(p pass, row *rules.Row) error {
 			return err
 		}
 	}
-	words := append(s.uniforms[:0], p.old, p.births, p.head, uint32(s.capacity), p.firstID, p.skip, s.parents.Device.First, 0)
+	words := append(s.uniforms[:0], p.old, p.births, p.head, uint32(s.capacity), p.firstID, p.skip, s.parents.Device.First, p.mortal)
 	words = row.AppendWords(words)
 	for which, m := range s.machines {
 		words = m.AppendUniforms(words, s.tableBase[which])

@@ -49,8 +49,9 @@ func (s *packed) Reserve(particles int64) error {
 	s.compactor.release()
 	s.compactor = &compactor{Owner: gpu.Owner{Device: s.device}}
 	c := s.compactor
-	if c.spare, _, err = s.allocate(particles, words); err != nil {
-		return err
+	c.spare, _, c.Err = s.allocate(particles, words)
+	if c.Err != nil {
+		return c.Err
 	}
 
 	desc := gpu.KernelDesc{Label: "particles compact", Source: compactSource + countersSource, Entry: "mark", Workgroup: workgroup,
@@ -98,6 +99,9 @@ func (s *packed) compact() {
 }
 
 func (s *packed) Step(work *Work) error {
+	if s.compactor.Err != nil {
+		return s.compactor.Err
+	}
 	limit := cmp.Or(work.Limit, math.MaxInt64)
 	var births int64
 	for i := range work.Batches {
@@ -124,7 +128,7 @@ func (s *packed) Step(work *Work) error {
 	s.setClock(work.Clock)
 	if s.bound > 0 {
 		s.compact()
-		if err := s.dispatch(pass{old: uint32(s.bound)}, &work.Row); err != nil {
+		if err := s.dispatch(pass{old: uint32(s.bound), mortal: uint32(s.bound)}, &work.Row); err != nil {
 			return err
 		}
 	}

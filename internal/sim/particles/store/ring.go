@@ -49,12 +49,12 @@ func (s *ring) Step(work *Work) error {
 	}
 	s.setClock(work.Clock)
 	if len(work.Batches) == 0 {
-		return s.run(0, 0, &work.Row)
+		return s.run(0, 0, work.Young, &work.Row)
 	}
 	// The first batch shares the old particles' dispatch.
 	start := 0
 	for i := range work.Batches {
-		if err := s.run(start, int(work.Batches[i].Count), &work.Batches[i].Row); err != nil {
+		if err := s.run(start, int(work.Batches[i].Count), work.Young, &work.Batches[i].Row); err != nil {
 			return err
 		}
 		start = s.count
@@ -63,9 +63,10 @@ func (s *ring) Step(work *Work) error {
 }
 
 // run steps the particles from the start-th on, and adds births.
-func (s *ring) run(start, births int, row *rules.Row) error {
+func (s *ring) run(start, births int, young int64, row *rules.Row) error {
 	old, head := s.count-start, uint32((s.head+start)%s.capacity)
-	p := pass{old: uint32(old), births: uint32(births), head: head, firstID: uint32(s.born - int64(old)), skip: head % lineWords}
+	p := pass{old: uint32(old), births: uint32(births), head: head, firstID: uint32(s.born - int64(old)), skip: head % lineWords,
+		mortal: uint32(max(int64(old)-young, 0))}
 	s.count, s.born = s.count+births, s.born+int64(births)
 	return s.dispatch(p, row)
 }

@@ -86,16 +86,20 @@ func (s shader) describe(ring bool) (gpu.KernelDesc, error) {
 }
 
 // traffic writes the loads and stores. An old particle loads only what a kernel reads, and stores only what may have changed.
+// One that is too young to die does not even load its age, unless moving needs it.
 func (s shader) traffic() map[string]any {
 	age, move := &s.plan.Kernels[rules.Age], &s.plan.Kernels[rules.Move]
-	var declare, load, storeOld, storeHit, storeNew strings.Builder
+	var declare, load, loadMortal, storeOld, storeHit, storeNew strings.Builder
 	for i, column := range s.plan.Columns {
 		fmt.Fprintf(&declare, "var %s: %s;\n", local(i), column.Type.WGSL())
 		storeNew.WriteString(s.store(i))
 		read := rules.Input{Origin: rules.FromColumn, Index: i, Type: column.Type}
-		reads, writes := slices.Contains(age.Reads, read) || slices.Contains(move.Reads, read), slices.Contains(move.Writes, i)
-		if reads || writes && !column.OfHit {
-			fmt.Fprintf(&load, "%s = %s;\n", local(i), assemble(column.Type, func(c int) string { return s.word(i, c) }))
+		writes := slices.Contains(move.Writes, i)
+		fetch := fmt.Sprintf("%s = %s;\n", local(i), assemble(column.Type, func(c int) string { return s.word(i, c) }))
+		if slices.Contains(move.Reads, read) || writes && !column.OfHit {
+			load.WriteString(fetch)
+		} else if slices.Contains(age.Reads, read) {
+			loadMortal.WriteString(fetch)
 		}
 		switch {
 		case i == rules.LeadColumn:
@@ -111,7 +115,7 @@ func (s shader) traffic() map[string]any {
 		fmt.Fprintf(&load, "%s = bitcast<i32>(%s - 1u);\n", local(hit), step)
 		fmt.Fprintf(&storeOld, "if %s == bitcast<i32>(%s) {\n%s}\n", local(hit), step, &storeHit)
 	}
-	return map[string]any{"Declare": &declare, "LoadOld": &load, "StoreOld": &storeOld, "StoreNew": &storeNew}
+	return map[string]any{"Declare": &declare, "LoadOld": &load, "LoadMortal": &loadMortal, "StoreOld": &storeOld, "StoreNew": &storeNew}
 }
 
 func (s shader) body(k *rules.Kernel, firstWord int) string {

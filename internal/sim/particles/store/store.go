@@ -46,6 +46,8 @@ type Work struct {
 	// whose longest possible life is not over. Loose tells that the truth may be far less.
 	Held  int64
 	Loose bool
+	// Young is how many of the latest births before this step are sure to outlive it.
+	Young int64
 }
 
 // A Batch is births that share a Row. With parents, birth n inherits from parent Row.First + n / Row.Total.

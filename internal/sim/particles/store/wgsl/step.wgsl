@@ -9,7 +9,7 @@ struct Step {
     first_id: u32,    // of the particle at head
     skip: u32,        // idle threads in front, which keep every subgroup's words in whole cache lines
     parent_base: u32, // the first parent's record
-    unused: u32,
+    mortal: u32,      // of the old, the first so many may be dead by the end of the step
     row: array<vec4u, 3>,
     words: array<vec4u, {{.Words}}>,
 }
@@ -53,8 +53,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     if i < old {
         // The dead are loaded and stored like the living: no load then waits for another, and whole lines are written.
         {{.LoadOld}}
-        let was = lead;
-        {{.Age}}
+        var was = lead;
+        if i < this_step.mortal {
+            {{.LoadMortal}}
+            was = lead;
+            {{.Age}}
+        }
         if lead >= 0.0 {
             {{.Move}}
         }
