@@ -12,8 +12,14 @@ import (
 )
 
 // schedule turns the emitter's ports into clips.
-func (s *System) schedule(m *node.Moment) error {
-	e := s.emitter
+func (s *System) schedule(r *node.Run) error {
+	e, m := s.emitter, r.Moment
+	if m.Loop > 0 && e.Start >= m.Loop {
+		r.Warn(e.Locate("start").Warnf("%q starts at %g s, but the loop ends at %g s", e.Name, e.Start, m.Loop))
+	}
+	if last := len(e.Bursts) - 1; m.Loop > 0 && last >= 0 && e.Bursts[last].Time > m.Loop {
+		r.Warn(e.Locate("bursts").Warnf("the burst at %g s never happens, because the loop ends at %g s", e.Bursts[last].Time, m.Loop))
+	}
 	s.clips = nil
 	if e.From != nil {
 		if s.family.live == nil {

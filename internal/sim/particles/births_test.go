@@ -139,6 +139,13 @@ func TestEachDiesOnTime(t *testing.T) {
 	})
 }
 
+func TestWarnsOfBirthsAfterTheLoop(t *testing.T) {
+	r := player{T: t}.system(`"loop": 1,`, `"rate": 9, "start": 1, "bursts": [{"time": 1.5, "count": 3}]`).seek(3)
+	if r.points().want(0, 0); len(r.Warnings()) != 2 {
+		t.Errorf("warnings: %v", r.Warnings())
+	}
+}
+
 func TestCapacity(t *testing.T) {
 	bothBackends(t, func(t player) {
 		r := t.system(``, `"capacity": 10, "bursts": [{"time": 0, "count": 8}, {"time": 0.5, "count": 2000000000}, {"time": 1, "count": 9}]`)

@@ -59,7 +59,8 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 		return err
 	}
 	f.sort(times[0].Floats, e, r.Moment)
-	f.points = f.points.With(rules.Cue, times[0])
+	ids, _ := f.points.Lookup("id")
+	f.points = f.points.With("id", ids).With(rules.Cue, times[0])
 	f.types = map[string]expr.Type{}
 	for _, a := range f.points.Attributes {
 		f.types[a.Name] = expr.Type(a.Type)
@@ -97,7 +98,7 @@ func (f *family) adoptLive(live *stream.Stream, at *expr.Expr, e *rules.Emitter,
 			return e.Locate("at").Errorf(`an event bears when it happens, so "at" is only for ordinary points`)
 		}
 		f.live, f.types = live, live.Types()
-		f.types[rules.Since] = expr.Float
+		f.types["id"] = expr.Int
 		return nil
 	}
 	b := expr.Builder{At: e.Locate("at")}

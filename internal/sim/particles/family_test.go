@@ -41,11 +41,14 @@ func TestBirthsFromDeaths(t *testing.T) {
 func TestBirthsFromPoints(t *testing.T) {
 	const spots = `"spots": {"type": "points.list", "positions": [[0.505, 0, 0], [0.1, 1, 0], [0.51, 2, 0], [7, 3, 0]]}`
 	everyStore(t, func(t player) {
-		r := t.play(graph(`"loop": 1,`, spots, chain("p", `"from": "spots", "at": "@P.x", "perEvent": 2, "lifetime": 5, "set": {"t": "$loopTime"}`+t.ports)))
+		r := t.play(graph(`"loop": 1,`, spots, chain("p", `"from": "spots", "at": "@P.x", "perEvent": 2, "lifetime": 5, "set": {"t": "$loopTime", "parent": "@parent"}`+t.ports)))
 		got := r.seek(1.25).points().want(8, 8)
 		for i, want := range []float64{0.1, 0.505, 0.51, 0.1} {
 			t.near("x", got.vecs("P")[2*i+1][0], want, 1e-6)
 			t.near("birth time", got.floats("t")[2*i+1], want, 1e-6)
+		}
+		if parents := got.column("parent").Ints; !slices.Equal(parents, []int32{1, 1, 0, 0, 2, 2, 1, 1}) {
+			t.Errorf("parents %v", parents)
 		}
 		t.play(graph(``, spots, chain("p", `"from": "spots"`+t.ports))).points().want(4, 4)
 	})
@@ -62,9 +65,9 @@ func TestBirthsFromLivePoints(t *testing.T) {
 
 func TestFilteredEventsAndCapacity(t *testing.T) {
 	bothBackends(t, func(t player) {
-		got := t.play(graph(``, chain("a", `"bursts": [{"time": 0, "count": 10}], "lifetime": 0.1, "set": {"n": "@id"}`),
+		got := t.play(graph(``, chain("a", `"bursts": [{"time": 0, "count": 10}], "lifetime": 0.1`),
 			`"odd": {"type": "geometry.filter", "geometry": "a.deaths", "keep": "@id % 2 == 1"}`,
-			chain("p", `"from": "odd", "perEvent": 2, "capacity": 5`))).seek(0.5).points().want(5, 5)
+			chain("p", `"from": "odd", "perEvent": 2, "capacity": 5, "set": {"n": "@parent"}`))).seek(0.5).points().want(5, 5)
 		if n := got.column("n").Ints; got.dropped != 5 || !slices.Equal(n, []int32{1, 1, 3, 3, 5}) {
 			t.Errorf("%d dropped; parents %v", got.dropped, n)
 		}

@@ -113,6 +113,15 @@ func TestFrictionAndRest(t *testing.T) {
 	})
 }
 
+func TestMovingSolidStrikes(t *testing.T) {
+	bothBackends(t, func(t player) {
+		got := t.system(``, one+`, "set": {"P": [2.55, 0.2, 0]}`,
+			`collide "shape": "box", "size": [0.1, 1, 1], "center": ["100 * $time", 0, 0], "bounce": 0.5`, `collide "center": [0, -1, 0]`).seek(0.1).points()
+		t.nearVec("v", got.vecs("v")[0], vec.Vec3{150, 0, 0}, 1e-2)
+		t.nearVec("P", got.vecs("P")[0], vec.Vec3{2.55 + 150*0.075, 0.2, 0}, 1e-2)
+	})
+}
+
 func TestTwoWallsInOneStep(t *testing.T) {
 	everyStore(t, func(t player) {
 		got := t.system(``, one+`, "set": {"P": [0.2, 0.5, 0], "v": [-60, -60, 0]}`,

@@ -63,7 +63,7 @@ func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
 	if err := s.lower(r, p); err != nil {
 		return Outputs{}, err
 	}
-	if err := s.schedule(r.Moment); err != nil {
+	if err := s.schedule(r); err != nil {
 		return Outputs{}, err
 	}
 	if err := s.family.bind(s.plan.Inherited, s.device); err != nil {

@@ -25,6 +25,12 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 		}
 	}
 
+	// @parent is the parent's id, unless it has an attribute of that name. It is kept only if it is set.
+	offersParent := e.From != nil && s.values["parent"] == nil
+	if offersParent {
+		s.values["parent"] = input(parentPrefix+"id", expr.Int)
+	}
+
 	nth := input(birthName, expr.Int)
 	index := s.Add(row("#first"), nth)
 	if e.From != nil {
@@ -62,6 +68,9 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 	needLifetime()
 	for name, t := range l.widened {
 		s.values[name] = s.Convert(s.values[name], t)
+	}
+	if offersParent && !slices.ContainsFunc(e.Set, func(a Assignment) bool { return a.Name == "parent" }) {
+		delete(s.values, "parent")
 	}
 	for name := range computed {
 		delete(s.values, name)

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/procgen/procgen/internal/expr"
+import (
+	"cmp"
+
+	"github.com/procgen/procgen/internal/expr"
+)
 
 const (
 	// miss is the fraction of its path at which a particle meets a solid that it does not meet.
@@ -26,6 +30,7 @@ type surface interface {
 type solid struct {
 	surface
 	bounce, friction, restSpeed *expr.Expr
+	velocity                    *expr.Expr // nil if it stands still
 }
 
 func (m *mover) solid(c Collider) solid {
@@ -41,7 +46,27 @@ func (m *mover) solid(c Collider) solid {
 		normal := m.unit(m.resolve(c.Normal))
 		outline = plane{m.scope, normal, m.Add(m.dot(center, normal), radius)}
 	}
-	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed)}
+	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed), m.velocity(c.Center, center)}
+}
+
+// velocity returns how fast a center that follows the clock has moved over the step, or nil.
+func (m *mover) velocity(center, now *expr.Expr) *expr.Expr {
+	if center.Uses&expr.UsesClock == 0 {
+		return nil
+	}
+	earlier, dt := m.clone(), clock("dt")
+	earlier.clock["time"], earlier.clock["loopTime"] = m.Sub(clock("time"), dt), m.Sub(clock("loopTime"), dt)
+	earlier.clock["origin"] = row("#wasAt")
+	return m.Div(m.Sub(now, earlier.resolve(center)), dt)
+}
+
+// sweepFor sweeps a particle of velocity v for the seconds that are left of the step, as the solid sees it
+// from where the step's end finds it.
+func (m *mover) sweepFor(s solid, p, v, left *expr.Expr) (fraction, normal *expr.Expr) {
+	if s.velocity != nil {
+		p, v = m.Add(p, m.Mul(s.velocity, left)), m.Sub(v, s.velocity)
+	}
+	return s.sweep(p, m.Mul(v, left))
 }
 
 // collide sweeps the particle from surface to surface, taking the nearest each time.
@@ -59,16 +84,24 @@ func (m *mover) collide() {
 	}
 	for sweep := range sweeps {
 		d := m.Mul(v, left)
-		t, n, met := m.nearest(p, d)
+		t, n, met := m.nearest(p, v, left)
 		meets := m.Call("<=", t, one)
 		t = m.Call("min", t, one)
 		p, left = m.Add(p, m.Mul(d, t)), m.Mul(left, m.Sub(one, t))
 
-		into := m.dot(v, n)
+		relative := v
+		if met.velocity != nil {
+			relative = m.Sub(v, met.velocity)
+		}
+		into := m.dot(relative, n)
 		bounces := m.and(meets, m.atLeast(m.Call("-", into), met.restSpeed))
-		along := m.Mul(m.Sub(v, m.Mul(n, into)), m.Sub(one, met.friction))
+		along := m.Mul(m.Sub(relative, m.Mul(n, into)), m.Sub(one, met.friction))
 		along = m.If(m.less(m.dot(along, along), m.Float(still*still)), m.Vec(0, 0, 0), along)
-		v = m.If(meets, m.Sub(along, m.Mul(n, m.If(bounces, m.Mul(into, met.bounce), zero))), v)
+		away := m.Sub(along, m.Mul(n, m.If(bounces, m.Mul(into, met.bounce), zero)))
+		if met.velocity != nil {
+			away = m.Add(away, met.velocity)
+		}
+		v = m.If(meets, away, v)
 
 		lived := m.Div(left, clock("dt"))
 		gap := m.Mul(m.Float(skin), m.Add(one, m.dot(m.Call("abs", p), m.Call("abs", n))))
@@ -84,7 +117,7 @@ func (m *mover) collide() {
 		p = m.Add(p, m.Mul(v, left))
 	}
 
-	// This frees a particle that was born inside a solid, or that a moving one has overtaken.
+	// This frees a particle that was born inside a solid, or that a growing or turning one has overtaken.
 	free := p
 	for _, solid := range m.solids {
 		free = solid.eject(free)
@@ -98,16 +131,19 @@ func (m *mover) collide() {
 }
 
 // nearest returns where a path first enters any solid, and that solid's response.
-func (m *mover) nearest(p, d *expr.Expr) (t, n *expr.Expr, met solid) {
+func (m *mover) nearest(p, v, left *expr.Expr) (t, n *expr.Expr, met solid) {
 	met = m.solids[0]
-	t, n = met.sweep(p, d)
+	t, n = m.sweepFor(met, p, v, left)
 	for _, next := range m.solids[1:] {
-		nextT, nextN := next.sweep(p, d)
+		nextT, nextN := m.sweepFor(next, p, v, left)
 		sooner := m.less(nextT, t)
 		t, n = m.If(sooner, nextT, t), m.If(sooner, nextN, n)
 		met.bounce = m.If(sooner, next.bounce, met.bounce)
 		met.friction = m.If(sooner, next.friction, met.friction)
 		met.restSpeed = m.If(sooner, next.restSpeed, met.restSpeed)
+		if rest := m.Vec(0, 0, 0); met.velocity != nil || next.velocity != nil {
+			met.velocity = m.If(sooner, cmp.Or(next.velocity, rest), cmp.Or(met.velocity, rest))
+		}
 	}
 	return t, n, met
 }
