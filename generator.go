@@ -39,6 +39,8 @@ type Generator struct {
 	step     int64   // where the clock stands, or stood before an error
 	fraction float64 // of a step that has been advanced but not yet simulated
 	closed   bool
+
+	overflows diag.List // the births that the last Outputs found dropped
 }
 
 var errClosed = errors.New("the generator is closed")
@@ -126,9 +128,9 @@ func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
 	return g.composer.Frame(ctx, g.place)
 }
 
-// Warnings returns those of the program, and of the nodes that have run.
+// Warnings returns those of the program, of the nodes that have run, and of births that Outputs found dropped.
 func (g *Generator) Warnings() diag.List {
-	return slices.Concat(g.program.warnings, g.in.Warnings()).Sorted()
+	return slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows).Sorted()
 }
 
 // Close releases what the generator holds on the GPU.

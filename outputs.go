@@ -43,6 +43,7 @@ func (g *Generator) Outputs(ctx context.Context) ([]Output, error) {
 		return nil, err
 	}
 	outputs := make([]Output, len(tasks))
+	g.overflows = nil
 	for i, t := range tasks {
 		var err error
 		if outputs[i], err = g.output(ctx, t); err != nil {
@@ -66,7 +67,10 @@ func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error)
 		}
 	}
 	live, _ := e.Object.(geometry.Geometry)
-	err = o.count(ctx, live)
+	if err = o.count(ctx, live); o.Dropped > 0 {
+		g.overflows = append(g.overflows, t.Node.At.Warnf("output %q has lost %d births for lack of capacity", o.Name, o.Dropped).
+			Hintf(`give its emitter a larger "capacity"`))
+	}
 	return o, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/procgen/procgen/vec"
@@ -149,11 +150,14 @@ func TestWarnsOfBirthsAfterTheLoop(t *testing.T) {
 func TestCapacity(t *testing.T) {
 	bothBackends(t, func(t player) {
 		r := t.system(``, `"capacity": 10, "bursts": [{"time": 0, "count": 8}, {"time": 0.5, "count": 2000000000}, {"time": 1, "count": 9}]`)
+		if r.seek(0.25).points(); len(r.Warnings()) != 1 {
+			t.Errorf("warnings: %v", r.Warnings())
+		}
 		got := r.seek(1).points().want(18, 10)
 		if got.dropped != 2000000000-2+1 || got.ids()[0] != 8 || got.ids()[9] != 17 {
 			t.Errorf("%d dropped, ids %v", got.dropped, got.ids())
 		}
-		if len(r.Warnings()) != 1 {
+		if !strings.Contains(r.Warnings().Error(), "lost 1999999999 births") {
 			t.Errorf("warnings: %v", r.Warnings())
 		}
 		exact := t.system(`"loop": 2,`, `"capacity": 100, "rate": 100`).seek(3)

@@ -46,6 +46,10 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 	if live, ok := f.points.Live.(*stream.Stream); ok && !live.Info().Static {
 		return f.adoptLive(live, at, e, r.Moment)
 	}
+	if _, merged := f.points.Live.(*node.Joined); merged {
+		return e.Locate("from").Errorf("the parents cannot be a merge that holds a simulation").
+			Hintf("give each part an emitter of its own, and merge their particles")
+	}
 	if f.points.Live != nil {
 		if f.points, err = f.points.Live.Snapshot(r); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -60,6 +61,19 @@ func TestBirthsFromLivePoints(t *testing.T) {
 		got := t.play(graph(``, rockets, chain("p", `"from": "rockets", "at": "0.5 + 0.25 * @id", "set": {"v": 0}`))).seek(1).points().want(2, 2)
 		t.near("y", got.vecs("P")[1][1], 4.5, 1e-4)
 		t.play(graph(``, rockets, chain("p", `"from": "rockets", "at": "$loopTime", "lifetime": 0.5`))).seek(1).points().want(122, 60)
+	})
+}
+
+// A solver's points are on the GPU whichever back end their children are on.
+func TestBirthsFromASolver(t *testing.T) {
+	bothBackends(t, func(t player) {
+		c := graphtest.Case{Backend: t.backend, Time: 1,
+			Files: map[string]string{"rise.computeShader": "#binding P read_write\nfn solve(i: u32) { P[3u * i + 1u] += params.dt; }"},
+			Graph: graph(``, `"seeds": {"type": "points.create", "count": 3, "P": "vec3(@id, 0, 0)"}`,
+				`"rising": {"type": "sim.shader", "geometry": "seeds", "shader": "rise"}`, chain("p", `"from": "rising", "at": "0.25 * (1 + @id)"`))}
+		for i, p := range (run{c.Generator(t.T), t.T}).points().want(3, 3).vecs("P") {
+			t.nearVec("P", p, vec.Vec3{float32(i), 0.25 * float32(1+i), 0}, 1e-5)
+		}
 	})
 }
 

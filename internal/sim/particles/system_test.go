@@ -123,6 +123,7 @@ func TestErrors(t *testing.T) {
 		`the rate at`:              chain("p", `"rate": "sqrt(-$time)"`),
 		`there is no "from"`:       chain("p", `"at": 1`),
 		`takes no rate or bursts`:  chain("a", `"rate": 1`) + "," + chain("p", `"from": "a.hits", "rate": 1`),
+		`cannot be a merge`:        chain("a", `"rate": 1`) + `, "both": {"type": "geometry.merge", "geometry": ["a.hits", "a.deaths"]},` + chain("p", `"from": "both"`),
 		`normal cannot be zero`:    chain("p", `"rate": 1`, `collide "normal": [0, 0, 0]`),
 		`raise it with --memory`:   chain("p", `"bursts": [{"time": 0, "count": 2000000000}]`),
 		`over the memory limit of`: chain("p", `"rate": 1e30`),

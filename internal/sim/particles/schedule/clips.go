@@ -16,31 +16,32 @@ type Stream struct {
 // maxBirths keeps a step's births far inside an int64.
 const maxBirths = 1e15
 
-func (s *Stream) due(runs []Run, w *window, c *cursor) ([]Run, error) {
+func (s *Stream) due(runs []Run, w *window, c *cursor) []Run {
 	from, to := max(w.from, s.Start), min(w.to, s.End, w.end)
 	if w.opening {
 		// A prewarm may begin in mid-pass. The births before it never happen, but they set the phase.
 		from = s.Start
 	}
 	if !(to > from) {
-		return runs, nil
+		return runs
 	}
 	if !c.begun || c.pass != w.pass {
 		*c = cursor{pass: w.pass, begun: true}
 	}
 	gained := s.integrate(w, from, to)
 	if !(gained < maxBirths) {
-		return nil, fmt.Errorf("the rate at %.6g s is %g births a second", w.offset+to, gained/(to-from))
+		w.err = fmt.Errorf("the rate at %.6g s is %g births a second", w.offset+to, gained/(to-from))
+		return runs
 	}
 	rate, before, first := gained/(to-from), c.integral, c.born
 	c.integral += gained
 	c.born = max(c.born, int64(c.integral*(1+1e-12)+rate*w.slack))
 	if c.born == first || w.opening {
-		return runs, nil
+		return runs
 	}
 	r := w.run(min(from+(float64(first+1)-before)/rate, to), c.born-first)
 	r.Spacing, r.First, r.Total = min(w.rate/rate, 1), first, 1
-	return append(runs, r), nil
+	return append(runs, r)
 }
 
 // integrate uses two-point Gauss–Legendre quadrature on pieces of at most a step. That is exact for cubics,
@@ -87,7 +88,7 @@ type Bursts struct {
 	Counts []int64
 }
 
-func (b *Bursts) due(runs []Run, w *window, _ *cursor) ([]Run, error) {
+func (b *Bursts) due(runs []Run, w *window, _ *cursor) []Run {
 	for i, end := w.within(b.Times); i < end; i++ {
 		if b.Counts[i] > 0 {
 			r := w.run(b.Times[i], b.Counts[i])
@@ -95,7 +96,7 @@ func (b *Bursts) due(runs []Run, w *window, _ *cursor) ([]Run, error) {
 			runs = append(runs, r)
 		}
 	}
-	return runs, nil
+	return runs
 }
 
 func (b *Bursts) peak(span, loop float64) float64 {
@@ -109,13 +110,13 @@ type Cues struct {
 	Each  int64
 }
 
-func (c *Cues) due(runs []Run, w *window, _ *cursor) ([]Run, error) {
+func (c *Cues) due(runs []Run, w *window, _ *cursor) []Run {
 	if first, end := w.within(c.Times); end > first && c.Each > 0 {
 		r := w.run(c.Times[first], int64(end-first)*c.Each)
 		r.First, r.Total = int64(first), c.Each
 		runs = append(runs, r)
 	}
-	return runs, nil
+	return runs
 }
 
 func (c *Cues) peak(span, loop float64) float64 {

@@ -28,7 +28,7 @@ type Run struct {
 // or the generator's whole life if it does not loop.
 type Clip interface {
 	// due appends the births that fall in w.
-	due(runs []Run, w *window, c *cursor) ([]Run, error)
+	due(runs []Run, w *window, c *cursor) []Run
 	// peak bounds the births in any span of seconds, or returns +Inf.
 	peak(span, loop float64) float64
 }
@@ -43,6 +43,8 @@ type window struct {
 	offset   float64 // $time at the pass's start
 	loops    bool
 	opening  bool // the generator's first moment, in which from equals to
+
+	err error // set by a clip that cannot tell its births
 }
 
 // run starts a Run whose first birth is at a time in the pass.
@@ -126,12 +128,11 @@ func (p *Player) Step(clips []Clip, m *node.Moment) ([]Run, error) {
 		for i, clip := range clips {
 			p.window = w
 			had := len(p.runs)
-			runs, err := clip.due(p.runs, &p.window, &p.cursors[i])
-			if err != nil {
-				return nil, err
+			if p.runs = clip.due(p.runs, &p.window, &p.cursors[i]); p.window.err != nil {
+				return nil, p.window.err
 			}
-			for p.runs = runs; had < len(runs); had++ {
-				runs[had].Clip = i
+			for ; had < len(p.runs); had++ {
+				p.runs[had].Clip = i
 			}
 		}
 		p.interleave(passStart)

@@ -52,8 +52,9 @@ type binding struct {
 
 // counters mirrors Counters in counters.wgsl.
 type counters struct {
-	born, asked               int64
-	count, batch, room, dying uint32
+	born, asked int64
+	count       uint32
+	_           [3]uint32
 }
 
 const (
