@@ -41,7 +41,7 @@ fn sheet(q: vec2f, depth: f32) -> vec2f {
     let cloud = rn_fbm2(twisted + 0.7 * warp, 5);
     let body = smoothstep(0.4, 0.85, cloud);
     let ridge = saturate(1.0 - 7.0 * abs(cloud - 0.63));
-    return vec2f(body * body, pow(ridge, 7.0) * smoothstep(0.45, 0.85, warp));
+    return vec2f(body * body, pow(ridge, 10.0) * smoothstep(0.45, 0.85, warp));
 }
 
 // slant is how far the view ray moves across the plane for each metre that it sinks.
@@ -54,10 +54,10 @@ fn abyss(p: vec2f, slant: vec2f) -> vec3f {
         let nearness = exp(-0.4 * depth);
         // Distance turns a cloud from the middle colour toward the hot one's blue.
         let cloud = props.mid_color.rgb * mix(normalize(props.hot_color.rgb + 1e-6), vec3f(1.0), nearness);
-        light = mix(light, cloud * 1.8, s.x * 0.7) + props.hot_color.rgb * s.y * nearness * 1.0;
+        light = mix(light, cloud * 1.8, s.x * 0.7) + props.hot_color.rgb * s.y * nearness;
     }
     let core = (p.y - centre_line(p.x)) / (0.4 * props.half_width);
-    return light * (1.0 - 0.7 * exp(-core * core));
+    return light * (1.0 - 0.8 * exp(-core * core));
 }
 
 // The face of the crust, where the view ray meets it, and how much of the pixel it covers.

@@ -10,19 +10,20 @@ fn fragment(f: Fragment) -> vec4f {
     let variation = f.data0.y;
 
     // The pattern follows the uv, so it tumbles with the chunk.
-    let p = vec3f(f.uv * vec2f(6.0, 3.0), 0.0) + variation * 37.0;
-    let grain = rn_noise3(p * 5.0 + 9.0);
-    let veins = 2.0 * rn_noise3(p * 0.8 + 0.16 * grain) - 1.0;
+    let p = f.uv * vec2f(6.0, 3.0);
+    let grain = rn_fbm2(p * 5.0, 3);
+    let q = vec3f(p + 0.3 * grain, variation * 5.0);
+    let veins = 2.0 * rn_noise3(q) - 1.0;
 
     // Dividing by the slope keeps a seam thin where the noise is flat. One under a pixel wide is drawn wider and dimmer.
-    let footprint = max(length(fwidth(p.xy)), 1e-6);
-    let slope = max(fwidth(veins) / footprint, 0.05);
-    let sharpness = min(1.0, 0.045 / footprint);
+    let beside = 2.0 * vec2f(rn_noise3(q + vec3f(0.1, 0.0, 0.0)), rn_noise3(q + vec3f(0.0, 0.1, 0.0))) - 1.0;
+    let slope = max(length(beside - veins) / 0.1, 0.1) * (0.35 + 0.9 * grain);
+    let sharpness = 0.045 / max(length(fwidth(p)), 0.045);
     let seam = pow(saturate(1.0 - abs(veins) * sharpness / slope), 30.0) * sharpness;
 
     // Leaning toward the normal of the triangle gives the stone its fractured faces.
     let facet = zero_unit(cross(dpdy(f.world), dpdx(f.world)), f.normal);
-    let chipped = zero_bump(f, 0.006 * sharpness * abs(2.0 * grain - 1.0));
+    let chipped = mix(f.normal, zero_bump(f, 0.022 * grain), sharpness * sharpness);
     let normal = normalize(mix(chipped, facet * sign(dot(facet, f.view)), 0.45));
 
     var surface = zero_pbr_surface(f);
