@@ -68,7 +68,7 @@ func Signature(files map[string]node.File) (node.Signature, error) {
 	spec, _, err := Spec{Shader: files["shader"], File: files["file"]}.withFile()
 	_, shaderKnown := files["shader"]
 	_, fileKnown := files["file"]
-	if err != nil || spec.Shader.Name == "" && !(shaderKnown && fileKnown) {
+	if err != nil || spec.Shader.Name == "" && (!shaderKnown || !fileKnown) {
 		return node.Signature{}, err
 	}
 	shader, err := loadShader(spec.Shader, true)
