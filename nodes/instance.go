@@ -13,12 +13,18 @@ type instanceIn struct {
 	Geometry geometry.Geometry   `port:"geometry,required,live" doc:"Points to place copies at, by their @P, @orient and @scale."`
 	Mesh     []geometry.Geometry `port:"mesh,required" doc:"What to place: one geometry, or a list to choose from."`
 	Variant  field.Int           `port:"variant" default:"0" doc:"Which of the list each point takes, from 0. It wraps round, so @id takes each in turn."`
+	Unpack   bool                `port:"unpack" default:"false" doc:"Takes as the list the meshes that mesh itself places, such as a fracture's pieces."`
 }
 
 var _ = add(graph.Define("geometry.instance", "Places a mesh at each point without copying it. The point's colour and lanes reach the material.",
 	func(c *graph.Context, in instanceIn) (geometryOut, error) {
 		if len(in.Mesh) == 0 {
 			return geometryOut{}, c.Errorf("mesh", "the list of meshes is empty")
+		}
+		if in.Unpack {
+			if in.Mesh = placedBy(in.Mesh); len(in.Mesh) == 0 {
+				return geometryOut{}, nil
+			}
 		}
 		g := in.Geometry
 		if live, ok := g.Live.(node.Stream); ok && live.Info().Topology {
@@ -43,6 +49,16 @@ var _ = add(graph.Define("geometry.instance", "Places a mesh at each point witho
 		wrapped := field.Call("%", field.Add(field.Call("%", in.Variant, n), n), n)
 		return geometryResult(c.Set(g, geometry.PrototypeIndex, wrapped))
 	}))
+
+// placedBy returns each geometry's prototypes, or itself if it has points but no prototypes.
+func placedBy(list []geometry.Geometry) (placed []geometry.Geometry) {
+	for _, g := range list {
+		if placed = append(placed, g.Prototypes...); len(g.Prototypes) == 0 && g.Count > 0 {
+			placed = append(placed, g)
+		}
+	}
+	return placed
+}
 
 type realizeIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Instances, at any depth. Anything else passes through."`

@@ -41,15 +41,6 @@ type pointsScatterIn struct {
 	MinDistance float32           `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"A point is removed if an earlier one that stays is nearer than this, in metres."`
 }
 
-func (in pointsScatterIn) keepsAll() bool {
-	e, err := expr.Held(in.Density)
-	if err != nil || in.MinDistance > 0 {
-		return false
-	}
-	density, constant := e.Constant()
-	return constant && density.F[0] >= 1
-}
-
 var _ = add(graph.Define("points.scatter", "Spreads points evenly by area over a surface, with the attributes that it has there.",
 	func(c *graph.Context, in pointsScatterIn) (geometryOut, error) {
 		surface, err := instances.Realize(c, in.Geometry)
@@ -63,18 +54,25 @@ var _ = add(graph.Define("points.scatter", "Spreads points evenly by area over a
 		if g.Count < in.Count && surface.Count > 0 {
 			c.Warnf("geometry", "this has no surface to scatter points on")
 		}
-		if in.keepsAll() {
-			return geometryOut{g}, nil
-		}
-		density, err := c.Eval(g, in.Density)
-		if err != nil {
-			return geometryOut{}, err
-		}
-		keep := points.Chance(density.Floats, uint32(in.Seed))
-		if in.MinDistance > 0 {
-			if err := points.Space(c, g.Positions(), keep, in.MinDistance); err != nil {
-				return geometryOut{}, err
-			}
-		}
-		return geometryResult(table.Filter(c, g, keep, false))
+		return geometryResult(thin(c, g, in.Density, in.MinDistance, in.Seed))
 	}))
+
+// thin removes points by chance, and then those that crowd an earlier one.
+func thin(c *graph.Context, g geometry.Geometry, density field.Float, minDistance float32, seed graph.Seed) (geometry.Geometry, error) {
+	if e, err := expr.Held(density); err == nil && minDistance == 0 {
+		if value, constant := e.Constant(); constant && value.F[0] >= 1 {
+			return g, nil
+		}
+	}
+	likelihood, err := c.Eval(g, density)
+	if err != nil {
+		return g, err
+	}
+	keep := points.Chance(likelihood.Floats, uint32(seed))
+	if minDistance > 0 {
+		if err := points.Space(c, g.Positions(), keep, minDistance); err != nil {
+			return g, err
+		}
+	}
+	return table.Filter(c, g, keep, false)
+}

@@ -1,10 +1,12 @@
 package meshes
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/noise"
 	"github.com/procgen/procgen/vec"
 )
@@ -92,4 +94,15 @@ func welded(triangles []uint32, first []int32) []uint32 {
 		out[corner] = uint32(first[point])
 	}
 	return out
+}
+
+// Closed reports whether each edge of g's triangles, taken by position, is run along as often one way as the other.
+func Closed(g geometry.Geometry) bool {
+	shut := welded(g.Triangles, coincident(g.Positions()))
+	e := findEdges(g.Positions(), shut)
+	balance := make([]int32, len(e.ends))
+	for corner, edge := range e.after {
+		balance[edge] += int32(cmp.Compare(shut[corner], shut[nextCorner(corner)]))
+	}
+	return !slices.ContainsFunc(balance, func(n int32) bool { return n != 0 })
 }

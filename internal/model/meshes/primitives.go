@@ -75,13 +75,16 @@ func Quad(size vec.Vec2) geometry.Geometry {
 	return cards(vec.Vec3{size[0], size[1]}, 0, [2]vec.Vec3{{1, 0, 0}, {0, 1, 0}})
 }
 
+// boxAxes holds right and up for each face of a box: +X, −X, +Y, −Y, +Z and −Z.
+var boxAxes = [][2]vec.Vec3{
+	{{0, 0, -1}, {0, 1, 0}}, {{0, 0, 1}, {0, 1, 0}},
+	{{1, 0, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 0, 1}},
+	{{1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
+}
+
 // Box returns a centred box whose faces each have four points of their own, and all of uv.
 func Box(size vec.Vec3) geometry.Geometry {
-	return cards(size, 0.5, [][2]vec.Vec3{
-		{{0, 0, -1}, {0, 1, 0}}, {{0, 0, 1}, {0, 1, 0}},
-		{{1, 0, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 0, 1}},
-		{{1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
-	}...)
+	return cards(size, 0.5, boxAxes...)
 }
 
 // Octahedron returns eight triangles on six points, which lie on the axes.

@@ -1,0 +1,66 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/model/fracture"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+type meshFractureIn struct {
+	Geometry geometry.Geometry  `port:"geometry,required" doc:"A closed, convex mesh. Slight dents do no harm."`
+	Count    int                `port:"count" default:"12" range:"1.." slider:"1..200" doc:"How many pieces, spread evenly through it."`
+	Seed     graph.Seed         `port:"seed" doc:"Chooses another arrangement."`
+	Points   *geometry.Geometry `port:"points" doc:"A piece is made round each of these, in place of count. Crowd them where it is struck."`
+	Gap      float32            `port:"gap" default:"0" range:"0.." slider:"0..0.1" doc:"Width of the cracks, in metres."`
+	Color    field.Color        `port:"color" doc:"A new @color for the pieces, which may read @inner, @piece and @center."`
+}
+
+type meshFractureOut struct {
+	Geometry geometry.Geometry `port:"geometry" doc:"All the pieces in place, with @piece (from 0), @center (its centre of mass) and @inner (true on broken faces, whose uv is in metres)."`
+	Pieces   geometry.Geometry `port:"pieces" doc:"The same as instances: a point at each centre, with @piece, @center and @volume. Write its @P and @orient to throw the pieces."`
+}
+
+var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed pieces, the cells of a Voronoi diagram.",
+	func(c *graph.Context, in meshFractureIn) (out meshFractureOut, _ error) {
+		g, err := solidAt(c, "geometry", in.Geometry)
+		if err != nil {
+			return out, err
+		}
+		body, err := fracture.NewBody(c, g)
+		if body == nil {
+			if err == nil && g.Count > 0 {
+				c.Warnf("geometry", "this encloses nothing to break: it is flat, or inside out")
+			}
+			return out, err
+		}
+		var sites []vec.Vec3
+		if in.Points != nil {
+			sites = in.Points.Positions()
+		} else if sites, err = body.Sites(c, in.Count, uint32(in.Seed)); err != nil {
+			return out, err
+		}
+		pieces, volumes, err := body.Break(c, sites, in.Gap)
+		for k := 0; err == nil && k < len(pieces) && field.Given(in.Color); k++ {
+			pieces[k], err = c.Set(pieces[k], "color", in.Color)
+		}
+		if err != nil {
+			return out, err
+		}
+		out.Pieces = fracture.Instances(pieces, volumes)
+		out.Geometry, err = table.Concat(c, pieces)
+		return out, err
+	}))
+
+// solidAt realises the geometry at a port that wants a closed mesh, and warns if it is not one.
+func solidAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geometry, error) {
+	g, err := instances.Realize(c, g)
+	if err == nil && g.Count > 0 && (len(g.Triangles) == 0 || !meshes.Closed(g)) {
+		c.Warnf(port, "this is not a closed mesh, so it has no clear inside")
+	}
+	return g, err
+}
