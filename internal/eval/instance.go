@@ -115,7 +115,8 @@ func (r *Runtime) New(plan *program.Plan, seed int32) *Instance {
 	settings := plan.Graph.Settings
 	first := -node.WholeSteps(settings.Prewarm * settings.StepRate)
 	return &Instance{
-		Moment:  node.Moment{Step: first, First: first, Rate: settings.StepRate, Loop: settings.Loop},
+		Moment: node.Moment{Step: first, First: first, Rate: settings.StepRate, Loop: settings.Loop,
+			Length: settings.Length, Keep: settings.End == "keep", Playing: node.AsAuthored()},
 		runtime: r, plan: plan, id: r.ids.Add(1), cells: make([]cell, len(plan.Tasks)), seed: seed,
 		held: new(atomic.Int64), repeats: 1, epoch: 1, edited: 1,
 	}

@@ -41,6 +41,7 @@ func (in *Instance) Jump(step int64) {
 }
 
 func (in *Instance) stepStates(ctx context.Context) error {
+	in.Moment.Drawn = in.Moment.Place
 	for i, t := range in.plan.States {
 		c := &in.cells[t.Index]
 		if in.pull(ctx, t); c.err != nil {
@@ -76,6 +77,38 @@ func (in *Instance) Restart() {
 	in.edited, in.started = in.epoch, false
 	for _, t := range in.plan.States {
 		in.forget(&in.cells[t.Index])
+	}
+}
+
+// Rewind is Restart, but keeps the memory and the code of particle systems if there is no other kind of state.
+func (in *Instance) Rewind() {
+	for _, t := range in.plan.States {
+		c := &in.cells[t.Index]
+		if player := node.PlayerOf(c.state); player == nil || c.err != nil || player.Rewind() != nil {
+			in.Restart()
+			return
+		}
+	}
+	in.Touch()
+	in.started = false
+}
+
+// Refresh has every state take its inputs again, and look anew at the Moment's Playing.
+func (in *Instance) Refresh() {
+	in.restarts++
+	in.Touch()
+	in.edited = in.epoch
+	for _, t := range in.plan.States {
+		in.cells[t.Index].checked.Store(0)
+	}
+}
+
+// Players yields the particle systems of a started instance.
+func (in *Instance) Players(yield func(node.Player) bool) {
+	for _, t := range in.plan.States {
+		if player := node.PlayerOf(in.cells[t.Index].state); in.started && player != nil && !yield(player) {
+			return
+		}
 	}
 }
 

@@ -47,3 +47,13 @@ func RampOf(r *Ramp) *Expr {
 	}
 	return Object(RampType, r, b.Sum())
 }
+
+// Bake returns the ramp as a table: two or more even samples from 0 to span, joined by straight lines.
+func (r *Ramp) Bake(samples int, span float32) *Ramp {
+	baked := &Ramp{Type: r.Type, Keys: make([]RampKey, samples)}
+	for i := range baked.Keys {
+		t := float32(i) / float32(samples-1) * span
+		baked.Keys[i] = RampKey{T: t, Value: r.Sample(t)}
+	}
+	return baked
+}

@@ -62,6 +62,14 @@ func (a *Arg) Part(name string) *Arg {
 // label names the port in messages.
 func (p *Port) Accept(e *expr.Expr, label string, at diag.Span) (*expr.Expr, error) {
 	var err error
+	if p.Varied && e.Kind == expr.KindSlot && e.Type == expr.Unknown {
+		return e, nil // It may turn out to be a ramp.
+	}
+	if p.Varied && e.Type == expr.RampType {
+		if e, err = expr.Call("sample", at, e, expr.Attribute("life", at)); err != nil {
+			return nil, err
+		}
+	}
 	if !p.Field {
 		if e, err = withoutElement(e, label); err != nil {
 			return nil, err

@@ -23,6 +23,8 @@ type Env struct {
 	Memory   int64 // bytes of geometry that one generator may hold
 	MaxSteps int64 // of one seek; also how many nodes one node's subgraph runs may add up to
 
+	Particles, Generators Ceiling
+
 	open      sync.Once
 	mu        sync.Mutex
 	device    *gpu.Device

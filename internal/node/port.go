@@ -43,6 +43,7 @@ type Port struct {
 	Role     Role
 	Field    bool // it may read attributes
 	Stepped  bool // $time and the like reach the node unevaluated
+	Varied   bool // on particles, it also takes a ramp over @life, or { "min": a, "max": b }
 	Live     bool // it takes live geometry as it is, rather than a snapshot
 	Joins    bool // it also takes a Joined as it is
 	Required bool

@@ -129,7 +129,7 @@ func portOf(t reflect.Type, tag reflect.StructTag, options []string) (Port, erro
 	p.goType = t
 	p.Field = p.Field || slices.Contains(options, "field")
 	p.Stepped, p.Live = slices.Contains(options, "stepped"), slices.Contains(options, "live")
-	p.Joins = slices.Contains(options, "joined")
+	p.Joins, p.Varied = slices.Contains(options, "joined"), slices.Contains(options, "varied")
 	p.Choices, p.Extensions = strings.Fields(tag.Get("choices")), strings.Fields(tag.Get("extensions"))
 	if p.Range, err = parseRange(tag.Get("range")); err != nil {
 		return p, err

@@ -22,14 +22,12 @@ type Moment struct {
 	First   int64   // the Step at which the generator starts: minus the prewarm
 	Rate    float64 // steps a second
 	Loop    float64 // the period in seconds, or 0
+	Length  float64 // of a one-shot effect, in seconds, or 0
+	Keep    bool    // a one-shot effect is still drawn once it has finished
 	Place   vec.Mat4
+	Drawn   vec.Mat4 // the Frame's Transform: Place, unless the host has moved the generator since the step
 	WasAt   vec.Mat4 // Place at the step before, or Place itself after a teleport
 	Playing Playback
-}
-
-// Playback is how the host wants particles played.
-type Playback struct {
-	Stopped bool // emission has ended, and the living drain
 }
 
 // Time returns the moment in seconds.
@@ -37,6 +35,7 @@ func (m *Moment) Time() float64 { return float64(m.Step) / m.Rate }
 
 // Wrap splits a time into its loop's number and the time within that loop.
 func (m *Moment) Wrap(time float64) (index int64, within float64) {
+	time -= float64(m.Playing.Delay) / m.Rate
 	if m.Loop <= 0 {
 		return 0, time
 	}

@@ -49,6 +49,8 @@ type untyped[In, Out any] struct{ State[In, Out] }
 
 func (u untyped[In, Out]) Update(r *Run, in any) (any, error) { return u.State.Update(r, *in.(*In)) }
 
+func (u untyped[In, Out]) inner() Stepper { return u.State }
+
 func describe(name, doc string, in, out reflect.Type) *Type {
 	t := &Type{Name: name, Doc: doc}
 	var outputs Port

@@ -24,6 +24,8 @@ type Settings struct {
 	Version  int     `port:"procGraph,required" doc:"The format version, 1."`
 	Doc      string  `port:"doc" doc:"What the graph makes."`
 	Loop     float64 `port:"loop" range:"0.." doc:"The period in seconds, after which schedules repeat."`
+	Length   float64 `port:"length" range:"0.." doc:"The seconds that a one-shot effect runs for. Nothing is born after them."`
+	End      string  `port:"end" default:"destroy" choices:"destroy keep" doc:"Whether a one-shot effect is still drawn once its length is over and its particles have died."`
 	StepRate float64 `port:"stepRate" default:"60" range:"0.001..100000" doc:"Fixed steps a second."`
 	Prewarm  float64 `port:"prewarm" default:"0" range:"0.." doc:"Seconds simulated before time 0."`
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/diag"
@@ -21,14 +22,15 @@ var interpolationPort = node.Port{Name: "interpolation", Type: expr.Text, Defaul
 func Interpolations() []string { return slices.Clone(interpolationPort.Choices) }
 
 // rampPort is a ramp less its keys.
-var rampPort = node.Port{Form: node.Record, Members: []node.Port{interpolationPort, {Name: "repeat", Type: expr.Bool, Default: "false"}}}
+var rampPort = node.Port{Form: node.Record, Members: []node.Port{interpolationPort, {Name: "repeat", Type: expr.Bool, Default: "false"},
+	{Name: "samples", Type: expr.Int, Range: node.Between(2, 4096)}, {Name: "span", Type: expr.Float, Default: "1", Range: node.Between(1e-6, math.Inf(1))}}}
 
 // keyPort is the items of a key, in order. Only the first two are needed.
 var keyPort = node.Port{Form: node.Record, Members: []node.Port{{Name: "time", Type: expr.Float}, {Name: "value"}, interpolationPort, {Name: "in"}, {Name: "out"}}}
 
 // ramp reads { "keys": [[t, value], …] }, whose numbers may be expressions.
 func (b *binder) ramp(a *node.Arg, fields []document.Field, label string) *node.Arg {
-	if a.Port.Type != expr.RampType && a.Port.Type != expr.Unknown {
+	if a.Port.Type != expr.RampType && a.Port.Type != expr.Unknown && !a.Port.Varied {
 		return b.fail(a.At.Errorf("%s takes %s, not a ramp", label, a.Port.Type).Hintf("put the ramp in a value node, and sample(thatNode, t)"))
 	}
 	keys, ok := take(&fields, "keys")
@@ -101,5 +103,8 @@ func buildRamp(parts []*node.Arg) (*expr.Expr, error) {
 		})
 	}
 	slices.SortStableFunc(ramp.Keys, func(a, b expr.RampKey) int { return cmp.Compare(a.T, b.T) })
+	if samples := settings.Part("samples"); samples != nil {
+		ramp = ramp.Bake(int(samples.Expr.Value.I), settings.Part("span").Expr.Value.F[0])
+	}
 	return expr.RampOf(ramp), faults.Err()
 }

@@ -25,6 +25,9 @@ func (b *binder) single(p *node.Port, v document.Value, label string) *node.Arg 
 		if slices.ContainsFunc(fields, func(f document.Field) bool { return f.Name == "keys" }) || p.Type == expr.RampType && len(fields) != 1 {
 			return b.ramp(a, fields, label)
 		}
+		if p.Varied && slices.ContainsFunc(fields, func(f document.Field) bool { return f.Name == "min" || f.Name == "max" }) {
+			return b.span(a, fields, label)
+		}
 		a.Expr, err = b.wrapped(v, fields, label)
 	default:
 		a.Expr, err = b.expression(v, label)

@@ -24,6 +24,8 @@ func Schema(types []*node.Type) map[string]any {
 				"type": "array", "items": object{"type": "array", "minItems": 2, "maxItems": 5}},
 			"interpolation": object{"anyOf": []any{object{"enum": program.Interpolations()}, ref("wrapped")}, "default": "linear"},
 			"repeat":        object{"type": []string{"boolean", "string"}, "default": false},
+			"samples":       object{"description": "Bakes the ramp to so many even samples from 0 to span.", "type": []string{"integer", "string"}},
+			"span":          object{"type": []string{"number", "string"}, "default": 1},
 		}},
 	}
 	var names, cases []any
@@ -88,6 +90,11 @@ func portSchema(p *node.Port) object {
 	switch p.Form {
 	case node.Single:
 		schema = object{"anyOf": spellings(p)}
+		if p.Varied {
+			end := object{"anyOf": append(spellings(p), ref("ramp"))}
+			schema["anyOf"] = append(spellings(p), ref("ramp"), object{"type": "object", "required": []string{"min", "max"},
+				"additionalProperties": false, "properties": object{"min": end, "max": end}})
+		}
 	case node.List:
 		element := portSchema(p.Element)
 		schema = object{"anyOf": []any{object{"type": "array", "items": element}, element}}

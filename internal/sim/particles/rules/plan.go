@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"math"
-
-	"github.com/procgen/procgen/internal/expr"
-)
+import "github.com/procgen/procgen/internal/expr"
 
 // The engine's own columns. A particle's age, in steps, is the present step less Born, plus Lead. Neither changes
 // while it lives, so a step writes neither, and precision does not depend on how long the generator has run.
@@ -36,44 +32,6 @@ const (
 	StepName     = "#step"
 	FirstIDName  = "#firstID" // the id of element 0, where ids are not stored
 )
-
-// A Row holds the values that differ between generators of one program, and between the runs of births in one step.
-// Kernels read it as data. Its layout is that of three WGSL vec4s.
-type Row struct {
-	WasAt     [3]float32 // $origin at the step before
-	Step      int32
-	Lead      float32 // see schedule.Run for these
-	Spacing   float32
-	First     int32
-	Total     int32
-	LoopTime  float32
-	LoopIndex int32
-	Cue       float32 // that of the run's first parent
-	_         int32
-}
-
-// The size of a Row, and the place of its Step.
-const (
-	RowWords = 12
-	StepWord = 3
-)
-
-// AppendWords appends the row's bits.
-func (r *Row) AppendWords(words []uint32) []uint32 {
-	bits := math.Float32bits
-	return append(words, bits(r.WasAt[0]), bits(r.WasAt[1]), bits(r.WasAt[2]), uint32(r.Step),
-		bits(r.Lead), bits(r.Spacing), uint32(r.First), uint32(r.Total),
-		bits(r.LoopTime), uint32(r.LoopIndex), bits(r.Cue), 0)
-}
-
-var rowFields = map[string]struct {
-	word int
-	expr.Type
-}{
-	"#wasAt": {0, expr.Vec3}, StepName: {StepWord, expr.Int},
-	"#runLead": {4, expr.Float}, "#spacing": {5, expr.Float}, "#first": {6, expr.Int}, "#total": {7, expr.Int},
-	LoopTimeName: {8, expr.Float}, "#loopIndex": {9, expr.Int}, "#runCue": {10, expr.Float},
-}
 
 // A Column is one stored quantity of every particle.
 type Column struct {

@@ -94,7 +94,9 @@ func (s *cpu) Step(work *Work) error {
 	s.alive = s.advanceOld(work)
 
 	room := int64(math.MaxInt64)
-	if work.Limit > 0 {
+	if work.Limit > 0 && work.Replace {
+		room = work.Limit
+	} else if work.Limit > 0 {
 		room = max(work.Limit-int64(s.alive), 0)
 	}
 	w := s.workers[0]
@@ -110,8 +112,24 @@ func (s *cpu) Step(work *Work) error {
 		s.counts.Born += n
 		s.counts.Dropped += batch.Count - n
 	}
+	if work.Limit > 0 && work.Replace && births > 0 {
+		s.evict(work.Limit)
+	}
 	return nil
 }
+
+// evict removes the oldest until the rest fit.
+func (s *cpu) evict(limit int64) {
+	leads := s.leads()
+	for i := s.head; int64(s.alive) > limit; i++ {
+		if leads[i] >= 0 {
+			leads[i] = rules.Gone
+			s.alive--
+		}
+	}
+}
+
+func (s *cpu) Clear() { s.head, s.count, s.alive = 0, 0, 0 }
 
 // advanceOld steps the particles that were there before, and returns how many still live.
 func (s *cpu) advanceOld(work *Work) int {

@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/gpu/scan"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/stream"
 )
 
@@ -33,6 +34,9 @@ type compactor struct {
 	mark, gather *gpu.Kernel
 	marks        [2]*gpu.Group
 	gathers      [2][]*gpu.Group
+	evict        *gpu.Kernel // made on first need
+	evictions    [2]*gpu.Group
+	ranks        *gpu.Buffer
 	sizes        [4]uint32 // Sizes in compact.wgsl
 }
 
@@ -60,6 +64,7 @@ func (s *packed) Reserve(particles int64) error {
 	desc.Entry = "gather"
 	c.gather = c.Kernel(desc)
 	marks, ranks := c.Buffer("particle marks", 4*capacity), c.Buffer("particle ranks", 4*(capacity+1))
+	c.ranks = ranks
 	sets := [2][]*gpu.Buffer{s.state, c.spare}
 	for i, from := range sets {
 		c.marks[i] = c.Group(c.mark, from[0], ranks, marks, s.counters)
@@ -96,6 +101,30 @@ func (s *packed) compact() {
 	s.state, c.spare = c.spare, s.state
 	slices.Reverse(c.marks[:])
 	slices.Reverse(c.gathers[:])
+	slices.Reverse(c.evictions[:])
+}
+
+// evict removes the oldest until the rest fit.
+func (s *packed) evict(limit int64) error {
+	c, n := s.compactor, int(s.bound)
+	if c.evict == nil {
+		c.evict = c.Kernel(gpu.KernelDesc{Label: "particles evict", Source: evictSource, Workgroup: workgroup,
+			Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 16}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
+		c.evictions = [2]*gpu.Group{c.Group(c.evict, c.ranks, s.state[0]), c.Group(c.evict, c.ranks, c.spare[0])}
+	}
+	if c.Err != nil {
+		return c.Err
+	}
+	c.sizes = [4]uint32{uint32(n), uint32(limit), math.Float32bits(rules.Gone)}
+	c.mark.Dispatch(n, c.marks[0].With(gpu.Bytes(c.sizes[:])))
+	c.scan.Run(n)
+	c.evict.Dispatch(n, c.evictions[0].With(gpu.Bytes(c.sizes[:])))
+	return nil
+}
+
+func (s *packed) Clear() {
+	s.bound, s.mostAlive = 0, 0
+	s.counters.Write(4*countWord, make([]byte, countersSize-4*countWord))
 }
 
 func (s *packed) Step(work *Work) error {
@@ -136,17 +165,20 @@ func (s *packed) Step(work *Work) error {
 	s.mostAlive = min(max(limit, s.mostAlive), s.bound)
 	for i := range work.Batches {
 		batch := &work.Batches[i]
-		if err := s.admitBatch(batch, limit, i == 0); err != nil {
+		if err := s.admitBatch(batch, limit, i == 0, work.Replace); err != nil {
 			return err
 		}
 		if err := s.dispatch(pass{births: uint32(min(batch.Count, limit))}, &batch.Row); err != nil {
 			return err
 		}
 	}
+	if work.Replace && births > 0 && s.bound > limit {
+		return s.evict(limit)
+	}
 	return nil
 }
 
-func (s *packed) admitBatch(batch *Batch, limit int64, first bool) (err error) {
+func (s *packed) admitBatch(batch *Batch, limit int64, first, replace bool) (err error) {
 	if s.admit == nil {
 		s.admit, err = s.device.Kernel(gpu.KernelDesc{Label: "particles admit", Source: admitSource + countersSource, Workgroup: 1,
 			Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 16}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
@@ -155,7 +187,9 @@ func (s *packed) admitBatch(batch *Batch, limit int64, first bool) (err error) {
 		}
 	}
 	words := append(s.uniforms[:0], uint32(min(batch.Count, math.MaxUint32)), 0, uint32(min(limit, math.MaxUint32)), 0)
-	if first {
+	if first && replace {
+		words[3] = 2
+	} else if first {
 		words[3] = 1
 	}
 	parentCounts := s.tables

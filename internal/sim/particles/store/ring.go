@@ -71,6 +71,8 @@ func (s *ring) run(start, births int, young int64, row *rules.Row) error {
 	return s.dispatch(p, row)
 }
 
+func (s *ring) Clear() { s.head, s.count = 0, 0 }
+
 func (s *ring) Describe(view *stream.View) int32 {
 	s.describe(view)
 	view.Head, view.Count = s.head, s.count

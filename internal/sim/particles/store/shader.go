@@ -21,6 +21,8 @@ var (
 	admitSource string
 	//go:embed wgsl/compact.wgsl
 	compactSource string
+	//go:embed wgsl/evict.wgsl
+	evictSource string
 
 	stepTemplate = template.Must(template.New("step").Parse(stepSource))
 )
@@ -77,6 +79,7 @@ func (s shader) describe(ring bool) (gpu.KernelDesc, error) {
 	}
 	parts := s.traffic()
 	parts["Ring"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = ring, words, workgroup, bindings, s.parents.Stride
+	parts["RowVectors"] = rules.RowWords / 4
 	parts["Birth"], parts["Age"], parts["Move"], parts["MoveNew"] = bodies[rules.Birth], bodies[rules.Age], bodies[rules.Move], bodies[rules.MoveNew]
 
 	var text strings.Builder

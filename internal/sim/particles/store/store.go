@@ -21,6 +21,8 @@ type Store interface {
 	// Reserve makes room for so many particles at once.
 	Reserve(particles int64) error
 	Step(work *Work) error
+	// Clear removes every particle, and keeps the totals.
+	Clear()
 
 	// Buffer returns which of a View's Buffers holds a column.
 	Buffer(column int) int
@@ -42,6 +44,8 @@ type Work struct {
 
 	// Limit is how many may live at once; later births are dropped. 0 sets no limit.
 	Limit int64
+	// Replace makes room under Limit by removing the oldest, who report no death. Only one step's births beyond Limit are dropped.
+	Replace bool
 	// Held bounds the slots that are needed after the step, if nothing is dropped: it counts every birth
 	// whose longest possible life is not over. Loose tells that the truth may be far less.
 	Held  int64

@@ -4,7 +4,7 @@ struct Batch {
     count: u32,      // births, or if `each` is not 0, the word of `parent_counts` that holds the number of parents
     each: u32,       // births for each parent
     limit: u32,      // on the living
-    opens_step: u32, // 1 for the step's first batch
+    opens_step: u32, // for the step's first batch 1, or 2 if the living will make way
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
@@ -29,6 +29,8 @@ fn main() {
     if batch.opens_step == 1u {
         let alive = counters.count - atomicLoad(&counters.dying);
         counters.room = batch.limit - min(alive, batch.limit);
+    } else if batch.opens_step == 2u {
+        counters.room = batch.limit;
     }
     var asked = vec2u(batch.count, 0u);
     if batch.each != 0u {

@@ -10,7 +10,7 @@ struct Step {
     skip: u32,        // idle threads in front, which keep every subgroup's words in whole cache lines
     parent_base: u32, // the first parent's record
     mortal: u32,      // of the old, the first so many may be dead by the end of the step
-    row: array<vec4u, 3>,
+    row: array<vec4u, {{.RowVectors}}>,
     words: array<vec4u, {{.Words}}>,
 }
 
