@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
@@ -43,10 +44,11 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	c.key, c.cached, c.warnings = key, false, nil
 	if n.Type.Start == nil {
 		in.held.Add(-c.reserved)
-		c.reserved = 0
 		if movingStream(firstOf(c.outputs)) == nil {
 			c.outputs = nil // so that the collector may take the old result while the new one is built
+			bulk.Dropped(c.reserved)
 		}
+		c.reserved = 0
 	}
 	run := &node.Run{Context: r.ctx, Env: in.runtime.Env, Name: t.Path, Key: key, Held: in.held, Locate: func(port string) diag.Span {
 		if part := args.Part(port); part != nil && part.At.Source != nil {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/expr/scalar"
 	"github.com/procgen/procgen/internal/parallel"
 )
@@ -54,7 +55,7 @@ func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geom
 	}
 	for i := range columns {
 		if columns[i].Type == 0 {
-			columns[i] = geometry.NewColumn(geometry.Type(k.Outputs[len(outputs)]), g.Count)
+			columns[i] = bulk.Column(geometry.Type(k.Outputs[len(outputs)]), g.Count)
 			outputs = append(outputs, Interleaved(columns[i]))
 		}
 	}

@@ -10,7 +10,10 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 )
+
+func init() { bulk.Poison = true }
 
 // Main is the name that a Case's graph has in its package.
 const Main = "main.procGraph"

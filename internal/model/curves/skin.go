@@ -2,6 +2,7 @@ package curves
 
 import (
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
@@ -31,7 +32,7 @@ func (r run) segments() int {
 	return int(r.Count) - 1
 }
 
-// newSkin allocates a skin for those of g's curves that have least points, and gives it their attributes. Each segment has
+// newSkin allocates a skin, all of which the caller must write, for those of g's curves that have least points, and gives it their attributes. Each segment has
 // so many quads, and each end of an open curve so many triangles.
 func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capTriangles int) (*skin, error) {
 	s := &skin{}
@@ -61,21 +62,9 @@ func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capT
 		carried = table.Gather(carried, s.rows(stations))
 	}
 	n := stations * ring
-	var triangles []uint32
-	allocations := []func(){ // side by side, because clearing reused memory takes as long as filling it
-		func() { triangles = make([]uint32, 3*int(size.Triangles)) },
-		func() { s.positions = make([]vec.Vec3, n) },
-		func() { s.normals = make([]vec.Vec3, n) },
-		func() { s.uv = make([]vec.Vec2, n) },
-		func() { carried = table.Repeat(carried, ring) },
-	}
-	parallel.For(len(allocations), table.GrainFor(1, n), func(start, end int) {
-		for _, allocate := range allocations[start:end] {
-			allocate()
-		}
-	})
-	s.Geometry = carried.With("P", geometry.ColumnOf(s.positions)).With("N", geometry.ColumnOf(s.normals)).With("uv", geometry.ColumnOf(s.uv))
-	s.Triangles = triangles
+	s.positions, s.normals, s.uv = bulk.Make[vec.Vec3](n), bulk.Make[vec.Vec3](n), bulk.Make[vec.Vec2](n)
+	s.Geometry = table.Repeat(carried, ring).With("P", geometry.ColumnOf(s.positions)).With("N", geometry.ColumnOf(s.normals)).With("uv", geometry.ColumnOf(s.uv))
+	s.Triangles = bulk.Make[uint32](3 * int(size.Triangles))
 	return s, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/parallel"
@@ -188,7 +189,7 @@ func (j *job) topology(size table.Size) geometry.Geometry {
 		}
 	}
 	j.count = int(size.Points)
-	out := geometry.Geometry{Count: j.count, Triangles: make([]uint32, next.corner), Curves: make([]geometry.Curve, next.firstCurve)}
+	out := geometry.Geometry{Count: j.count, Triangles: bulk.Make[uint32](int(next.corner)), Curves: make([]geometry.Curve, next.firstCurve)}
 	scale, _ := j.g.Stored("scale")
 	j.each(func(c copyOf) {
 		flip := false
@@ -212,7 +213,7 @@ func isLane(name string) bool {
 
 // column returns one attribute of the result. inherited tells that the instances have values to hand down.
 func (j *job) column(a geometry.Attribute, inherited bool) geometry.Column {
-	out := geometry.NewColumn(a.Type, j.count)
+	out := bulk.Column(a.Type, j.count)
 	own, stored := make([]geometry.Column, len(j.sources)), make([]bool, len(j.sources))
 	for k, s := range j.sources {
 		own[k] = table.As(s, a)

@@ -2,6 +2,7 @@ package instances
 
 import (
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
@@ -54,7 +55,7 @@ func Transform(b table.Budget, g geometry.Geometry, pose Pose) (geometry.Geometr
 		}))
 	}
 	if mirrors(&m) {
-		flipped := make([]uint32, len(g.Triangles))
+		flipped := bulk.Make[uint32](len(g.Triangles))
 		parallel.For(len(flipped), 3*table.Grain, func(start, end int) { moveTriangles(flipped[start:end], g.Triangles[start:end], 0, true) })
 		g.Triangles = flipped
 	}
@@ -62,7 +63,7 @@ func Transform(b table.Budget, g geometry.Geometry, pose Pose) (geometry.Geometr
 }
 
 func mapVectors[V vec.Vec3 | vec.Vec4](in []V, f func(out, in []V)) geometry.Column {
-	out := make([]V, len(in))
+	out := bulk.Make[V](len(in))
 	parallel.For(len(in), table.Grain, func(start, end int) { f(out[start:end], in[start:end]) })
 	return geometry.ColumnOf(out)
 }

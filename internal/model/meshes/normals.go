@@ -2,10 +2,11 @@
 package meshes
 
 import (
-	"math"
+	"math/bits"
 	"runtime"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
@@ -33,21 +34,24 @@ func WithNormals(g geometry.Geometry) geometry.Geometry {
 // Every sum is thus taken in the order of the triangles, however the points are shared out.
 func normals(positions []vec.Vec3, triangles []uint32, old []vec.Vec3) []vec.Vec3 {
 	const block = 3 * 256
-	reach := make([][2]uint32, (len(triangles)+block-1)/block)
+	ranges := min(4*runtime.GOMAXPROCS(0), 64)
+	shift := bits.Len(uint(max(table.Grain-1, len(positions)/ranges))) & 31
+	reach := make([]uint64, (len(triangles)+block-1)/block) // a bit for each range of 1<<shift points
 	parallel.For(len(reach), 64, func(start, end int) {
 		for k := start; k < end; k++ {
-			low, high := uint32(math.MaxUint32), uint32(0)
+			var touched uint64
 			for t := triangles[k*block : min((k+1)*block, len(triangles))]; len(t) >= 3; t = t[3:] {
-				low, high = min(low, min(t[0], t[1], t[2])), max(high, max(t[0], t[1], t[2]))
+				touched |= 1<<(t[0]>>shift&63) | 1<<(t[1]>>shift&63) | 1<<(t[2]>>shift&63)
 			}
-			reach[k] = [2]uint32{low, high}
+			reach[k] = touched
 		}
 	})
-	out := make([]vec.Vec3, len(positions))
-	parallel.For(len(out), max(table.Grain, len(out)/(4*runtime.GOMAXPROCS(0))+1), func(start, end int) {
+	out := bulk.Make[vec.Vec3](len(positions))
+	parallel.For(len(out), 1<<shift, func(start, end int) {
 		own := out[start:end]
+		clear(own)
 		for k, r := range reach {
-			if int(r[0]) < end && int(r[1]) >= start {
+			if r>>(start>>shift)&1 != 0 {
 				addAreas(own, uint32(start), positions, triangles[k*block:min((k+1)*block, len(triangles))])
 			}
 		}

@@ -6,9 +6,12 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
+
+func init() { bulk.Poison = true }
 
 // Budget is ample for any test.
 const Budget = table.Limit(1 << 32)

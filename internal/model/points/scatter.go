@@ -36,22 +36,27 @@ func Scatter(b table.Budget, g geometry.Geometry, count int, seed uint32) (geome
 	if err := (table.Size{Points: float64(count), PointBytes: table.PointBytes(source.Attributes)}).Reserve(b); err != nil {
 		return geometry.Geometry{}, err
 	}
+	triangles := g.Triangles
 	return table.Blend(source, count, 1, func(start int, mixes []table.Mix) {
 		// The loops are apart so that the reads of each, which miss the cache, overlap.
 		for i := range mixes {
 			key := noise.Hash2(uint32(start+i), seed)
-			k := uint32(uint64(noise.Hash(key^slotStream)) * uint64(len(slots)) >> 32)
-			if s := slots[k]; noise.Hash(key^aliasStream) >= s.share {
-				k = s.alias
-			}
+			k := uint64(noise.Hash(key^slotStream)) * uint64(len(slots)) >> 32
 			// Two sorted random numbers cut the unit length into three even weights.
 			u, v := noise.Hash(key^uStream), noise.Hash(key^vStream)
+			swap := (u ^ v) & uint32((int64(v)-int64(u))>>63)
 			m := &mixes[i]
-			m.A, m.U, m.V = int32(k), noise.Unorm(min(u, v)), noise.Unorm(^max(u, v))
+			m.A, m.B, m.U, m.V = int32(k), int32(noise.Hash(key^aliasStream)), noise.Unorm(u^swap), noise.Unorm(^(v ^ swap))
 		}
 		for i := range mixes {
 			m := &mixes[i]
-			t := g.Triangles[3*m.A : 3*m.A+3]
+			s := slots[m.A]
+			aliased := ^int32((int64(uint32(m.B)) - int64(s.share)) >> 63) // all ones or none: a branch would be mispredicted
+			m.A ^= (m.A ^ int32(s.alias)) & aliased
+		}
+		for i := range mixes {
+			m := &mixes[i]
+			t := triangles[3*m.A : 3*m.A+3]
 			m.A, m.B, m.C = int32(t[0]), int32(t[1]), int32(t[2])
 		}
 	}), nil

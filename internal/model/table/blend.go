@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
 )
@@ -28,7 +29,7 @@ func Between(a, b int32, t float32) Mix {
 func Blend(g geometry.Geometry, n, unit int, place func(start int, mixes []Mix)) geometry.Geometry {
 	const cached = 1024 // mixes that stay in the cache while each column reads them
 	g = g.Without("id")
-	out := mapColumns(g, n, func(a geometry.Attribute) geometry.Column { return geometry.NewColumn(a.Type, n) })
+	out := mapColumns(g, n, func(a geometry.Attribute) geometry.Column { return bulk.Column(a.Type, n) })
 	step := max(1, cached/unit) * unit
 	parallel.For(n, max(1, Grain/step)*step, func(first, end int) {
 		room := make([]Mix, min(step, end-first))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/parallel"
 )
 
@@ -40,7 +41,7 @@ func Gather(g geometry.Geometry, rows []int32) geometry.Geometry {
 
 // GatherColumn returns the elements of c at the rows.
 func GatherColumn(c geometry.Column, rows []int32) geometry.Column {
-	out := geometry.NewColumn(c.Type, len(rows))
+	out := bulk.Column(c.Type, len(rows))
 	switch c.Type {
 	case geometry.Float:
 		gather(out.Floats, c.Floats, rows)
@@ -68,7 +69,7 @@ func gather[T any](out, in []T, rows []int32) {
 // Repeat returns loose points: each of g's, so many times in a row.
 func Repeat(g geometry.Geometry, times int) geometry.Geometry {
 	return mapColumns(g, g.Count*times, func(a geometry.Attribute) geometry.Column {
-		out := geometry.NewColumn(a.Type, g.Count*times)
+		out := bulk.Column(a.Type, g.Count*times)
 		switch a.Type {
 		case geometry.Float:
 			repeat(out.Floats, a.Floats, times)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/model/meshes"
@@ -156,7 +157,7 @@ func (p *Packer) takeColumns() (columns []geometry.Column, count int, err error)
 		}
 	}
 	for i, t := range p.plan.fused.kernel.Outputs {
-		c := geometry.NewColumn(geometry.Type(t), count)
+		c := bulk.Column(geometry.Type(t), count)
 		if err := d.records.Read(4*int(d.targets[i][0]), gpu.Bytes(words(c))); err != nil {
 			return nil, 0, err
 		}

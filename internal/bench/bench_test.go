@@ -1,0 +1,18 @@
+package bench
+
+import "testing"
+
+// BenchmarkGeometry is for profiles; procgen bench gives the figures.
+func BenchmarkGeometry(b *testing.B) {
+	for _, name := range []string{"terrain", "scatter", "realize", "tubes", "subdivide", "edit"} {
+		b.Run(name, func(b *testing.B) {
+			r, err := Run(b.Context(), name, Options{Runs: b.N})
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(r.Least*1e6, "ns/op")
+			b.ReportMetric(r.Median, "median-ms")
+			b.ReportMetric(float64(r.PeakBytes>>20), "peak-MiB")
+		})
+	}
+}
