@@ -17,6 +17,12 @@ import (
 // Module is the built-in WGSL that reads a grid, from @binding 1, 2 and 3 of @group(0).
 const Module = "systems.procgen.grid"
 
+// GatherModule is the built-in WGSL that loops over a point's neighbours. It reads the sorted positions as Sorted.
+const (
+	GatherModule = "systems.procgen.gather"
+	Sorted       = "zero_sorted"
+)
+
 // Names are the bindings that Module declares.
 var Names = []string{"gcfg", "grange", "gorder"}
 
@@ -53,6 +59,7 @@ type Cargo struct {
 type Desc struct {
 	Count     int
 	Shape     Shape
+	SliceBits int         // each cell is cut into 2 to this power slices along x
 	Positions *gpu.Buffer // three floats an element
 	Keys      *gpu.Buffer // orders the elements of a cell: each number below Count, once
 	Sorted    *gpu.Buffer // receives the keys in sorted order; if an element's key is its index, this is gorder
@@ -91,14 +98,14 @@ var source = sync.OnceValues(func() (string, error) {
 
 // New returns a grid.
 func New(d *gpu.Device, desc Desc) (*Grid, error) {
-	g := &Grid{owner: gpu.Owner{Device: d}, count: desc.Count, cells: desc.Shape.Cells()}
+	g := &Grid{owner: gpu.Owner{Device: d}, count: desc.Count, cells: desc.Shape.Cells() << desc.SliceBits}
 	groups := max((desc.Count+threads-1)/threads, 1)
 	rows := (groups + gpu.MaxGroups - 1) / gpu.MaxGroups
 	g.uniforms = uniforms{
 		count: uint32(desc.Count), crowd: crowd, scanGroups: uint32(scan.Groups(desc.Count)),
 		splitGroups: [2]uint32{uint32((groups + rows - 1) / rows), uint32(rows)},
 	}
-	shift := 0
+	shift := desc.SliceBits
 	for axis, bits := range desc.Shape {
 		g.uniforms.mask[axis], g.uniforms.stride[axis] = 1<<bits-1, 1<<shift
 		shift += bits

@@ -35,7 +35,7 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 		"crowd and not": slices.Concat(cloud(3000, vec.Vec3{9, 9, 9}), cloud(9000, vec.Vec3{0.1, 0.1, 0.1})),
 	} {
 		t.Run(name, func(t *testing.T) {
-			n, shape := len(points), grid.Fit(points, radius)
+			n, shape := len(points), grid.Fit(points, radius, 0)
 			keys := make([]uint32, n)
 			for i, key := range rand.New(rand.NewPCG(5, 6)).Perm(n) {
 				keys[i] = uint32(key)
@@ -81,10 +81,10 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 func TestShapeFollowsTheCloud(t *testing.T) {
 	flat := cloud(100_000, vec.Vec3{100, 0, 100})
 	flat[0] = vec.Vec3{0, 1e9, float32(math.NaN())}
-	if got, want := grid.Fit(flat, 1), (grid.Shape{7, 2, 7}); got != want {
+	if got, want := grid.Fit(flat, 1, 0), (grid.Shape{7, 2, 7}); got != want {
 		t.Errorf("a sheet with a stray gets %v, want %v", got, want)
 	}
-	if got, want := grid.Fit(make([]vec.Vec3, 100), 1), (grid.Shape{4, 4, 4}); got != want {
+	if got, want := grid.Fit(make([]vec.Vec3, 100), 1, 0), (grid.Shape{4, 4, 4}); got != want {
 		t.Errorf("one spot gets %v, want %v", got, want)
 	}
 }

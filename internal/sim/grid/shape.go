@@ -21,12 +21,13 @@ const sampleSize = 1024
 // It affects only speed, and the order of elements in memory.
 type Shape [3]int
 
-// Fit returns a shape with about a cell for each point, stretched as the cloud is.
-func Fit(positions []vec.Vec3, radius float32) Shape {
+// Fit returns a shape with about a slice for each point, stretched as the cloud is.
+// Where that would wrap the cloud on to itself, it allows up to a whole cell for each point.
+func Fit(positions []vec.Vec3, radius float32, sliceBits int) Shape {
 	shape := Shape{leastAxisBits, leastAxisBits, leastAxisBits}
 	total := min(max(bits.Len(uint(len(positions)/2)), leastBits), mostBits)
 	wanted := spread(positions, radius)
-	for range total - 3*leastAxisBits {
+	for used := 3 * leastAxisBits; used < min(total, mostBits-sliceBits); used++ {
 		// Double the axis that wraps most often; when none does, the shortest, for the cloud to grow into.
 		need := func(axis int) float64 { return max(wanted[axis]/float64(int(1)<<shape[axis]), 1) }
 		best := 0
@@ -34,6 +35,9 @@ func Fit(positions []vec.Vec3, radius float32) Shape {
 			if need(axis) > need(best) || need(axis) == need(best) && shape[axis] < shape[best] {
 				best = axis
 			}
+		}
+		if used >= max(total-sliceBits, leastBits) && need(best) == 1 {
+			break
 		}
 		shape[best]++
 	}

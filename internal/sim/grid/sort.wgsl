@@ -1,4 +1,5 @@
 // A counting sort of elements by cell and then by key, where keys are the numbers below the count.
+// Here a cell is one slice of the solver's.
 //
 //   tally    counts each cell, and gives every element a ticket in order of arrival
 //   (scan)   turns the counts into the cells' starts
@@ -63,7 +64,9 @@ fn tally(t: Thread) {
     if i >= gcfg.count {
         return;
     }
-    let cell = zero_grid_index(zero_grid_cell(vec3f(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u])));
+    let p = vec3f(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]);
+    let x = (p / gcfg.radius).x;
+    let cell = zero_grid_index(zero_grid_cell(p)) + min(u32((x - floor(x)) * f32(gcfg.stride.x)), gcfg.stride.x - 1u);
     let ticket = atomicAdd(&cell_counts[cell], 1u);
     tickets[i] = vec2u(cell, ticket);
     if ticket == sort.crowd {

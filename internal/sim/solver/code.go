@@ -60,19 +60,24 @@ func (m *module) bindGrid(unit *shaders.Unit, starts, order *gpu.Buffer) error {
 
 // declare binds a buffer under the user's name for it, or if b is nil under one of the engine's, and returns the name.
 func (m *module) declare(b *shaders.Binding, t geometry.Type, buffer *gpu.Buffer, kind gpu.Kind) string {
-	number := len(m.entries)
-	name, at, access := fmt.Sprintf("zero_column%d", number), m.at, "read"
+	name, at := fmt.Sprintf("zero_column%d", len(m.entries)), m.at
 	if b != nil {
 		name, at = b.Name, b.At
 	}
+	m.bind(name, at, elementTypes[t], gpu.Range{Buffer: buffer, Size: 4 * t.Width() * m.count}, kind)
+	return name
+}
+
+// bind declares the next binding, as an array.
+func (m *module) bind(name string, at diag.Span, element string, resource gpu.Resource, kind gpu.Kind) {
+	access := "read"
 	if kind == gpu.Storage {
 		access = "read_write"
 	}
-	line := fmt.Sprintf("@group(0) @binding(%d) var<storage, %s> %s: array<%s>;\n", number, access, name, elementTypes[t])
+	line := fmt.Sprintf("@group(0) @binding(%d) var<storage, %s> %s: array<%s>;\n", len(m.entries), access, name, element)
 	m.parts = append(m.parts, shaders.Generated(line, at))
 	m.entries = append(m.entries, gpu.Entry{Kind: kind})
-	m.resources = append(m.resources, gpu.Range{Buffer: buffer, Size: 4 * t.Width() * m.count})
-	return name
+	m.resources = append(m.resources, resource)
 }
 
 // copyElement makes each invocation copy its own element before it solves.

@@ -36,19 +36,35 @@ fn solve(i: u32) {
     }
 }`
 
+const gatheredCensus = `
+#include "@builtin::systems.procgen.gather"
+#binding prev_P read
+#binding id read
+#binding found read_write
+#binding ids read_write
+struct Sum { found: i32, ids: i32 }
+fn gather(sum: Sum, n: Neighbor) -> Sum { return Sum(sum.found + 1, sum.ids + id[n.index]); }
+fn solve(i: u32) {
+    let sum = zero_gather(vec3f(prev_P[3u * i], prev_P[3u * i + 1u], prev_P[3u * i + 2u]), Sum());
+    found[i] = sum.found;
+    ids[i] = sum.ids;
+}`
+
 func TestNeighboursEqualBruteForce(t *testing.T) {
 	// Coordinates are sixteenths, so distances are exact and none is near the radius.
 	const unit = "(vec3(rand(0), rand(1), rand(2)) - 0.5)"
 	for name, position := range map[string]string{
-		"across zero": "6 * " + unit,
-		"flat":        "vec3(20, 0, 20) * " + unit,
-		"line":        "vec3(0, 0, 300) * " + unit,
-		"tiny":        "0.2 * " + unit + " + 0.35",
-		"far apart":   "3 * " + unit + " + vec3(5000, -11.2, 44.8) * (@index % 3 - 1)",
+		"across zero":  "6 * " + unit,
+		"flat":         "vec3(20, 0, 20) * " + unit,
+		"line":         "vec3(0, 0, 300) * " + unit,
+		"tiny":         "0.2 * " + unit + " + 0.35",
+		"a dense knot": "(@index % 2 == 0 ? 8 : 0.5) * " + unit,
+		"far apart":    "3 * " + unit + " + vec3(5000, -11.2, 44.8) * (@index % 3 - 1)",
 	} {
-		for _, reorder := range []bool{false, true} {
+		for variant := range 4 {
+			reorder, wgsl := variant%2 == 0, []string{census, gatheredCensus}[variant/2]
 			ports := fmt.Sprintf(`"attributes": {"found": "int", "ids": "int"}, "neighborRadius": 0.7, "reorder": %t`, reorder)
-			g := result(t, solve(points(1500, "round(16 * ("+position+")) / 16"), ports, census, 2))
+			g := result(t, solve(points(1501, "round(16 * ("+position+")) / 16"), ports, wgsl, 2))
 			found, ids := make([]int32, g.Count), make([]int32, g.Count)
 			all := g.Positions()
 			for i, p := range all {
@@ -65,18 +81,23 @@ func TestNeighboursEqualBruteForce(t *testing.T) {
 	}
 }
 
-// swarm is the benchmark's solver on 2,160 points in a cube of 4.5.
-func swarm(t testing.TB, reorder bool, steps float64) graphtest.Case {
+var swarmForms = []string{"swarm", "swarm-cells"}
+
+// swarm is one of the benchmarks' solvers on 2,160 points in a cube of 4.5.
+func swarm(t testing.TB, form string, reorder bool, steps float64) graphtest.Case {
 	t.Helper()
-	wgsl, err := os.ReadFile("../../bench/workloads/swarm-cells.computeShader")
+	loop, err := os.ReadFile("../../bench/workloads/" + form + ".computeShader")
 	graphtest.Must(t, err)
+	motion, err := os.ReadFile("../../bench/workloads/swarm-motion.shaderModule")
+	graphtest.Must(t, err)
+	wgsl := strings.Replace(string(loop), `#include "swarm-motion"`, string(motion), 1)
 	ports := fmt.Sprintf(`"attributes": {"v": "vec3"}, "uniforms": {"size": 4.5}, "neighborRadius": 0.75, "reorder": %t`, reorder)
-	return solve(points(2160, "4.5 * vec3(rand(0), rand(1), rand(2))"), ports, string(wgsl), steps)
+	return solve(points(2160, "4.5 * vec3(rand(0), rand(1), rand(2))"), ports, wgsl, steps)
 }
 
 func TestSwarmEqualsPlainGo(t *testing.T) {
 	const steps = 4
-	p := result(t, swarm(t, true, 0)).Positions()
+	p := result(t, swarm(t, "swarm", true, 0)).Positions()
 	v := make([]vec.Vec3, len(p))
 	for range steps {
 		next := make([]vec.Vec3, len(p))
@@ -94,18 +115,26 @@ func TestSwarmEqualsPlainGo(t *testing.T) {
 		}
 		p = next
 	}
-	expect(t, "P", result(t, swarm(t, true, steps)).Positions(), p)
+	for _, form := range swarmForms {
+		expect(t, form, result(t, swarm(t, form, true, steps)).Positions(), p)
+	}
 }
 
 func TestSwarmRepeatsBitForBit(t *testing.T) {
-	want := result(t, swarm(t, false, 20))
-	if !reflect.DeepEqual(result(t, swarm(t, false, 20)), want) {
+	for _, form := range swarmForms {
+		t.Run(form, func(t *testing.T) { repeatsBitForBit(t, form) })
+	}
+}
+
+func repeatsBitForBit(t *testing.T, form string) {
+	want := result(t, swarm(t, form, false, 20))
+	if !reflect.DeepEqual(result(t, swarm(t, form, false, 20)), want) {
 		t.Error("a second run differs")
 	}
-	if !reflect.DeepEqual(result(t, swarm(t, true, 20)), want) {
+	if !reflect.DeepEqual(result(t, swarm(t, form, true, 20)), want) {
 		t.Error("reorder changes the result")
 	}
-	g := swarm(t, true, 0).Generator(t)
+	g := swarm(t, form, true, 0).Generator(t)
 	for range 8 {
 		graphtest.Must(t, g.Advance(t.Context(), 2.5*step))
 		graphtest.Outputs(t, g)
@@ -117,7 +146,7 @@ func TestSwarmRepeatsBitForBit(t *testing.T) {
 
 func TestAFrameStaysOnTheDevice(t *testing.T) {
 	engine := graphtest.Engine(t, procgen.CPU)
-	c := swarm(t, true, 0)
+	c := swarm(t, "swarm", true, 0)
 	g := c.Generator(t)
 	play := func() {
 		graphtest.Must(t, g.Advance(t.Context(), 2*step))
@@ -138,7 +167,7 @@ func TestAFrameStaysOnTheDevice(t *testing.T) {
 }
 
 func BenchmarkSwarmStep(b *testing.B) {
-	c := swarm(b, true, 1)
+	c := swarm(b, "swarm", true, 1)
 	c.Graph = strings.Replace(c.Graph, `"size": 4.5`, `"size": 4.5, "separate": "5 + sin($time)"`, 1)
 	g, engine := c.Generator(b), graphtest.Engine(b, procgen.CPU)
 	b.ReportAllocs()

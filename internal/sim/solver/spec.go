@@ -50,6 +50,10 @@ func load(file node.File) (*shaders.Unit, error) {
 	if err == nil && !unit.Defines("solve") {
 		return nil, file.At.Errorf("%s does not define solve", unit.Files[0].Name).Hintf("write fn solve(i: u32) { … }")
 	}
+	if err == nil && unit.Includes(grid.GatherModule) && !unit.Defines("gather") {
+		return nil, file.At.Errorf("%s includes %s, but does not define gather", unit.Files[0].Name, grid.GatherModule).
+			Hintf("write fn gather(sum: Sum, n: Neighbor) -> Sum { … }, and declare the type Sum")
+	}
 	return unit, err
 }
 
@@ -72,6 +76,7 @@ type design struct {
 	initial geometry.Geometry // with an attribute for each column, in the same order
 	columns []column
 	grid    bool
+	gather  bool // the engine's loop visits the neighbours
 	reorder bool
 }
 
@@ -82,7 +87,7 @@ var types = map[string]geometry.Type{
 
 // newDesign reports every attribute and binding that does not fit. It calls reserve before it allocates a column.
 func newDesign(spec Spec, unit *shaders.Unit, reserve func(bytes int) error) (*design, error) {
-	d := &design{unit: unit, at: spec.Shader.At, grid: unit.Includes(grid.Module)}
+	d := &design{unit: unit, at: spec.Shader.At, grid: unit.Includes(grid.Module), gather: unit.Includes(grid.GatherModule)}
 	listed, problems := listedTypes(spec)
 	wanted := map[string]column{}
 	for name, t := range listed {
@@ -104,7 +109,7 @@ func newDesign(spec Spec, unit *shaders.Unit, reserve func(bytes int) error) (*d
 	}
 	d.reorder = d.grid && spec.Reorder
 
-	g, missing := inIDOrder(spec.Geometry), 0
+	g, missing := InIDOrder(spec.Geometry), 0
 	for name, c := range wanted {
 		if _, stored := g.Stored(name); !stored {
 			missing += 4 * c.kind.Width() * g.Count
@@ -191,8 +196,8 @@ func bind(wanted map[string]column, b *shaders.Binding, g geometry.Geometry) *di
 	return nil
 }
 
-// inIDOrder sorts loose points by id. Those under triangles or curves keep their numbers.
-func inIDOrder(g geometry.Geometry) geometry.Geometry {
+// InIDOrder sorts loose points by id. Those under triangles or curves keep their numbers.
+func InIDOrder(g geometry.Geometry) geometry.Geometry {
 	ids, _ := g.Stored("id")
 	if slices.IsSorted(ids.Ints) || len(g.Triangles)+len(g.Curves) > 0 {
 		return g

@@ -43,6 +43,12 @@ func bytesOf(c geometry.Column) []byte {
 	return gpu.Bytes(c.Floats)
 }
 
+// padded rounds a size up to whole groups of four positions, which is how a gather loop reads them.
+func padded(bytes int) int { return (bytes + 47) / 48 * 48 }
+
+// gatherSliceBits cuts cells into as many slices as pays for a gather loop.
+const gatherSliceBits = 2
+
 func newSystem(device *gpu.Device, d *design, params shaders.Layout, radius float32) (*system, error) {
 	s := &system{design: d, owner: gpu.Owner{Device: device}}
 	if err := s.build(params, radius); err != nil {
@@ -59,7 +65,7 @@ func (s *system) build(params shaders.Layout, radius float32) error {
 		label, data := fmt.Sprintf("attribute %q", c.name), bytesOf(s.initial.Attributes[i].Column)
 		current, spare := o.BufferFrom(label, data), (*gpu.Buffer)(nil)
 		if c.carried || c.prev != nil && c.written() {
-			spare = o.Buffer(label, len(data))
+			spare = o.Buffer(label, padded(len(data)))
 		}
 		s.current, s.spare = append(s.current, current), append(s.spare, spare)
 		s.view.Buffers = append(s.view.Buffers, current)
@@ -103,7 +109,12 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 		numbers[i] = uint32(i)
 	}
 	s.identity = o.BufferFrom("element numbers", gpu.Bytes(numbers))
-	desc := grid.Desc{Count: count, Shape: grid.Fit(s.initial.Positions(), radius), Keys: s.identity, Sorted: o.Buffer("gorder", 4*count)}
+	desc := grid.Desc{Count: count, Keys: s.identity, Sorted: o.Buffer("gorder", 4*count)}
+	if s.gather {
+		desc.SliceBits = gatherSliceBits
+	}
+	desc.Shape = grid.Fit(s.initial.Positions(), radius, desc.SliceBits)
+	var sorted *gpu.Buffer // the positions in cell order
 	order := desc.Sorted
 	if s.reorder {
 		s.ranks = o.BufferFrom("element numbers", gpu.Bytes(numbers))
@@ -111,7 +122,11 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	}
 	for i, c := range s.columns {
 		if c.name == "P" {
-			desc.Positions = s.current[i]
+			desc.Positions, sorted = s.current[i], s.spare[i]
+			if s.gather && !c.carried {
+				sorted = o.Buffer("sorted positions", padded(12*count))
+				desc.Cargo = append(desc.Cargo, grid.Cargo{From: s.current[i], To: sorted, Words: 3})
+			}
 		}
 		if c.carried {
 			desc.Cargo = append(desc.Cargo, grid.Cargo{From: s.current[i], To: s.spare[i], Words: c.kind.Width()})
@@ -125,6 +140,9 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	}
 	if err := m.bindGrid(s.unit, s.grid.Starts, order); err != nil {
 		return err
+	}
+	if s.gather {
+		m.bind(grid.Sorted, m.at, "vec4f", sorted, gpu.ReadStorage)
 	}
 	if s.reorder {
 		m.copyElement(m.declare(nil, geometry.Int, s.ranks, gpu.Storage), m.declare(nil, geometry.Int, desc.Sorted, gpu.ReadStorage), geometry.Int)
@@ -158,7 +176,7 @@ func (s *system) step(params []byte, radius float32) {
 	s.uniforms = append(s.uniforms[:0], params...)
 	for i, spare := range s.spare {
 		if spare != nil && !s.columns[i].carried {
-			spare.CopyFrom(0, s.current[i], 0, spare.Size())
+			spare.CopyFrom(0, s.current[i], 0, s.current[i].Size())
 		}
 	}
 	if s.grid != nil {
@@ -195,7 +213,7 @@ func (s *system) unshuffle() {
 	s.unsort()
 	for i, c := range s.columns {
 		if c.carried {
-			s.current[i].CopyFrom(0, s.spare[i], 0, s.spare[i].Size())
+			s.current[i].CopyFrom(0, s.spare[i], 0, s.current[i].Size())
 		}
 	}
 	s.ranks.CopyFrom(0, s.identity, 0, s.identity.Size())
