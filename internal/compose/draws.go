@@ -3,9 +3,6 @@ package compose
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
-	"unsafe"
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
@@ -13,6 +10,7 @@ import (
 	"github.com/procgen/procgen/internal/expr"
 	records "github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
 	"github.com/procgen/procgen/material"
@@ -111,7 +109,7 @@ func (c *Composer) cutPlain(g geometry.Geometry, key digest.Key) ([]shape, error
 		version := digest.Builder{}.Key(key).Uint(uint64(i)).Sum().Uint64()
 		cut[i] = shape{mesh: &frame.Mesh{Version: version, Geometry: part.Mesh, Bounds: part.Mesh.Bounds()}, material: part.Material}
 		if part.Places != nil {
-			cut[i].mesh.Version = contentVersion(part.Mesh)
+			cut[i].mesh.Version = table.Fingerprint(part.Mesh)
 			cut[i].instances = records.Pack(*part.Places, 1, version)[0]
 		}
 	}
@@ -125,7 +123,7 @@ func (c *Composer) cutLive(g geometry.Geometry, _ digest.Key) ([]shape, error) {
 		own = g.Materials[0]
 	}
 	if len(g.Prototypes) == 0 {
-		return []shape{{mesh: &frame.Mesh{Version: contentVersion(geometry.Geometry{})}, material: own}}, nil
+		return []shape{{mesh: &frame.Mesh{Version: table.Fingerprint(geometry.Geometry{})}, material: own}}, nil
 	}
 	var cut []shape
 	for k, prototype := range g.Prototypes {
@@ -134,30 +132,9 @@ func (c *Composer) cutLive(g geometry.Geometry, _ digest.Key) ([]shape, error) {
 			return nil, err
 		}
 		for _, part := range parts {
-			mesh := &frame.Mesh{Version: contentVersion(part.Mesh), Geometry: part.Mesh, Bounds: part.Mesh.Bounds()}
+			mesh := &frame.Mesh{Version: table.Fingerprint(part.Mesh), Geometry: part.Mesh, Bounds: part.Mesh.Bounds()}
 			cut = append(cut, shape{mesh: mesh, material: cmp.Or(part.Material, own), prototype: k})
 		}
 	}
 	return cut, nil
-}
-
-// contentVersion names a prototype by what it holds, so that it stays the same while its placements change,
-// and is the same in every generator.
-func contentVersion(g geometry.Geometry) uint64 {
-	hash := sha256.New()
-	hash.Write(digest.Builder{}.Uint(uint64(g.Count)).Uint(uint64(len(g.Triangles))).Uint(uint64(len(g.Curves))))
-	hash.Write(bytesOf(g.Triangles))
-	for _, curve := range g.Curves {
-		hash.Write(digest.Builder{}.Uint(uint64(curve.Start)).Uint(uint64(curve.Count)).Uint(uint64(expr.BoolValue(curve.Closed).I)))
-	}
-	for _, a := range g.Attributes {
-		hash.Write(digest.Builder{byte(a.Type)}.Text(a.Name))
-		hash.Write(bytesOf(a.Floats))
-		hash.Write(bytesOf(a.Ints))
-	}
-	return binary.LittleEndian.Uint64(hash.Sum(nil))
-}
-
-func bytesOf[T float32 | int32 | uint32](words []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
