@@ -28,6 +28,7 @@ type commands struct {
 	Check  checkCommand  `cmd:"" help:"Report every problem in graph files."`
 	Eval   evalCommand   `cmd:"" help:"Evaluate a graph and describe its outputs."`
 	Render renderCommand `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
+	Export exportCommand `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
 	Plan   planCommand   `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`
 	New    newCommand    `cmd:"" help:"Write a starter graph."`
 	Nodes  nodesCommand  `cmd:"" help:"List the node types, or describe some."`

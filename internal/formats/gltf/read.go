@@ -1,0 +1,180 @@
+package gltf
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/material"
+)
+
+type reader struct {
+	formats.Source
+	document
+	chunk []byte // a GLB's own buffer
+
+	buffers   map[whole][]byte
+	columns   map[whole]geometry.Column
+	materials map[whole]*material.Material
+	textures  map[textureKey]*material.Texture
+	semantics map[string]bool // every attribute seen
+	scratch   []int32         // zero between uses
+}
+
+// understood lists the extensions that a file may require.
+var understood = []string{extensionInstancing, extensionLights, extensionStrength, "KHR_mesh_quantization", "KHR_texture_transform",
+	"KHR_materials_unlit", "KHR_materials_pbrSpecularGlossiness"}
+
+// mostObjects bounds the memory that parsing takes, since {} becomes a struct fifty times its size.
+const mostObjects = 2_000_000
+
+// Read returns the default scene of a glTF or GLB file, at rest.
+func Read(source formats.Source) (geometry.Geometry, error) {
+	r := &reader{Source: source, buffers: map[whole][]byte{}, columns: map[whole]geometry.Column{},
+		materials: map[whole]*material.Material{}, textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
+	var g geometry.Geometry
+	err := r.parse()
+	if err == nil {
+		g, err = r.scene()
+	}
+	if _, located := errors.AsType[*diag.Diagnostic](err); err != nil && !located {
+		err = fmt.Errorf("%s: %w", r.File.Name, err)
+	}
+	return g, err
+}
+
+func (r *reader) parse() error {
+	text := r.File.Data
+	if bytes.HasPrefix(text, []byte(markGLB)) {
+		var err error
+		if text, r.chunk, err = chunks(text); err != nil {
+			return err
+		}
+	} else if strings.EqualFold(path.Ext(r.File.Name), ".glb") && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return fmt.Errorf("byte 0: a GLB begins with %q, but this begins with %.20q", markGLB, text)
+	}
+	source := assets.Decode(r.File.Name, text)
+	if strings.Count(source.Text, "{") > mostObjects {
+		return fmt.Errorf("it is over the limit of %d JSON objects", mostObjects)
+	}
+	err := json.Unmarshal([]byte(source.Text), &r.document)
+	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return source.Span(int(fault.Offset)-1, int(fault.Offset)).Errorf("this is not valid JSON: %w", fault)
+	}
+	if version := r.Asset.Version; !strings.HasPrefix(version, "2.") && (err == nil || version != "") {
+		return fmt.Errorf("asset.version is %q, and only glTF 2 can be read", version)
+	}
+	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be %s", cmp.Or(strings.ReplaceAll(fault.Field, ".[", "["), "a glTF file"), fault.Value)
+	}
+	for i, name := range r.ExtensionsRequired {
+		if !slices.Contains(understood, name) {
+			return fmt.Errorf("extensionsRequired[%d]: procgen cannot read %s; export the model again without it, which often means without compression", i, name)
+		}
+	}
+	return err
+}
+
+// chunks returns the JSON and the buffer of a GLB.
+func chunks(data []byte) (text, buffer []byte, err error) {
+	const header, chunkHeader = 12, 8
+	if len(data) < header {
+		return nil, nil, fmt.Errorf("byte %d: the file is cut short in its header", len(data))
+	}
+	if version := binary.LittleEndian.Uint32(data[4:]); version != 2 {
+		return nil, nil, fmt.Errorf("byte 4: this is GLB version %d, and only 2 can be read", version)
+	}
+	length := int64(binary.LittleEndian.Uint32(data[8:]))
+	if length > int64(len(data)) {
+		return nil, nil, fmt.Errorf("byte 8: the file is cut short: it has %d of its %d bytes", len(data), length)
+	}
+	for at := int64(header); at+chunkHeader <= length; {
+		start := at + chunkHeader
+		end := start + int64(binary.LittleEndian.Uint32(data[at:]))
+		switch mark := string(data[at+4 : start]); {
+		case end > length:
+			return nil, nil, fmt.Errorf("byte %d: this chunk ends at byte %d, past the file's %d", at, end, length)
+		case mark == markJSON && text == nil:
+			text = bytes.TrimRight(data[start:end], "\x00") // some writers pad with zeros
+		case mark == markBinary && buffer == nil:
+			buffer = data[start:end]
+		}
+		at = end
+	}
+	if text == nil {
+		return nil, nil, fmt.Errorf("byte %d: there is no JSON chunk", header)
+	}
+	return text, buffer, nil
+}
+
+// fetch returns what a URI holds, or the file of the package that it names.
+func (r *reader) fetch(uri string) ([]byte, error) {
+	if rest, ok := strings.CutPrefix(uri, "data:"); ok {
+		kind, data, _ := strings.Cut(rest, ",")
+		data, err := url.PathUnescape(data)
+		if err != nil || !strings.HasSuffix(kind, ";base64") {
+			return []byte(data), err
+		}
+		return base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "="))
+	}
+	if strings.Contains(uri, "://") {
+		return nil, fmt.Errorf("%q is outside the package; give a relative path", uri)
+	}
+	if name, err := url.PathUnescape(uri); err == nil { // otherwise the writer did not escape it
+		uri = name
+	}
+	file, err := r.Beside(r.File, uri)
+	if err != nil {
+		return nil, errors.New(formats.Reason(err))
+	}
+	return file.Data, nil
+}
+
+func (r *reader) buffer(i whole) ([]byte, error) {
+	if data, ok := r.buffers[i]; ok {
+		return data, nil
+	}
+	b, err := r.Buffers.at("buffers", i)
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	if b.URI != "" {
+		if data, err = r.fetch(b.URI); err != nil {
+			return nil, fmt.Errorf("buffers[%d].uri: %w", i, err)
+		}
+	} else if i == 0 {
+		data = r.chunk
+	}
+	if whole(len(data)) < b.ByteLength {
+		return nil, fmt.Errorf("buffers[%d] has only %d of its %d bytes", i, len(data), b.ByteLength)
+	}
+	r.buffers[i] = data
+	return data, nil
+}
+
+func (r *reader) view(i whole) (data []byte, stride whole, err error) {
+	v, err := r.BufferViews.at("bufferViews", i)
+	if err == nil {
+		data, err = r.buffer(v.Buffer)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	if end := v.ByteOffset + v.ByteLength; end > whole(len(data)) {
+		return nil, 0, fmt.Errorf("bufferViews[%d] ends at byte %d, past its buffer's %d", i, end, len(data))
+	}
+	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride, nil
+}

@@ -1,0 +1,215 @@
+package gltf
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+// elements are an accessor's numbers, known to lie within the file.
+type elements struct {
+	data                 []byte // nil for zeros
+	component            whole
+	normalized           bool
+	count, width, stride int
+}
+
+var componentSizes = map[whole]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
+
+// locate returns e with its data, found at an offset in a buffer view.
+func (r *reader) locate(e elements, view, offset whole) (elements, error) {
+	data, stride, err := r.view(view)
+	if err != nil {
+		return e, err
+	}
+	size := whole(componentSizes[e.component] * e.width)
+	if stride = cmp.Or(stride, size); size == 0 {
+		return e, fmt.Errorf("%d is not a component type", e.component)
+	} else if stride < size {
+		return e, fmt.Errorf("its elements of %d bytes overlap at a stride of %d", size, stride)
+	}
+	if end := offset + stride*whole(e.count-1) + size; e.count > 0 && end > whole(len(data)) {
+		return e, fmt.Errorf("its %d elements end at byte %d, past the %d of bufferViews[%d]", e.count, end, len(data), view)
+	}
+	e.data, e.stride = data[min(offset, whole(len(data))):], int(stride)
+	return e, nil
+}
+
+// elements checks an accessor, without allocating for it.
+func (r *reader) elements(i whole) (elements, error) {
+	a, err := r.Accessors.at("accessors", i)
+	if err != nil {
+		return elements{}, err
+	}
+	e := elements{component: a.ComponentType, normalized: a.Normalized, count: int(a.Count), width: slices.Index(shapes, a.Type)}
+	switch {
+	case e.width < 1:
+		err = fmt.Errorf("the type %q is no scalar or vector", a.Type)
+	case a.BufferView != nil:
+		e, err = r.locate(e, *a.BufferView, a.ByteOffset)
+	case e.count > 1<<20:
+		err = fmt.Errorf("its %d elements are over the limit of %d for an accessor with no bufferView", e.count, 1<<20)
+	}
+	if err != nil {
+		return e, fmt.Errorf("accessors[%d]: %w", i, err)
+	}
+	return e, nil
+}
+
+// decode returns the numbers: as Ints if they are scalars and plain integers, and otherwise as Floats.
+func (e elements) decode() geometry.Column {
+	t := geometry.Type(e.width)
+	if e.width == 1 && e.component != typeFloat32 && !e.normalized {
+		t = geometry.Int
+	}
+	c, size := geometry.NewColumn(t, e.count), componentSizes[e.component]
+	for i := 0; i < e.count && e.data != nil; i++ {
+		for k := range e.width {
+			at, out := e.data[i*e.stride+k*size:], i*e.width+k
+			var n int64
+			var unit float32
+			switch e.component {
+			case typeFloat32:
+				c.Floats[out] = math.Float32frombits(binary.LittleEndian.Uint32(at))
+				continue
+			case typeInt8:
+				n, unit = int64(int8(at[0])), math.MaxInt8
+			case typeUint8:
+				n, unit = int64(at[0]), math.MaxUint8
+			case typeInt16:
+				n, unit = int64(int16(binary.LittleEndian.Uint16(at))), math.MaxInt16
+			case typeUint16:
+				n, unit = int64(binary.LittleEndian.Uint16(at)), math.MaxUint16
+			default:
+				n, unit = int64(binary.LittleEndian.Uint32(at)), math.MaxUint32
+			}
+			switch {
+			case t == geometry.Int:
+				c.Ints[out] = int32(n)
+			case e.normalized:
+				c.Floats[out] = max(float32(n)/unit, -1)
+			default:
+				c.Floats[out] = float32(n)
+			}
+		}
+	}
+	return c
+}
+
+// column returns an accessor's numbers, which all its users share.
+func (r *reader) column(i whole) (geometry.Column, error) {
+	if c, ok := r.columns[i]; ok {
+		return c, nil
+	}
+	e, err := r.elements(i)
+	if err == nil {
+		err = r.Reserve(4 * float64(e.count) * float64(e.width))
+	}
+	if err != nil {
+		return geometry.Column{}, err
+	}
+	c := e.decode()
+	if a := r.Accessors[i]; a.Sparse != nil {
+		if err := r.displace(c, e, a); err != nil {
+			return c, fmt.Errorf("accessors[%d].sparse: %w", i, err)
+		}
+	}
+	r.columns[i] = c
+	return c, nil
+}
+
+// displace writes an accessor's sparse values over its column.
+func (r *reader) displace(c geometry.Column, e elements, a accessor) error {
+	if e.count = int(a.Sparse.Count); e.count > c.Len() {
+		return fmt.Errorf("it has %d values for %d elements", e.count, c.Len())
+	}
+	where := a.Sparse.Indices
+	indices, err := r.locate(elements{component: where.ComponentType, count: e.count, width: 1}, where.BufferView, where.ByteOffset)
+	if err == nil {
+		e, err = r.locate(e, a.Sparse.Values.BufferView, a.Sparse.Values.ByteOffset)
+	}
+	if err != nil {
+		return err
+	}
+	rows, err := checkIndices(indices.decode(), c.Len())
+	values := e.decode()
+	for k, row := range rows {
+		table.Fill(c, int(row), 1, values, k)
+	}
+	return err
+}
+
+// checkIndices returns a copy of a column of indices, if they are all below n.
+func checkIndices(c geometry.Column, n int) ([]uint32, error) {
+	if c.Type != geometry.Int {
+		return nil, errors.New("indices must be whole scalars")
+	}
+	indices := make([]uint32, len(c.Ints))
+	for k, i := range c.Ints {
+		if indices[k] = uint32(i); i < 0 || int(i) >= n {
+			return nil, fmt.Errorf("index %d is %d, but there are only %d elements", k, indices[k], n)
+		}
+	}
+	return indices, nil
+}
+
+// meanings gives the attribute of each semantic that has a meaning.
+var meanings = map[string]string{"POSITION": "P", "NORMAL": "N", "TEXCOORD_0": "uv", "COLOR_0": "color",
+	"TRANSLATION": "P", "ROTATION": "orient", "SCALE": "scale"}
+
+// points returns loose points with a primitive's or a batch of instances' attributes.
+func (r *reader) points(attributes map[string]whole) (geometry.Geometry, error) {
+	g := geometry.Geometry{Count: -1}
+	// In this order _COLOR, which may exceed 1, replaces COLOR_0.
+	for _, semantic := range slices.Sorted(maps.Keys(attributes)) {
+		if strings.HasPrefix(semantic, "JOINTS_") || strings.HasPrefix(semantic, "WEIGHTS_") || semantic == "TANGENT" {
+			continue
+		}
+		if r.semantics[semantic] = true; len(r.semantics) > formats.MostAttributes {
+			return g, fmt.Errorf("the file is over the limit of %d different attributes", formats.MostAttributes)
+		}
+		c, err := r.column(attributes[semantic])
+		if err != nil {
+			return g, fmt.Errorf("%s: %w", semantic, err)
+		}
+		if g.Count >= 0 && c.Len() != g.Count {
+			return g, fmt.Errorf("%s has %d elements, but the attributes before it have %d", semantic, c.Len(), g.Count)
+		}
+		name, fixed := meanings[semantic]
+		if !fixed {
+			name = strings.NewReplacer("texcoord_", "uv", "color_", "color").Replace(strings.ToLower(semantic))
+		}
+		if own, ok := strings.CutPrefix(semantic, "_"); ok {
+			name = strings.ToLower(own)
+		}
+		if c.Type == geometry.Vec3 && name == "color" {
+			c = opaque(c)
+		}
+		given := formats.AttributeName(name, c.Type)
+		if t, _, _ := geometry.Standard(name); fixed && given != name {
+			return g, fmt.Errorf("%s must be a %s", semantic, shapes[t.Width()])
+		}
+		g.Count = c.Len()
+		g = g.With(given, c)
+	}
+	g.Count = max(g.Count, 0)
+	return table.Store(g, "P"), nil
+}
+
+func opaque(rgb geometry.Column) geometry.Column {
+	colors := make([]vec.Vec4, rgb.Len())
+	for i, c := range rgb.Vec3s() {
+		colors[i] = vec.Vec4{c[0], c[1], c[2], 1}
+	}
+	return geometry.ColumnOf(colors)
+}

@@ -1,0 +1,230 @@
+package gltf
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+// written is a document with the parts that are never read.
+type written struct {
+	document
+	Animations []animation `json:"animations,omitempty"`
+	Extensions struct {
+		Lights struct {
+			Lights list[light] `json:"lights"`
+		} `json:"KHR_lights_punctual"`
+	} `json:"extensions,omitzero"`
+}
+
+type light struct {
+	Type      string   `json:"type"`
+	Color     vec.Vec3 `json:"color"`
+	Intensity float32  `json:"intensity"`
+	Range     float32  `json:"range,omitempty"`
+}
+
+type writer struct {
+	written
+	scene *formats.Scene
+
+	blocks []any // the buffer's slices, each padded to four bytes
+	length whole
+
+	shared    map[digest.Key]whole // meshes
+	materials map[digest.Key]whole
+	textures  map[uint64]whole
+	motion    motion
+}
+
+// nodeBytes is about what a node costs, as a struct and as JSON.
+const nodeBytes = 768
+
+// Write writes a finished scene as a GLB, with a node named after each output. Instances are nodes below it that share a mesh,
+// or, with batched and unless they move, one node of EXT_mesh_gpu_instancing.
+func Write(out io.Writer, s *formats.Scene, batched bool) error {
+	w := &writer{scene: s, shared: map[digest.Key]whole{}, materials: map[digest.Key]whole{}, textures: map[uint64]whole{},
+		motion: motion{clocks: map[string]whole{}}}
+	w.Asset.Version, w.Asset.Generator = "2.0", "procgen"
+	var tops []whole
+	for _, o := range s.Outputs {
+		top, err := w.output(o, batched)
+		if err != nil {
+			return fmt.Errorf("output %q: %w", o.Name, err)
+		}
+		tops = append(tops, top)
+	}
+	w.Scenes.add(scene{tops})
+	w.endMotion()
+	return w.emit(out)
+}
+
+func (w *writer) output(o *formats.Output, batched bool) (whole, error) {
+	at, top := w.Nodes.add(sceneNode{}), sceneNode{Name: o.Name}
+	for _, group := range o.Groups {
+		shape, err := w.mesh(o.Name, group)
+		if err != nil {
+			return 0, err
+		}
+		var children []sceneNode
+		switch {
+		case group.Places == nil:
+			top.Mesh = &shape
+		case batched && group.Tracks == nil:
+			children = w.batches(*group.Places)
+		default:
+			if err := w.scene.Budget.Reserve(nodeBytes * float64(len(w.Nodes)+group.Places.Count)); err != nil {
+				return 0, fmt.Errorf("with a node for each of %d instances, %w", group.Places.Count, err)
+			}
+			children = instanceNodes(*group.Places)
+		}
+		for k, child := range children {
+			child.Name, child.Mesh = o.Name+"."+strconv.Itoa(len(top.Children)), &shape
+			top.Children = append(top.Children, w.Nodes.add(child))
+			if group.Tracks != nil {
+				w.animate(whole(len(w.Nodes)-1), group.Tracks[k])
+			}
+		}
+	}
+	for _, l := range o.Lights {
+		if child, ok := w.light(l); ok {
+			child.Name = o.Name + "." + strconv.Itoa(len(top.Children))
+			top.Children = append(top.Children, w.Nodes.add(child))
+		} else {
+			w.scene.Warnf(o, "lights that are not finite, or that take light away, are left out")
+		}
+	}
+	w.Nodes[at] = top
+	return at, nil
+}
+
+func instanceNodes(places geometry.Geometry) []sceneNode {
+	nodes, poses := make([]sceneNode, places.Count), formats.Poses(places)
+	extras := nodeExtras{map[string]vec.Vec4{}}
+	for i, pose := range poses {
+		n := &nodes[i]
+		if n.Translation = pose.Translate; pose.Rotate != (vec.Quat{0, 0, 0, 1}) {
+			n.Rotation = vec.Vec4(pose.Rotate)
+		}
+		if pose.Scale != (vec.Vec3{1, 1, 1}) {
+			n.Scale = &poses[i].Scale
+		}
+		for _, name := range perInstance {
+			if c, ok := places.Stored(name); ok {
+				extras.Procgen[name] = c.Vec4s()[i]
+			}
+		}
+		if len(extras.Procgen) > 0 {
+			n.Extras, _ = json.Marshal(extras) // the numbers are finite
+		}
+	}
+	return nodes
+}
+
+// batches returns a node for the plain instances and one for the mirrored. Players choose the winding for a whole node,
+// so the second is itself mirrored in X, and its instances are not.
+func (w *writer) batches(places geometry.Geometry) (nodes []sceneNode) {
+	poses := formats.Poses(places)
+	for _, side := range []float32{1, -1} {
+		var rows []int32
+		var positions, scales []vec.Vec3
+		var turns []vec.Vec4
+		flip := vec.Vec3{side, 1, 1}
+		for i, p := range poses {
+			if signs, q := p.Signs(), p.Rotate; signs[0]*signs[1]*signs[2] == side {
+				rows, positions, scales = append(rows, int32(i)), append(positions, p.Translate.Mul(flip)), append(scales, p.Scale.Mul(flip))
+				turns = append(turns, vec.Vec4{q[0], side * q[1], side * q[2], q[3]})
+			}
+		}
+		if rows == nil {
+			continue
+		}
+		attributes := map[string]whole{"TRANSLATION": w.column(geometry.ColumnOf(positions), 0),
+			"ROTATION": w.column(geometry.ColumnOf(turns), 0), "SCALE": w.column(geometry.ColumnOf(scales), 0)}
+		w.addOwn(attributes, table.Gather(places, rows), 0)
+		if c, ok := places.Stored("color"); ok {
+			attributes["_COLOR"] = w.column(table.GatherColumn(c, rows), 0)
+		}
+		n := sceneNode{Extensions: nodeExtensions{Instancing: &instancing{attributes}}}
+		if side < 0 {
+			n.Scale = &flip
+		}
+		nodes = append(nodes, n)
+	}
+	w.use(extensionInstancing)
+	w.ExtensionsRequired = []string{extensionInstancing} // without it a player would show one copy, at the origin
+	return nodes
+}
+
+func (w *writer) light(l frame.Light) (sceneNode, bool) {
+	// A white matt surface shows 1/π of the light that falls on it.
+	brightest := max(l.Color[0], l.Color[1], l.Color[2])
+	candelas := math.Pi * brightest
+	if brightest <= 0 || !formats.Finite(candelas, l.Range) || !formats.Finite(l.Position[:]...) {
+		return sceneNode{}, false
+	}
+	point := light{Type: "point", Intensity: candelas, Range: max(l.Range, 0)}
+	for k, x := range l.Color {
+		point.Color[k] = formats.Saturate(x / brightest)
+	}
+	w.use(extensionLights)
+	return sceneNode{Translation: l.Position, Extensions: nodeExtensions{Light: &lightUse{w.Extensions.Lights.Lights.add(point)}}}, true
+}
+
+func (w *writer) use(extension string) {
+	if !slices.Contains(w.ExtensionsUsed, extension) {
+		w.ExtensionsUsed.add(extension)
+	}
+}
+
+// view adds a slice of numbers, which must stay unchanged, to the buffer.
+func (w *writer) view(block any, target whole) whole {
+	size := whole(binary.Size(block))
+	v := w.BufferViews.add(bufferView{ByteOffset: w.length, ByteLength: size, Target: target})
+	w.blocks, w.length = append(w.blocks, block, make([]byte, -size&3)), w.length+size+-size&3
+	return v
+}
+
+// column adds an accessor of floats.
+func (w *writer) column(c geometry.Column, target whole) whole {
+	floats := c.Floats
+	for _, n := range c.Ints {
+		floats = append(floats, float32(n))
+	}
+	return w.Accessors.add(accessor{BufferView: new(w.view(floats, target)), ComponentType: typeFloat32, Count: whole(c.Len()), Type: shapes[c.Type.Width()]})
+}
+
+func (w *writer) emit(out io.Writer) error {
+	if w.length > 0 {
+		w.Buffers.add(buffer{ByteLength: w.length})
+	}
+	text, err := json.Marshal(&w.written)
+	if err != nil {
+		return err
+	}
+	text = append(text, "   "[:-len(text)&3]...)
+	blocks, total := []any{uint32(len(text)), []byte(markJSON), text}, whole(20+len(text))
+	if w.length > 0 {
+		blocks, total = slices.Concat(blocks, []any{uint32(w.length), []byte(markBinary)}, w.blocks), total+8+w.length
+	}
+	if total > math.MaxUint32 {
+		return fmt.Errorf("this takes %d bytes, over a GLB's limit of 4 GiB", total)
+	}
+	for _, block := range append([]any{[]byte(markGLB), uint32(2), uint32(total)}, blocks...) {
+		if err := binary.Write(out, binary.LittleEndian, block); err != nil {
+			return err
+		}
+	}
+	return nil
+}

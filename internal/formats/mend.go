@@ -1,0 +1,102 @@
+package formats
+
+import (
+	"math"
+	"slices"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+const notFinite = "some numbers are not finite: points with such a position or scale are left out, and other values are reset"
+
+// Mend returns g, which has no instances, with finite numbers and unit normals. It reports whether any number was not finite.
+// Normals are made where triangles lack them; curves and points that lack some lose them all.
+func Mend(b table.Budget, g geometry.Geometry) (out geometry.Geometry, mended bool, err error) {
+	if g.Count == 0 {
+		return geometry.Geometry{}, false, nil
+	}
+	for _, name := range []string{"P", "scale"} {
+		if c, _ := g.Stored(name); !Finite(c.Floats...) {
+			keep := make([]int32, g.Count)
+			for i, v := range c.Vec3s() {
+				if Finite(v[:]...) {
+					keep[i] = 1
+				}
+			}
+			hadTriangles := len(g.Triangles) > 0
+			if g, err = table.Filter(b, g, keep, true); err != nil || g.Count == 0 || hadTriangles && len(g.Triangles) == 0 {
+				return geometry.Geometry{}, true, err
+			}
+			mended = true
+		}
+	}
+	for _, a := range g.Attributes {
+		if !Finite(a.Floats...) {
+			g, mended = g.With(a.Name, reset(a)), true
+		}
+	}
+	return withUnitNormals(g), mended, nil
+}
+
+// reset gives each element that is not finite the value of an absent attribute.
+func reset(a geometry.Attribute) geometry.Column {
+	_, absent, _ := geometry.Standard(a.Name)
+	a.Floats = slices.Clone(a.Floats)
+	for element := range slices.Chunk(a.Floats, a.Type.Width()) {
+		if !Finite(element...) {
+			copy(element, absent[:])
+		}
+	}
+	return a.Column
+}
+
+func withUnitNormals(g geometry.Geometry) geometry.Geometry {
+	g = meshes.WithNormals(g)
+	stored, ok := g.Stored("N")
+	astray := func(n vec.Vec3) bool { square := n.Dot(n); return !(square > 0.9999 && square < 1.0001) }
+	if !ok || !slices.ContainsFunc(stored.Vec3s(), astray) {
+		return g
+	}
+	normals := slices.Clone(stored.Vec3s())
+	var renewed geometry.Column
+	for i := range normals {
+		if table.Normalize(&normals[i]) && !astray(normals[i]) {
+			continue
+		}
+		if len(g.Triangles) == 0 {
+			return g.Without("N")
+		}
+		if renewed.Floats == nil {
+			renewed, _ = meshes.RenewNormals(g.Without("N")).Stored("N")
+		}
+		if normals[i] = renewed.Vec3s()[i]; astray(normals[i]) {
+			normals[i] = vec.Vec3{0, 1, 0}
+		}
+	}
+	return g.With("N", geometry.ColumnOf(normals))
+}
+
+// UnitQuat returns a finite quaternion at length 1, or no turn for zero.
+func UnitQuat(q vec.Vec4) vec.Quat {
+	x, y, z, w := float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])
+	length := math.Sqrt(x*x + y*y + z*z + w*w)
+	if length == 0 {
+		return vec.Quat{0, 0, 0, 1}
+	}
+	return vec.Quat{float32(x / length), float32(y / length), float32(z / length), float32(w / length)}
+}
+
+// Poses returns the pose of each of some mended places.
+func Poses(places geometry.Geometry) []instances.Pose {
+	orient, _ := places.Lookup("orient")
+	scale, _ := places.Lookup("scale")
+	poses := make([]instances.Pose, places.Count)
+	for i, p := range places.Positions() {
+		poses[i] = instances.Pose{Translate: p, Rotate: UnitQuat(orient.Vec4s()[i]), Scale: scale.Vec3s()[i]}
+	}
+	return poses
+}

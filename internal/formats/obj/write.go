@@ -1,0 +1,174 @@
+package obj
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/parallel"
+	"github.com/procgen/procgen/material"
+)
+
+type writer struct {
+	out      io.Writer
+	stem     string
+	library  []byte
+	names    map[digest.Key]string
+	taken    map[string]bool
+	pictures map[uint64]string
+	beside   map[string][]byte
+
+	positions, uvs, normals int // written so far
+}
+
+// Write writes a finished scene that has no instances, with an object for each output. If it has materials, it returns
+// the files that must lie beside it, by name: stem.mtl and the textures.
+func Write(out io.Writer, s *formats.Scene, stem string) (map[string][]byte, error) {
+	w := &writer{out: out, stem: formats.OneWord(stem), names: map[digest.Key]string{}, taken: map[string]bool{},
+		pictures: map[uint64]string{}, beside: map[string][]byte{}}
+	dressed, head := false, "# procgen\n"
+	for _, o := range s.Outputs {
+		for _, group := range o.Groups {
+			dressed = dressed || slices.ContainsFunc(group.Surfaces, func(s formats.Surface) bool { return s.Material != nil })
+		}
+	}
+	if dressed {
+		head += "mtllib " + w.stem + ".mtl\n"
+	}
+	for _, o := range s.Outputs {
+		for _, group := range o.Groups {
+			head += "o " + formats.OneWord(o.Name) + "\n"
+			for _, surface := range group.Surfaces {
+				if dressed {
+					name, err := w.material(surface.Material)
+					if err != nil {
+						return nil, err
+					}
+					head += "usemtl " + name + "\n"
+				}
+				if _, err := io.WriteString(out, head); err != nil {
+					return nil, err
+				}
+				if err := w.mesh(surface.Mesh); err != nil {
+					return nil, err
+				}
+				head = ""
+			}
+		}
+	}
+	if dressed {
+		w.beside[w.stem+".mtl"] = w.library
+	}
+	_, err := io.WriteString(out, head)
+	return w.beside, err
+}
+
+// lines writes n lines, which all cores make.
+func (w *writer) lines(n int, line func(text []byte, i int) []byte) error {
+	const grain = 1 << 13
+	var pages [16][]byte
+	for first := 0; first < n; first += grain * len(pages) {
+		parallel.For(len(pages), 1, func(start, end int) {
+			for p := start; p < end; p++ {
+				text := pages[p][:0]
+				for i := first + p*grain; i < min(first+(p+1)*grain, n); i++ {
+					text = append(line(text, i), '\n')
+				}
+				pages[p] = text
+			}
+		})
+		for _, page := range pages {
+			if _, err := w.out.Write(page); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *writer) mesh(g geometry.Geometry) error {
+	positions := g.Positions()
+	colors, colored := g.Stored("color")
+	uvs, _ := g.Stored("uv")
+	normals, _ := g.Stored("N")
+	uvCount, normalCount, segments := len(uvs.Floats)/2, len(normals.Floats)/3, formats.Segments(g)
+	vertex := func(text []byte, i int) []byte {
+		return strconv.AppendInt(append(text, ' '), int64(w.positions+i+1), 10)
+	}
+	err := cmp.Or(
+		w.lines(g.Count, func(text []byte, i int) []byte {
+			if text = formats.AppendFloats(append(text, 'v'), positions[i][:]...); colored {
+				c := colors.Vec4s()[i]
+				text = formats.AppendFloats(text, formats.SRGB(c[0]), formats.SRGB(c[1]), formats.SRGB(c[2]))
+			}
+			return text
+		}),
+		w.lines(uvCount, func(text []byte, i int) []byte {
+			return formats.AppendFloats(append(text, "vt"...), uvs.Floats[2*i], 1-uvs.Floats[2*i+1])
+		}),
+		w.lines(normalCount, func(text []byte, i int) []byte {
+			return formats.AppendFloats(append(text, "vn"...), normals.Floats[3*i:][:3]...)
+		}),
+		w.lines(len(g.Triangles)/3, func(text []byte, t int) []byte {
+			text = append(text, 'f')
+			for _, i := range g.Triangles[3*t:][:3] {
+				if text = append(vertex(text, int(i)), '/'); uvCount > 0 {
+					text = strconv.AppendInt(text, int64(w.uvs)+int64(i)+1, 10)
+				}
+				text = strconv.AppendInt(append(text, '/'), int64(w.normals)+int64(i)+1, 10)
+			}
+			return text
+		}),
+		w.lines(len(segments)/2, func(text []byte, i int) []byte { // not all tools read longer lines
+			return vertex(vertex(append(text, 'l'), int(segments[2*i])), int(segments[2*i+1]))
+		}))
+	w.positions, w.uvs, w.normals = w.positions+g.Count, w.uvs+uvCount, w.normals+normalCount
+	return err
+}
+
+// material adds a material to the library, and returns its name there.
+func (w *writer) material(m *material.Material) (string, error) {
+	p := formats.Appearance(m)
+	key := digest.Builder{}.Text(p.Name).Uint(cmp.Or(m, &material.Material{}).Version).Sum()
+	if name, ok := w.names[key]; ok {
+		return name, nil
+	}
+	name := formats.OneWord(p.Name)
+	for w.taken[name] {
+		name += "_" + strconv.Itoa(len(w.names))
+	}
+	w.names[key], w.taken[name] = name, true
+	if !p.Blended {
+		p.BaseColor[3] = 1
+	}
+	numbers := func(x ...float32) []byte { return formats.AppendFloats(nil, x...) }
+	w.library = fmt.Appendf(w.library, "newmtl %s\nKd%s\nKe%s\nNs%s\nPr%s\nPm%s\nd%s\nillum 2\n", name, numbers(p.BaseColor[:3]...),
+		numbers(p.Emissive[:]...), numbers(sharpest*(1-p.Roughness)*(1-p.Roughness)), numbers(p.Roughness), numbers(p.Metallic), numbers(p.BaseColor[3]))
+	err := errors.Join(w.texture("map_Kd", p.BaseTexture), w.texture("map_Ke", p.EmissiveTexture))
+	w.library = append(w.library, '\n')
+	return name, err
+}
+
+func (w *writer) texture(keyword string, t *material.Texture) error {
+	if t == nil {
+		return nil
+	}
+	if w.pictures[t.Version] == "" {
+		var encoded bytes.Buffer
+		if err := png.Encode(&encoded, t.Image); err != nil {
+			return err
+		}
+		name := fmt.Sprintf("%s.texture%d.png", w.stem, len(w.pictures))
+		w.pictures[t.Version], w.beside[name] = name, encoded.Bytes()
+	}
+	w.library = fmt.Appendf(w.library, "%s %s\n", keyword, w.pictures[t.Version])
+	return nil
+}

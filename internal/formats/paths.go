@@ -1,0 +1,105 @@
+package formats
+
+import (
+	"slices"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/table"
+)
+
+// Chain joins segments, given as pairs of point indices, into paths that end only where other than two segments meet.
+// A loop ends with its first point.
+func Chain(segments []uint32) [][]uint32 {
+	type joint struct {
+		ends  [2]int // places in segments
+		count int
+	}
+	joints := map[uint32]joint{}
+	for end, point := range segments {
+		j := joints[point]
+		j.ends[j.count%2] = end
+		j.count++
+		joints[point] = j
+	}
+	used := make([]bool, len(segments)/2)
+	follow := func(end int) (points []uint32) {
+		for {
+			points = append(points, segments[end])
+			j := joints[segments[end]]
+			next := j.ends[0] + j.ends[1] - end
+			if j.count != 2 || used[next/2] {
+				return points
+			}
+			used[next/2], end = true, next^1
+		}
+	}
+	var paths [][]uint32
+	for s := range used {
+		if !used[s] {
+			used[s] = true
+			ahead := follow(2*s + 1)
+			behind := follow(2 * s)
+			slices.Reverse(behind)
+			paths = append(paths, append(behind, ahead...))
+		}
+	}
+	return paths
+}
+
+// WithPaths returns g, which has no curves, with one along each path of point indices. Curves take copies of their points,
+// and an original goes unless a triangle needs it.
+func WithPaths(b table.Budget, g geometry.Geometry, paths [][]uint32) (geometry.Geometry, error) {
+	if len(paths) == 0 {
+		return g, nil
+	}
+	places := make([]int32, g.Count) // −1 for a point that goes
+	for _, path := range paths {
+		for _, point := range path {
+			places[point] = -1
+		}
+	}
+	for _, point := range g.Triangles {
+		places[point] = 0
+	}
+	var rows []int32
+	for point, place := range places {
+		if place == 0 {
+			places[point], rows = int32(len(rows)), append(rows, int32(point))
+		}
+	}
+	curves := make([]geometry.Curve, len(paths))
+	for i, path := range paths {
+		closed := len(path) > 3 && path[0] == path[len(path)-1]
+		if closed {
+			path = path[:len(path)-1]
+		}
+		curves[i] = geometry.Curve{Start: int32(len(rows)), Count: int32(len(path)), Closed: closed}
+		for _, point := range path {
+			rows = append(rows, int32(point))
+		}
+	}
+	if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes)}).Reserve(b); err != nil {
+		return geometry.Geometry{}, err
+	}
+	out := table.Gather(g, rows)
+	out.Curves, out.Materials = curves, g.Materials
+	for _, point := range g.Triangles {
+		out.Triangles = append(out.Triangles, uint32(places[point]))
+	}
+	return out, nil
+}
+
+// Segments returns g's curves as pairs of point indices.
+func Segments(g geometry.Geometry) []uint32 {
+	var pairs []uint32
+	for _, c := range g.Curves {
+		first, last := uint32(c.Start), uint32(c.Start+c.Count-1)
+		for i := c.Start + 1; i < c.Start+c.Count; i++ {
+			pairs = append(pairs, uint32(i-1), uint32(i))
+		}
+		if c.Closed && c.Count > 2 {
+			pairs = append(pairs, last, first)
+		}
+	}
+	return pairs
+}

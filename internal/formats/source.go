@@ -1,0 +1,108 @@
+// Package formats holds what the readers and writers of model files share. Each format is a package below it.
+package formats
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/node"
+)
+
+// A Source is a model file being read by a node.
+type Source struct {
+	*node.Run
+	File *assets.File
+
+	Only      string // if set, the name of the objects to keep
+	Materials bool   // whether to read them
+	Instances bool   // whether placed meshes stay instances
+}
+
+// Part is the Int attribute that numbers the objects of a file that has several.
+const Part = "part"
+
+// MostAttributes is how many different attributes a file may have.
+const MostAttributes = 256
+
+// Beside reads a file that another names.
+func (s Source) Beside(from *assets.File, name string) (*assets.File, error) {
+	file, err := from.Find(name)
+	if err == nil {
+		s.DependOn(file)
+	}
+	return file, err
+}
+
+// Warnf reports a problem with the file, at the port that names it.
+func (s Source) Warnf(format string, args ...any) {
+	s.Warn(s.Locate("file").Warnf("%s: %s", s.File.Name, fmt.Sprintf(format, args...)))
+}
+
+// Missing returns the error for an Only that is none of the file's names.
+func (s Source) Missing(names []string) error {
+	return s.Locate("only").Errorf("%s has no object named %q", s.File.Name, s.Only).Suggest(s.Only, names)
+}
+
+// Finish returns a plain geometry as nodes expect it: finite, and with unit normals if it has triangles.
+func (s Source) Finish(g geometry.Geometry) (geometry.Geometry, error) {
+	g, mended, err := Mend(s, g)
+	if mended {
+		s.Warnf("%s", notFinite)
+	}
+	return g, err
+}
+
+// Reason returns an error's message, without the place and source line of a diagnostic.
+func Reason(err error) string {
+	d := diag.From(err, diag.Span{})[0]
+	return strings.TrimSuffix(d.Message+"; "+d.Hint, "; ")
+}
+
+// AttributeName returns what a file's own attribute is called in a graph: its name, or, if procgen derives that attribute
+// or gives it another type, the name behind an underscore.
+func AttributeName(name string, t geometry.Type) string {
+	standard, _, ok := geometry.Standard(name)
+	if ok && standard != t || name == "" || name[0] == '#' || name == "index" || name == "count" {
+		return "_" + name
+	}
+	return name
+}
+
+// Linear decodes an sRGB channel.
+func Linear(x float32) float32 {
+	if x <= 0.04045 {
+		return x / 12.92
+	}
+	return float32(math.Pow((float64(x)+0.055)/1.055, 2.4))
+}
+
+// SRGB encodes a linear channel, held between 0 and 1.
+func SRGB(x float32) float32 {
+	if x = Saturate(x); x <= 0.0031308 {
+		return x * 12.92
+	}
+	return float32(1.055*math.Pow(float64(x), 1/2.4) - 0.055)
+}
+
+// Saturate holds x between 0 and 1. NaN gives 0.
+func Saturate(x float32) float32 {
+	if x > 0 {
+		return min(x, 1)
+	}
+	return 0
+}
+
+// Finite reports whether no number is NaN or infinite.
+func Finite(numbers ...float32) bool {
+	const exponent = 0x7f800000
+	for _, x := range numbers {
+		if math.Float32bits(x)&exponent == exponent {
+			return false
+		}
+	}
+	return true
+}
