@@ -1,6 +1,7 @@
 package procgen
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,6 +25,32 @@ type NodeReport struct {
 	Runs    int
 	Elapsed time.Duration // on the host, in all its runs, and in its steps if the generator is Timed
 	Err     error
+}
+
+// A PassTime is the GPU's own time in all the passes of one kind.
+type PassTime struct {
+	Label string
+	Count int
+	Total time.Duration
+}
+
+// TimePasses runs work and returns the time of each kind of GPU pass that it caused, in order of first use. It returns none
+// unless the engine has opened a GPU that has timestamp queries. Timing gives each dispatch a pass of its own, which slows it a little.
+func (e *Engine) TimePasses(work func() error) ([]PassTime, error) {
+	device := e.runtime.Env.Opened()
+	if device == nil || !device.Limits().Timestamps {
+		return nil, work()
+	}
+	if err := device.StartTiming(); err != nil {
+		return nil, err
+	}
+	workErr := work()
+	timings, err := device.StopTiming()
+	passes := make([]PassTime, len(timings))
+	for i, timing := range timings {
+		passes[i] = PassTime(timing)
+	}
+	return passes, cmp.Or(workErr, err)
 }
 
 // Explain describes the nodes that the outputs need, each after those that it reads, as of the last Frame or Outputs.

@@ -41,6 +41,22 @@ func WritePlan(out io.Writer, nodes []procgen.NodeReport, timings bool) error {
 	return w.Flush()
 }
 
+// WritePasses lists the GPU's passes, if there are any.
+func WritePasses(out io.Writer, passes []procgen.PassTime) error {
+	if len(passes) == 0 {
+		return nil
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "\nGPU pass\truns\ttime\teach")
+	var total time.Duration
+	for _, p := range passes {
+		fmt.Fprintf(w, "%s\t%d\t%s\t%.1f µs\n", label(p.Label), p.Count, milliseconds(p.Total), p.Total.Seconds()*1e6/float64(p.Count))
+		total += p.Total
+	}
+	fmt.Fprintf(w, "\n%s on the GPU\n", milliseconds(total))
+	return w.Flush()
+}
+
 // WriteDot draws the plan in Graphviz's language. Nodes on the GPU are green, others that vary are yellow, and read-backs are red.
 func WriteDot(out io.Writer, nodes []procgen.NodeReport, timings bool) error {
 	var b strings.Builder
