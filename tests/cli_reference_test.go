@@ -71,7 +71,7 @@ func TestPlan(t *testing.T) {
 	inFolder(t, "a.procGraph", plainGraph, "spray.procGraph", sprayGraph)
 	run(t, "plan", "spray.procGraph", "--backend", "cpu").succeeds("sparks", "particles.simulate", "CPU")
 	run(t, "plan", "a.procGraph", "--timings").succeeds("moved", "ms")
-	run(t, "plan", "spray.procGraph", "--backend", "gpu", "--time", "0.1", "--timings", "--draw", "32x32").succeeds("GPU pass", "bloom", "ms on the GPU")
+	run(t, "plan", "spray.procGraph", "--backend", "gpu", "--time", "0.1", "--timings", "--draw", "32x32").succeeds("GPU pass", "scene", "ms on the GPU")
 	run(t, "plan", "a.procGraph", "--dot").succeeds("digraph", "->", "geometry.transform")
 }
 

@@ -30,7 +30,7 @@ func WritePlan(out io.Writer, nodes []procgen.NodeReport, timings bool) error {
 		once += one(n.Evaluated && !n.Stateful && !n.Varying)
 		onGPU, fused, elapsed = onGPU+one(n.OnGPU), fused+one(n.Fused), elapsed+n.Elapsed
 		if n.ReadsBack {
-			readBacks = append(readBacks, label(n.Name))
+			readBacks = append(readBacks, label(n.Name)+" ("+strings.TrimSuffix(when(n), ", cached")+")")
 		}
 	}
 	if readBacks == nil {
