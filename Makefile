@@ -11,7 +11,7 @@ build: need-go
 demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
-test: need-gpu need-ffmpeg
+test: need-gpu need-ffmpeg need-validator need-blender
 	go test ./...
 
 lint: build need-lint

@@ -88,8 +88,15 @@ need_lint() {
   GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT
 }
 
+# Blender's glTF add-on needs NumPy, which Debian's package does not bring.
 need_blender() {
-  have blender || apt_install blender
+  apt_install blender python3-numpy
+}
+
+# The Khronos glTF validator, at the version in tests/judges/package-lock.json.
+need_validator() {
+  have npm || apt_install ca-certificates nodejs npm
+  (cd tests/judges && { npm ls >/dev/null 2>&1 || npm ci --ignore-scripts --no-audit --no-fund >&2; })
 }
 
 for step; do

@@ -1,0 +1,90 @@
+package obj_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/formats/formatstest"
+	"github.com/procgen/procgen/internal/formats/obj"
+	"github.com/procgen/procgen/internal/materials"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+const arrow = `# a concave face, a line and a loose vertex
+mtllib C:\models\my paints.mtl
+o the arrow
+v 0 0 0 1 0.5 0
+v 2 1 0 1 0.5 0
+v 4 0 0 1 0.5 0
+v 2 4 0 1 0.5 0 # the tip
+vt 0.25 1
+vn 0 0 2
+usemtl red paint
+s off
+f -4/1/1 -3/1/1 \
+  3/1/1 4/-1/-1
+g wire
+v 0 0 1
+v 1 0 1
+v 2 0 1
+v 9 9 9
+l 6 7
+l 5 6
+`
+
+const paints = "newmtl red paint\nKd 1 0.25 0\nNs 250\nd 0.5\nmap_Kd -s 1 1 1 -clamp on maps\\a b.png\n"
+
+var read = formatstest.Reader(obj.Read)
+
+func TestRead(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		source := formatstest.Source(t, "a.obj", "\ufeff"+strings.ReplaceAll(arrow, "\n", ending), "my paints.mtl", paints, "maps/a b.png", formatstest.Picture())
+		g := read.Must(t, source)
+		formatstest.Has(t, g, "P", 0, 0, 0, 2, 1, 0, 4, 0, 0, 2, 4, 0, 9, 9, 9, 0, 0, 1, 1, 0, 1, 2, 0, 1)
+		formatstest.Has(t, g, formats.Part, 0, 0, 0, 0, 0, 1, 1, 1)
+		first := table.Gather(g, []int32{0})
+		formatstest.Has(t, first, "color", 1, 0.21404, 0, 1)
+		formatstest.Has(t, first, "uv", 0.25, 0)
+		formatstest.Has(t, first, "N", 0, 0, 1)
+		if all, facing := formatstest.Area(g); all != 6 || facing != 6 || !slices.Equal(g.Curves, []geometry.Curve{{Start: 5, Count: 3}}) {
+			t.Errorf("area %v, facing %v, curves %v", all, facing, g.Curves)
+		}
+		p := materials.AsPBR(g.Materials[0])
+		if p.BaseColor != (vec.Vec4{1, 0.25, 0, 0.5}) || p.Roughness != 0.5 || !p.Blended || p.BaseTexture == nil || source.Warnings != nil {
+			t.Errorf("material %+v, warnings %v", p, source.Warnings)
+		}
+	}
+}
+
+func TestOnlyAndAMissingLibrary(t *testing.T) {
+	source := formatstest.Source(t, "a.obj", arrow)
+	source.Only = "wire"
+	if g := read.Must(t, source); g.Count != 4 || g.Triangles != nil || !strings.Contains(source.Warnings.Error(), "my paints.mtl is left out") {
+		t.Errorf("%d points, triangles %v, warnings %v", g.Count, g.Triangles, source.Warnings)
+	}
+	source.Only = "wires"
+	read.Fails(t, source, `did you mean "wire"`)
+}
+
+func TestFaults(t *testing.T) {
+	for text, want := range map[string]string{
+		"v 0 0 0\rv 1,5 0 0":        "a.obj:2:3",
+		"v 0 0":                     "a number is missing",
+		"v 0 0 0\nf 1 1 2":          "a.obj:2:7: error: there is no vertex 2",
+		"v 0 0 0\nf 1 1 0":          "there is no vertex 0",
+		"v 0 0 0\nf 1 1 1/-1":       "there is no texture coordinate -1",
+		"v 0 0 0\nf 1 1":            "too few",
+		"\x64\x86\x03 machine code": "not an OBJ file",
+	} {
+		read.Fails(t, formatstest.Source(t, "a.obj", text), want)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	// The second names itself as its library.
+	read.Fuzz(f, "a.obj", arrow, "mtllib a.obj\n"+paints+"usemtl red paint\nv 0 0 0\nv 1 0 0\nv nan 1 0\nf 1 2 3\nl 1 2 3 1\np 1\n")
+}
