@@ -42,6 +42,11 @@ type Material struct {
 	Blend      Blend
 	Cull       Cull
 	DepthWrite bool
+	Unsorted   bool // what it blends is drawn in stored order, and not from far to near
+
+	// These two are for a draw whose output does not say otherwise.
+	Layer       int  // is added to the output's
+	CastShadows bool // it casts shadows even if it is not opaque
 }
 
 // Value returns the value of the named property, and whether the shader has it.

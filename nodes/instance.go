@@ -17,38 +17,40 @@ type instanceIn struct {
 }
 
 var _ = add(graph.Define("geometry.instance", "Places a mesh at each point without copying it. The point's colour and lanes reach the material.",
-	func(c *graph.Context, in instanceIn) (geometryOut, error) {
-		if len(in.Mesh) == 0 {
-			return geometryOut{}, c.Errorf("mesh", "the list of meshes is empty")
+	instanceAtPoints))
+
+func instanceAtPoints(c *graph.Context, in instanceIn) (geometryOut, error) {
+	if len(in.Mesh) == 0 {
+		return geometryOut{}, c.Errorf("mesh", "the list of meshes is empty")
+	}
+	if in.Unpack {
+		if in.Mesh = placedBy(in.Mesh); len(in.Mesh) == 0 {
+			return geometryOut{}, nil
 		}
-		if in.Unpack {
-			if in.Mesh = placedBy(in.Mesh); len(in.Mesh) == 0 {
-				return geometryOut{}, nil
-			}
+	}
+	g := in.Geometry
+	if live, ok := g.Live.(node.Stream); ok && live.Info().Topology {
+		var err error
+		if g.Live, err = live.Loose(); err != nil {
+			return geometryOut{}, err
 		}
-		g := in.Geometry
-		if live, ok := g.Live.(node.Stream); ok && live.Info().Topology {
-			var err error
-			if g.Live, err = live.Loose(); err != nil {
-				return geometryOut{}, err
-			}
-			g.Materials = nil
-		}
-		if len(g.Curves) > 0 {
-			g = table.Store(g, "u", "curve")
-		}
-		if len(g.Triangles)+len(g.Curves)+len(g.Prototypes) > 0 { // its material was meant for what the instances replace
-			g.Triangles, g.Curves, g.Materials = nil, nil, nil
-			g = g.Without(geometry.MaterialIndex)
-		}
-		g.Prototypes = in.Mesh
-		if len(in.Mesh) == 1 && (g.Live == nil || len(in.Geometry.Prototypes) < 2) {
-			return geometryOut{g.Without(geometry.PrototypeIndex)}, nil
-		}
-		n := field.Const(len(in.Mesh))
-		wrapped := field.Call("%", field.Add(field.Call("%", in.Variant, n), n), n)
-		return geometryResult(c.Set(g, geometry.PrototypeIndex, wrapped))
-	}))
+		g.Materials = nil
+	}
+	if len(g.Curves) > 0 {
+		g = table.Store(g, "u", "curve")
+	}
+	if len(g.Triangles)+len(g.Curves)+len(g.Prototypes) > 0 { // its material was meant for what the instances replace
+		g.Triangles, g.Curves, g.Materials = nil, nil, nil
+		g = g.Without(geometry.MaterialIndex)
+	}
+	g.Prototypes = in.Mesh
+	if len(in.Mesh) == 1 && (g.Live == nil || len(in.Geometry.Prototypes) < 2) {
+		return geometryOut{g.Without(geometry.PrototypeIndex)}, nil
+	}
+	n := field.Const(len(in.Mesh))
+	wrapped := field.Call("%", field.Add(field.Call("%", in.Variant, n), n), n)
+	return geometryResult(c.Set(g, geometry.PrototypeIndex, wrapped))
+}
 
 // placedBy returns each geometry's prototypes, or itself if it has points but no prototypes.
 func placedBy(list []geometry.Geometry) (placed []geometry.Geometry) {

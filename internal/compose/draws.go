@@ -72,7 +72,10 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		if lists != nil {
 			draw.Instances = lists[part.prototype]
 		}
-		draw.CastShadows = draw.Material == nil || draw.Material.Blend == material.Opaque
+		draw.CastShadows = true
+		if m := draw.Material; m != nil {
+			draw.CastShadows, draw.Layer = m.CastShadows || m.Blend == material.Opaque, draw.Layer+m.Layer
+		}
 		if spec.CastShadows != nil {
 			draw.CastShadows = *spec.CastShadows
 		}
@@ -121,6 +124,9 @@ func (c *Composer) cutLive(g geometry.Geometry, _ digest.Key) ([]shape, error) {
 	var own *material.Material
 	if len(g.Materials) > 0 {
 		own = g.Materials[0]
+	}
+	if shaped, ok := g.Live.(node.Shaped); ok {
+		g.Prototypes = []geometry.Geometry{shaped.Mesh()}
 	}
 	if len(g.Prototypes) == 0 {
 		return []shape{{mesh: &frame.Mesh{Version: table.Fingerprint(geometry.Geometry{})}, material: own}}, nil

@@ -19,7 +19,7 @@ type specKey struct{}
 // specPorts holds the choices in Spec's tags. Registering the node reports a faulty tag.
 var specPorts, _ = node.RecordOf(reflect.TypeFor[Spec]())
 
-var fileKeys = []string{"shader", "properties", "blend", "cull", "depthWrite", "doc"}
+var fileKeys = []string{"shader", "properties", "blend", "cull", "depthWrite", "depthSort", "doc"}
 
 // withFile fills in what s leaves out from the file that it names, if any.
 func (s Spec) withFile() (Spec, *assets.File, error) {
@@ -36,6 +36,7 @@ func (s Spec) withFile() (Spec, *assets.File, error) {
 	}
 	s.Properties = slices.Concat(base.Properties, s.Properties)
 	s.Blend, s.Cull, s.DepthWrite = cmp.Or(s.Blend, base.Blend), cmp.Or(s.Cull, base.Cull), cmp.Or(s.DepthWrite, base.DepthWrite)
+	s.DepthSort = cmp.Or(s.DepthSort, base.DepthSort)
 	return s, file, err
 }
 
@@ -66,6 +67,10 @@ func readSpec(file *assets.File) (s Spec, _ error) {
 		case "depthWrite":
 			if err = v.Expect(document.Bool, f.Name); err == nil {
 				s.DepthWrite = new(v.Bool())
+			}
+		case "depthSort":
+			if err = v.Expect(document.Bool, f.Name); err == nil {
+				s.DepthSort = new(v.Bool())
 			}
 		default:
 			err = f.At.Errorf("a material has no key %q", f.Name).Suggest(f.Name, fileKeys).Notef("its keys are %s", diag.Enumerate(fileKeys))

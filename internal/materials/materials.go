@@ -30,7 +30,12 @@ type Spec struct {
 	Blend      material.Blend           `port:"blend" choices:"opaque alpha additive premultiplied screen multiply distortion" doc:"How the surface combines with what is behind it; opaque if left out."`
 	Cull       material.Cull            `port:"cull" choices:"back front none" doc:"Which faces are left undrawn; back if left out."`
 	DepthWrite *bool                    `port:"depthWrite" doc:"Whether the surface hides what is drawn behind it later. If left out, only an opaque one does."`
+	DepthSort  *bool                    `port:"depthSort" doc:"Whether the instances or triangles of an alpha or premultiplied surface are drawn from far to near; true if left out."`
 	File       node.File                `port:"file" extensions:".material" doc:"A file that gives any of the other ports. Those written here override it."`
+
+	// The look nodes set these; a graph says them on an output.
+	Layer       int
+	CastShadows bool
 }
 
 // Build returns the material of a node's Spec, and tells the run which files it was made from.
@@ -58,6 +63,7 @@ func Build(r *node.Run, spec Spec) (*material.Material, error) {
 	if spec.DepthWrite != nil {
 		m.DepthWrite = *spec.DepthWrite
 	}
+	m.Unsorted, m.Layer, m.CastShadows = spec.DepthSort != nil && !*spec.DepthSort, spec.Layer, spec.CastShadows
 	m.Version = version(m)
 	return m, nil
 }
@@ -90,10 +96,12 @@ func version(m *material.Material) uint64 {
 		}
 		key = key.Uint(uint64(uint32(v.Int))).Uint(cmp.Or(v.Texture, &material.Texture{}).Version)
 	}
-	if m.DepthWrite {
-		key = key.Uint(1)
+	for i, set := range [...]bool{m.DepthWrite, m.Unsorted, m.CastShadows} {
+		if set {
+			key = key.Uint(uint64(i))
+		}
 	}
-	return key.Sum().Uint64()
+	return key.Uint(uint64(m.Layer)).Sum().Uint64()
 }
 
 type loadedShader struct {

@@ -97,6 +97,11 @@ type Stream interface {
 	Release()
 }
 
+// A Shaped stream is drawn as instances of a mesh of its own, which its Snapshot knows nothing of.
+type Shaped interface {
+	Mesh() geometry.Geometry
+}
+
 // Download returns g as columns if it is a Static stream, and otherwise as it is.
 func Download(ctx context.Context, g geometry.Geometry) (geometry.Geometry, error) {
 	if stream, ok := g.Live.(Stream); !ok || !stream.Info().Static {

@@ -191,7 +191,7 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 		it.corners, it.instances = it.corners*it.instances, 1
 	}
 
-	plane, sorted := p.camera.depthPlane(transform), it.visible && it.orderMatters()
+	plane, sorted := p.camera.depthPlane(transform), it.visible && it.orderMatters() && !it.material.Unsorted
 	var err error
 	switch {
 	case live.Records != nil:

@@ -41,7 +41,7 @@ func traitsOf(s *material.Shader) traits {
 	return traits{
 		hook:       shaders.Code{Text: s.Code}.Defines("vertex_clip"),
 		discards:   calls("discard"),
-		lit:        calls("procgen_shade|procgen_scatter|zero_sun_visibility"),
+		lit:        calls("procgen_shade|procgen_scatter|procgen_sunlight|zero_sun_visibility"),
 		readsDepth: calls("zero_scene_depth|zero_soft_fade|zero_refract"),
 		readsColor: calls("zero_scene_color|zero_refract"),
 	}

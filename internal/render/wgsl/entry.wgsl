@@ -24,6 +24,9 @@ struct procgen_Draw {
 @group(1) @binding(3) var<storage> procgen_records: array<f32>;
 @group(1) @binding(4) var<storage> procgen_order: array<u32>;
 
+// How much of the bent picture a distortion shows over the unbent one. A built-in material may lower it.
+var<private> procgen_bent_share = 1.0;
+
 struct procgen_Carried {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -187,7 +190,7 @@ fn procgen_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @
     } else if PROCGEN_BLEND == PROCGEN_DISTORTION {
         let offset = (color.rg - procgen_finite(-given).rg) * alpha;
         // Where it bends nothing it covers nothing, so that overlapping cards show no edges.
-        out = vec4f(procgen_refract(f, offset).rgb, 1.0) * saturate(length(offset) * scene.resolution.y);
+        out = vec4f(procgen_refract(f, offset).rgb, 1.0) * (saturate(length(offset) * scene.resolution.y) * procgen_bent_share);
     }
     return out;
 }

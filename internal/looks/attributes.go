@@ -1,0 +1,35 @@
+package looks
+
+import (
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+)
+
+// An Attribute is a name and what to assign to it.
+type Attribute struct {
+	Name  string
+	Value field.Field
+}
+
+// Attributes are assigned all at once: no field sees another's result.
+type Attributes []Attribute
+
+// A Setter assigns one attribute, as graph.Context.Set does.
+type Setter func(g geometry.Geometry, name string, f field.Field) (geometry.Geometry, error)
+
+// Assign returns g with the attributes.
+func (all Attributes) Assign(g geometry.Geometry, set Setter) (_ geometry.Geometry, err error) {
+	const pending = "#look "
+	for _, a := range all {
+		if g, err = set(g, pending+a.Name, a.Value); err != nil {
+			return g, err
+		}
+	}
+	for _, a := range all {
+		if g, err = set(g, a.Name, field.Attr(pending+a.Name)); err != nil {
+			return g, err
+		}
+		g = g.Without(pending + a.Name)
+	}
+	return g, nil
+}

@@ -1,0 +1,144 @@
+// A card at each instance of a unit mesh.quad, scale.x wide and scale.y tall.
+// data0 is the velocity and the roll; data1 is the place in the flipbook, the life, a seed, and the stretch less 1.
+#include "@builtin::shaderModules.billboard"
+#include "@builtin::shaderModules.sprite_shapes"
+#property shape int 1 0..8 "In order from 0: square, soft, glow, spark, smoke, flame, ring, star, disc."
+#property facing int 0 0..5 "In order from 0: camera, velocity, axial, vertical, horizontal, fixed."
+#property up float3 [0, 1, 0] "The axis of vertical cards, and the normal of horizontal ones."
+#property pivot float2 [0.5, 0.5] "The point that lies on the particle, from the card's top left."
+#property roll_first int 0 0..1 "1 rolls the unit square before the width and height scale it."
+#property grid float2 [1, 1] 1.. "The flipbook's columns and rows."
+#property frames float2 [0, 0] 0.. "The first and last frame played."
+#property frame_loop int 0 0..1 "1 starts again after the last frame; 0 holds it."
+#property frame_bounce int 0 0..1 "1 plays back to the first frame after the last."
+#property frame_blend int 0 0..1 "1 fades each frame into the next."
+#property lit int 0 0..1 "1 lights the card as a ball."
+#property translucency float 0.0 0.. "How much light from behind shines through a lit card."
+
+// A card's edges in the world, for a size of 1.
+struct SpriteAxes {
+    right: vec3f,
+    up: vec3f,
+}
+
+fn sprite_direction(local: vec3f, fallback: vec3f) -> vec3f {
+    // Dividing first keeps the direction of a velocity whose square would underflow.
+    let most = max(max(abs(local.x), abs(local.y)), abs(local.z));
+    return select(fallback, zero_unit((scene.transform * vec4f(local / max(most, 1e-36), 0.0)).xyz, fallback), most > 1e-36);
+}
+
+// Flying at the camera it shortens to a round spot, never to a sliver.
+fn sprite_streak(v: Vertex, size: vec2f) -> SpriteAxes {
+    let view = zero_view(v.origin);
+    let axis = sprite_direction(v.data0.xyz, v.axis_y);
+    let right = procgen_card_across(axis, view);
+    let up = cross(view, right);
+    let stretch = 1.0 + v.data1.w;
+    let least = min(abs(size.x) / max(abs(size.y), 1e-9), abs(stretch));
+    return SpriteAxes(right, axis * stretch + up * (sign(stretch) * max(least - abs(stretch) * dot(axis, up), 0.0)));
+}
+
+fn sprite_axes(v: Vertex, size: vec2f) -> SpriteAxes {
+    let view = zero_view(v.origin);
+    let up = sprite_direction(props.up, vec3f(0.0, 1.0, 0.0));
+    switch props.facing {
+        case 1: { return sprite_streak(v, size); }
+        case 2: {
+            let axis = sprite_direction(v.data0.xyz, vec3f());
+            let across = cross(axis, view);
+            if dot(across, across) > 1e-8 && dot(v.data0.xyz, v.data0.xyz) > 1e-10 {
+                return SpriteAxes(normalize(across), axis * (1.0 + v.data1.w));
+            }
+        }
+        case 3: { return SpriteAxes(procgen_card_across(up, view), up); }
+        case 4: {
+            let x = sprite_direction(vec3f(1.0, 0.0, 0.0), v.axis_x);
+            let right = zero_unit(x - up * dot(x, up), sprite_direction(vec3f(0.0, -1.0, 0.0), v.axis_y));
+            return SpriteAxes(right, cross(up, right));
+        }
+        case 5: { return SpriteAxes(v.axis_x, v.axis_y); }
+        default: {}
+    }
+    return SpriteAxes(scene.camera_right, scene.camera_up);
+}
+
+// The cell shown at a whole place in the sequence.
+fn sprite_frame(place: f32) -> f32 {
+    let span = abs(props.frames.y - props.frames.x);
+    let bounces = props.frame_bounce == 1;
+    let period = select(span + 1.0, max(2.0 * span, 1.0), bounces);
+    let held = clamp(place, 0.0, select(span, 2.0 * span, bounces));
+    let at = select(held, place - period * floor((place + 0.5) / period), props.frame_loop == 1);
+    return props.frames.x + sign(props.frames.y - props.frames.x) * (span - abs(span - at));
+}
+
+fn vertex_clip(v: Vertex) -> Varyings {
+    let record = procgen_draw.instances;
+    var size = procgen_record3(record.first + v.element * record.stride, record.size, vec3f(1.0)).xy * look_scale();
+    let axes = sprite_axes(v, size);
+    var widening = vec2f(1.0);
+    if props.shape != SPRITE_SQUARE && PROCGEN_BLEND != PROCGEN_OPAQUE {
+        widening = vec2f(look_widening(v.origin, size.x), look_widening(v.origin, size.y * length(axes.up)));
+    }
+    size *= widening;
+
+    let turn = mat2x2f(cos(v.data0.w), sin(v.data0.w), -sin(v.data0.w), cos(v.data0.w));
+    let sizing = mat2x2f(size.x, 0.0, 0.0, size.y * length(axes.up));
+    var shaping = turn * sizing;
+    if props.roll_first == 1 {
+        shaping = sizing * turn;
+    }
+    let card = mat2x3f(axes.right, zero_unit(axes.up, vec3f())) * shaping;
+    let corner = v.position.xy - vec2f(props.pivot.x - 0.5, 0.5 - props.pivot.y);
+
+    var out = zero_vertex_at(v, v.origin + card * corner, zero_unit(cross(card[0], card[1]), zero_view(v.origin)));
+    out.uv = vec2f(v.uv.x, 1.0 - v.uv.y);
+    let place = floor(v.data1.x);
+    out.data0 = vec4f(sprite_frame(place), sprite_frame(place + 1.0), (v.data1.x - place) * f32(props.frame_blend), 0.0);
+    out.data1 = vec4f(v.data1.yz, 1.0 / (widening.x * widening.y), 0.5 * max(abs(size.x), abs(size.y)));
+    out.data2 = vec4f(2.0 * (zero_unit(card[0], vec3f()) * v.position.x + zero_unit(card[1], vec3f()) * v.position.y), 0.0);
+    return out;
+}
+
+fn sprite_cell(uv: vec2f, frame: f32) -> vec4f {
+    let row = floor((round(frame) + 0.5) / props.grid.x);
+    let cell = vec2f(round(frame) - row * props.grid.x, row);
+    let margin = min(0.5 * props.grid / vec2f(textureDimensions(props_texture)), vec2f(0.5));
+    return zero_sample_clamp(props_texture, (cell + clamp(uv, margin, 1.0 - margin)) / props.grid);
+}
+
+fn sprite_phase(normal: vec3f, view: vec3f, light: vec3f, thin: f32) -> f32 {
+    let behind = saturate(-dot(view, light));
+    return saturate(0.6 * dot(normal, light) + 0.4) + thin * behind * behind;
+}
+
+fn sprite_light(f: Fragment, normal: vec3f, cover: f32) -> vec3f {
+    let thin = props.translucency * (1.0 - 0.6 * cover);
+    // Looked up on the ball's sunward side, so that a card does not shade itself.
+    let sun = procgen_sunlight(f.world + scene.sun_direction * f.data1.w, scene.sun_direction, true);
+    var sum = scene.ambient + scene.sun_color * (sun * sprite_phase(normal, f.view, scene.sun_direction, thin));
+    for (var i = 0u; i < procgen_lighting.light_count; i++) {
+        let toward = procgen_lights[i].position - f.world;
+        let reach = procgen_reach(procgen_lights[i], dot(toward, toward) + f.data1.w * f.data1.w);
+        sum += reach * sprite_phase(normal, f.view, zero_unit(toward, normal), thin);
+    }
+    return sum;
+}
+
+fn fragment(f: Fragment) -> vec4f {
+    let p = vec2f(2.0, -2.0) * (f.uv - 0.5);
+    let shape = sprite_shape(props.shape, p, f.data1.x, f.data1.y);
+    let slope = look_slope(shape.height, p);
+    var texel = sprite_cell(f.uv, f.data0.x);
+    if props.frame_blend == 1 {
+        texel = mix(texel, sprite_cell(f.uv, f.data0.y), f.data0.z);
+    }
+    var color = vec4f(look_tint(f.color.rgb, shape), f.color.a);
+    if props.lit == 1 && scene.shadow_pass < 0.5 {
+        let ball = f.data2.xyz + f.normal * sign(dot(f.normal, f.view)) * sqrt(saturate(1.0 - dot(p, p)));
+        let relief = (scene.camera_right * slope.x + scene.camera_up * slope.y) * f32(props.shape == SPRITE_SMOKE);
+        color = vec4f(color.rgb * sprite_light(f, zero_unit(ball + relief, f.view), shape.cover * texel.a), color.a);
+    }
+    let bend = select(slope / max(length(slope), 1.0), look_texel_bend(texel.rg), props.shape == SPRITE_SQUARE);
+    return look_finish(f, color, texel, shape.cover * f.data1.z, bend);
+}
