@@ -1,0 +1,257 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
+)
+
+const moduleExtension = ".module"
+
+// maxPrints is how many lines of one call's printing are shown.
+const maxPrints = 100
+
+type values = []node.Entry[node.Value]
+
+// Spec is the ports of script.module.
+type Spec struct {
+	Module node.File       `port:"module,required" extensions:".module" doc:"A Lua file that returns { inputs, outputs, run }."`
+	Inputs values          `port:"inputs" doc:"Values or geometry for the module's inputs."`
+	Seed   node.RandomSeed `port:"seed" default:"0" doc:"Varies the module's random numbers."`
+}
+
+// A module is what a file declares, or why it cannot be used.
+type module struct {
+	chunk           *Chunk
+	inputs, outputs []port
+	err             error
+}
+
+type moduleKey struct{}
+
+// load keeps a failure too, so that an endless module is waited for once however many nodes name it.
+func load(ctx context.Context, file *assets.File) (*module, error) {
+	m, err := assets.Derive(file, moduleKey{}, func() (*module, error) {
+		m := &module{}
+		m.err = m.read(ctx, file.Source())
+		return m, ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	if m.err == nil {
+		return m, nil
+	}
+	// The checker writes its node's name into an error, so each gets a copy.
+	copied := *diag.From(m.err, diag.Span{})[0]
+	return nil, &copied
+}
+
+func (m *module) read(ctx context.Context, source *diag.Source) (err error) {
+	if m.chunk, err = Compile(source); err != nil {
+		return err
+	}
+	t, err := NewState(m.chunk, 0).module(ctx)
+	if err != nil {
+		return err
+	}
+	if m.inputs, err = m.chunk.declarations(t, "inputs"); err != nil {
+		return err
+	}
+	if m.outputs, err = m.chunk.declarations(t, "outputs"); err == nil && len(m.outputs) == 0 {
+		err = m.chunk.mention("outputs").Errorf("the module declares no outputs")
+	}
+	return err
+}
+
+// module runs the file for its table.
+func (s *State) module(ctx context.Context) (*lua.LTable, error) {
+	results, err := s.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t, ok := append(results, lua.LNil)[0].(*lua.LTable); ok && t.RawGetString("run").Type() == lua.LTFunction {
+		return t, nil
+	}
+	return nil, s.chunk.mention("run").Errorf("a module must return { inputs = …, outputs = …, run = function(inputs) … end }")
+}
+
+func plainPorts(ports []port) []node.Port {
+	plain := make([]node.Port, len(ports))
+	for i, p := range ports {
+		plain[i] = p.Port
+	}
+	return plain
+}
+
+// Signature returns the ports that a module declares.
+func Signature(ctx context.Context, files map[string]node.File) (node.Signature, error) {
+	name, given := files["module"]
+	if !given {
+		return node.Signature{}, fmt.Errorf(`"module" must name a file in plain text, since the node's ports depend on it`)
+	}
+	file, err := name.From.Find(name.Name, moduleExtension)
+	if err != nil {
+		return node.Signature{}, diag.From(err, name.At)
+	}
+	m, err := load(ctx, file)
+	if err != nil {
+		return node.Signature{}, err
+	}
+	return node.Signature{Tables: map[string][]node.Port{"inputs": plainPorts(m.inputs)}, Outputs: plainPorts(m.outputs)}, nil
+}
+
+// A call is one run of a module, in a machine of its own.
+type call struct {
+	*State
+	run   *node.Run
+	given map[lua.LValue]*expr.Expr // the objects behind the inputs
+}
+
+// Run calls a module.
+func Run(r *node.Run, in Spec) (values, error) {
+	file, err := r.Open(in.Module, moduleExtension)
+	if err != nil {
+		return nil, err
+	}
+	m, err := load(r, file)
+	if err != nil {
+		return nil, err
+	}
+	c := call{NewState(m.chunk, uint32(in.Seed)), r, map[lua.LValue]*expr.Expr{}}
+	printed := 0
+	c.Print = func(at diag.Span, text string) {
+		if printed++; printed <= maxPrints {
+			r.Warn(at.Warnf("%.2000s", text))
+		}
+	}
+	t, err := c.module(r)
+	if err != nil {
+		return nil, err
+	}
+	inputs := c.L.CreateTable(0, len(m.inputs))
+	for _, p := range m.inputs {
+		e := p.fallback
+		if i := slices.IndexFunc(in.Inputs, func(given node.Entry[node.Value]) bool { return given.Name == p.Name }); i >= 0 {
+			e = in.Inputs[i].Value.Expr
+		}
+		value, err := c.input(p.Type, e)
+		if err != nil {
+			return nil, r.Locate("inputs").Errorf("input %q: %w", p.Name, err)
+		}
+		inputs.RawSetString(p.Name, value)
+	}
+	run := t.RawGetString("run")
+	results, err := c.Call(r, run, inputs)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := c.outputs(m.outputs, results)
+	if err != nil {
+		return nil, diag.From(err, c.Defined(run))
+	}
+	return outputs, nil
+}
+
+// input returns a value as the script sees it. One that was left out, and has no default, is zero or empty.
+func (c call) input(t expr.Type, e *expr.Expr) (value lua.LValue, err error) {
+	switch {
+	case e == nil && t.Numeric():
+		return c.FromPlain(expr.Value{Type: t}), nil
+	case e == nil && t == expr.Text:
+		return lua.LString(""), nil
+	case e == nil && t == expr.Geometry:
+		return c.Geometry(geometry.Geometry{})
+	case e == nil:
+		return lua.LNil, nil
+	case e.Type.Numeric():
+		return c.FromPlain(e.Value), nil
+	}
+	switch object := e.Object.(type) {
+	case string:
+		return lua.LString(object), nil
+	case geometry.Geometry:
+		value, err = c.Geometry(object)
+	case *expr.Ramp:
+		value = c.L.NewFunction(func(l *lua.LState) int {
+			sampled, err := expr.Call("sample", diag.Span{}, e, expr.Uniform(expr.FloatValue(float32(l.CheckNumber(1)))))
+			c.Must(err)
+			return push(l, c.FromPlain(sampled.Value))
+		})
+	default:
+		value = c.L.NewUserData()
+	}
+	c.given[value] = e
+	return value, err
+}
+
+// outputs takes a table by name, or the values themselves in order.
+func (c call) outputs(ports []port, results []lua.LValue) (values, error) {
+	names := make([]string, len(ports))
+	for i, p := range ports {
+		names[i] = p.Name
+	}
+	if len(results) == 1 && byName(ports, results[0]) {
+		t, err := Record(results[0], "the table that run returns", names...)
+		if err != nil {
+			return nil, err
+		}
+		results = results[:0]
+		for _, name := range names {
+			results = append(results, t.RawGetString(name))
+		}
+	}
+	outputs := make(values, len(ports))
+	for i, p := range ports {
+		if i >= len(results) || results[i] == lua.LNil {
+			return nil, fmt.Errorf("run gave no value for output %q", p.Name)
+		}
+		e, err := c.output(&p.Port, results[i])
+		if err != nil {
+			return nil, err
+		}
+		outputs[i] = node.Entry[node.Value]{Name: p.Name, Value: node.Value{Expr: e}}
+	}
+	return outputs, nil
+}
+
+// byName tells a table of outputs from the value of a module's only output.
+func byName(ports []port, result lua.LValue) bool {
+	t, isTable := result.(*lua.LTable)
+	if !isTable || len(ports) > 1 {
+		return isTable
+	}
+	first, _ := t.Next(lua.LNil)
+	second, _ := t.Next(first)
+	only := first == lua.LString(ports[0].Name) && second == lua.LNil
+	return only || ports[0].Type.Numeric() && ports[0].Type.Width() == 1 || ports[0].Type == expr.Text
+}
+
+func (c call) output(p *node.Port, value lua.LValue) (*expr.Expr, error) {
+	label, given := fmt.Sprintf("output %q", p.Name), c.given[value]
+	_, isVector := readVector(value)
+	switch {
+	case p.Type == expr.Geometry || p.Type == expr.Unknown && value.Type() == lua.LTTable && !isVector:
+		var was geometry.Geometry
+		if given != nil {
+			was, _ = given.Object.(geometry.Geometry)
+		}
+		g, err := readGeometry(c.run, value, was)
+		if err != nil {
+			return nil, diag.From(err, diag.Span{})[0].Notef("in %s", label)
+		}
+		return expr.Object(expr.Geometry, g, digest.Key{}), nil
+	case given != nil:
+		return p.Accept(given, label, diag.Span{})
+	}
+	return Constant(value, p, label)
+}
