@@ -80,3 +80,5 @@ var _ = add(node.Define("particles.align", "Turns each particle's Y axis along i
 	}))
 
 var _ = add(node.DefineStateful("particles.beam", "Draws a ribbon between two points, which may wave, scroll and crackle.", looks.NewBeam))
+
+var _ = add(node.DefineStateful("particles.trail", "Records where each point has been, and draws that as a ribbon.", looks.NewTrail))
