@@ -29,7 +29,8 @@ func instanceAtPoints(c *graph.Context, in instanceIn) (geometryOut, error) {
 		}
 	}
 	g := in.Geometry
-	if live, ok := g.Live.(node.Stream); ok && live.Info().Topology {
+	_, shaped := g.Live.(node.Shaped)
+	if live, ok := g.Live.(node.Stream); ok && (shaped || live.Info().Topology) {
 		var err error
 		if g.Live, err = live.Loose(); err != nil {
 			return geometryOut{}, err

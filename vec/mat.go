@@ -33,3 +33,17 @@ func (a Mat4) Direction(v Vec3) Vec3 {
 
 // Point returns p transformed by an affine matrix.
 func (a Mat4) Point(p Vec3) Vec3 { return a.Direction(p).Add(a.Axis(3)) }
+
+// Inverse returns the inverse of an affine matrix, or zero if it has none.
+func (a Mat4) Inverse() (inverse Mat4) {
+	volume := a.Axis(0).Cross(a.Axis(1)).Dot(a.Axis(2))
+	if volume == 0 {
+		return inverse
+	}
+	for k := range 3 {
+		row := a.Axis((k + 1) % 3).Cross(a.Axis((k + 2) % 3)).Scale(1 / volume)
+		inverse[k], inverse[4+k], inverse[8+k], inverse[12+k] = row[0], row[1], row[2], -row.Dot(a.Axis(3))
+	}
+	inverse[15] = 1
+	return inverse
+}

@@ -43,7 +43,7 @@ func (l *deviceList) reserve(device *gpu.Device, trails, stride int) (err error)
 		}
 	}
 	if bytes := 4 * max(trails, 1) * stride; l.records == nil || bytes > l.records.Size() {
-		room := max(bytes, min(bytes+bytes/2, device.Limits().MaxBuffer)&^3)
+		room := max(bytes, min(bytes+bytes/2, device.Limits().BufferSize)&^3)
 		grown, err := device.NewBuffer("trails", room)
 		if err != nil {
 			return fmt.Errorf("%w; lower the trail's points or capacity", err)

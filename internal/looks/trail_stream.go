@@ -78,8 +78,8 @@ func (t *trails) Snapshot(context.Context) (geometry.Geometry, error) {
 		add(vec.Vec3(records), 0, 0)
 		curves = append(curves, geometry.Curve{Start: int32(start), Count: int32(len(positions) - start)})
 	}
-	g := geometry.Points(positions).With("color", geometry.ColumnOf(colors)).With("width", geometry.ColumnOf(widths)).
-		With("age", geometry.ColumnOf(ages)).With("parent", geometry.Column{Type: geometry.Int, Ints: parents})
+	g := geometry.Points(positions).With("color", geometry.ColumnOf(colors)).With("width", geometry.Column{Type: geometry.Float, Floats: widths}).
+		With("age", geometry.Column{Type: geometry.Float, Floats: ages}).With("parent", geometry.Column{Type: geometry.Int, Ints: parents})
 	g.Curves = curves
 	return g, nil
 }

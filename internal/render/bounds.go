@@ -92,17 +92,3 @@ func reachAlong(extent, direction vec.Vec3) float32 {
 }
 
 func determinant(m vec.Mat4) float32 { return m.Axis(0).Cross(m.Axis(1)).Dot(m.Axis(2)) }
-
-// invert returns the inverse of an affine matrix, or zero if it has none.
-func invert(m vec.Mat4) (inverse vec.Mat4) {
-	volume := determinant(m)
-	if volume == 0 {
-		return inverse
-	}
-	for k := range 3 {
-		row := m.Axis((k + 1) % 3).Cross(m.Axis((k + 2) % 3)).Scale(1 / volume)
-		inverse[k], inverse[4+k], inverse[8+k], inverse[12+k] = row[0], row[1], row[2], -row.Dot(m.Axis(3))
-	}
-	inverse[15] = 1
-	return inverse
-}

@@ -75,7 +75,7 @@ func (s *sceneBlock) setCamera(c *camera, width, height int) {
 
 func (s *sceneBlock) setFrame(f *frame.Frame) {
 	s.Transform, s.Time = placement(f), float32(f.LoopTime)
-	s.InverseTransform, s.Origin = invert(s.Transform), padded(s.Transform.Axis(3))
+	s.InverseTransform, s.Origin = s.Transform.Inverse(), padded(s.Transform.Axis(3))
 }
 
 // appendLights adds the frames' lights that can reach something in view, in the world.

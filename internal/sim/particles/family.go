@@ -50,6 +50,9 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 		return e.Locate("from").Errorf("the parents cannot be a merge that holds a simulation").
 			Hintf("give each part an emitter of its own, and merge their particles")
 	}
+	if _, shaped := f.points.Live.(node.Shaped); shaped {
+		return e.Locate("from").Errorf("the parents cannot be trails").Hintf("name the points that leave them")
+	}
 	if f.points.Live != nil {
 		if f.points, err = f.points.Live.Snapshot(r); err != nil {
 			return err
