@@ -38,5 +38,8 @@ var _ = add(node.Define("geometry.import", "Reads a GLB, glTF, OBJ or PLY file: 
 		if err != nil {
 			return geometryOut{}, diag.From(err, in.File.At)
 		}
+		if g.Count == 0 {
+			r.Warn(in.File.At.Warnf("%s holds no geometry", file.Name))
+		}
 		return geometryOut{g}, nil
 	}))

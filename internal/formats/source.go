@@ -4,6 +4,7 @@ package formats
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/procgen/procgen/diag"
@@ -28,8 +29,14 @@ const Part = "part"
 // MostAttributes is how many different attributes a file may have.
 const MostAttributes = 256
 
+// mostWarnings bounds a file's warnings, and with them the searches of the package for files that are not there.
+const mostWarnings = 100
+
 // Beside reads a file that another names.
 func (s Source) Beside(from *assets.File, name string) (*assets.File, error) {
+	if len(s.Warnings) >= mostWarnings {
+		return nil, fmt.Errorf("the file has reached the limit of %d warnings", mostWarnings)
+	}
 	file, err := from.Find(name)
 	if err == nil {
 		s.DependOn(file)
@@ -37,9 +44,12 @@ func (s Source) Beside(from *assets.File, name string) (*assets.File, error) {
 	return file, err
 }
 
-// Warnf reports a problem with the file, at the port that names it.
+// Warnf reports a problem with the file, once, at the port that names it.
 func (s Source) Warnf(format string, args ...any) {
-	s.Warn(s.Locate("file").Warnf("%s: %s", s.File.Name, fmt.Sprintf(format, args...)))
+	message := s.File.Name + ": " + fmt.Sprintf(format, args...)
+	if len(s.Warnings) < mostWarnings && !slices.ContainsFunc(s.Warnings, func(d *diag.Diagnostic) bool { return d.Message == message }) {
+		s.Warn(s.Locate("file").Warnf("%s", message))
+	}
 }
 
 // Missing returns the error for an Only that is none of the file's names.

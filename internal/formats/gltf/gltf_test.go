@@ -154,6 +154,16 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestCountsWithoutDataAreRefusedTogether(t *testing.T) {
+	var accessors, primitives []string
+	for i := range 50 {
+		accessors = append(accessors, `{"componentType": 5126, "count": 1000000, "type": "VEC3"}`)
+		primitives = append(primitives, fmt.Sprintf(`{"attributes": {"POSITION": %d}}`, i))
+	}
+	text := fmt.Sprintf(`{"asset": {"version": "2.0"}, "accessors": [%s], "meshes": [{"primitives": [%s]}]}`, strings.Join(accessors, ","), strings.Join(primitives, ","))
+	read.Fails(t, formatstest.Source(t, "a.gltf", text), "elements in all")
+}
+
 func FuzzRead(f *testing.F) {
 	read.Fuzz(f, "a.gltf", glb(f), file(rich+`, "material": 0`, dressed), file(strip, tree), file(`"attributes": {"POSITION": 0}, "mode": 1, "indices": 2`, oneNode),
 		strings.Replace(file(strip+`, "targets": [{"POSITION": 3}]`, oneNode), `"primitives"`, `"weights": [0.5], "primitives"`, 1))

@@ -25,12 +25,15 @@ type reader struct {
 	document
 	chunk []byte // a GLB's own buffer
 
-	buffers   map[whole][]byte
-	columns   map[whole]geometry.Column
-	materials map[whole]*material.Material
-	textures  map[textureKey]*material.Texture
-	semantics map[string]bool // every attribute seen
-	scratch   []int32         // zero between uses
+	buffers        map[whole][]byte
+	columns        map[whole]geometry.Column
+	rgba           map[whole]geometry.Column // of the RGB accessors
+	weighed        map[whole]bool            // accessors
+	decoded, zeros float64                   // the bytes that those come to, and the elements of those that have no data
+	materials      map[whole]*material.Material
+	textures       map[textureKey]*material.Texture
+	semantics      map[string]bool // every attribute seen
+	scratch        []int32         // zero between uses
 }
 
 // understood lists the extensions that a file may require.
@@ -43,6 +46,7 @@ const mostObjects = 2_000_000
 // Read returns the default scene of a glTF or GLB file, at rest.
 func Read(source formats.Source) (geometry.Geometry, error) {
 	r := &reader{Source: source, buffers: map[whole][]byte{}, columns: map[whole]geometry.Column{},
+		rgba: map[whole]geometry.Column{}, weighed: map[whole]bool{},
 		materials: map[whole]*material.Material{}, textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
 	var g geometry.Geometry
 	err := r.parse()

@@ -26,6 +26,9 @@ type elements struct {
 
 var componentSizes = map[whole]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
 
+// mostZeros is how many elements a file may declare without holding them.
+const mostZeros = 1 << 22
+
 // locate returns e with its data, found at an offset in a buffer view.
 func (r *reader) locate(e elements, view, offset whole) (elements, error) {
 	data, stride, err := r.view(view)
@@ -57,8 +60,8 @@ func (r *reader) elements(i whole) (elements, error) {
 		err = fmt.Errorf("the type %q is no scalar or vector", a.Type)
 	case a.BufferView != nil:
 		e, err = r.locate(e, *a.BufferView, a.ByteOffset)
-	case e.count > 1<<20:
-		err = fmt.Errorf("its %d elements are over the limit of %d for an accessor with no bufferView", e.count, 1<<20)
+	case e.count > mostZeros:
+		err = fmt.Errorf("its %d elements are over the limit of %d for accessors with no bufferView", e.count, mostZeros)
 	}
 	if err != nil {
 		return e, fmt.Errorf("accessors[%d]: %w", i, err)
@@ -193,7 +196,7 @@ func (r *reader) points(attributes map[string]whole) (geometry.Geometry, error) 
 			name = strings.ToLower(own)
 		}
 		if c.Type == geometry.Vec3 && name == "color" {
-			c = opaque(c)
+			c = r.opaque(attributes[semantic], c)
 		}
 		given := formats.AttributeName(name, c.Type)
 		if t, _, _ := geometry.Standard(name); fixed && given != name {
@@ -206,10 +209,14 @@ func (r *reader) points(attributes map[string]whole) (geometry.Geometry, error) 
 	return table.Store(g, "P"), nil
 }
 
-func opaque(rgb geometry.Column) geometry.Column {
+func (r *reader) opaque(accessor whole, rgb geometry.Column) geometry.Column {
+	if c, ok := r.rgba[accessor]; ok {
+		return c
+	}
 	colors := make([]vec.Vec4, rgb.Len())
 	for i, c := range rgb.Vec3s() {
 		colors[i] = vec.Vec4{c[0], c[1], c[2], 1}
 	}
-	return geometry.ColumnOf(colors)
+	r.rgba[accessor] = geometry.ColumnOf(colors)
+	return r.rgba[accessor]
 }

@@ -14,6 +14,12 @@ import (
 func (r *reader) weigh(attributes map[string]whole, most int) (points, bytes float64) {
 	for _, i := range attributes {
 		if e, err := r.elements(i); err == nil { // reading reports a fault, with its place
+			if !r.weighed[i] {
+				r.weighed[i], r.decoded = true, r.decoded+4*float64(e.count*e.width)
+				if e.data == nil {
+					r.zeros += float64(e.count)
+				}
+			}
 			if most >= 0 {
 				e.count = min(e.count, most)
 			}
@@ -34,9 +40,11 @@ func (r *reader) weighMesh(m mesh) (total float64) {
 		}
 		points, bytes := r.weigh(p.Attributes, corners)
 		total += bytes + 4*max(points, float64(corners))
-		for _, target := range p.Targets[:min(len(p.Targets), len(m.Weights))] {
-			_, bytes := r.weigh(target, -1)
-			total += bytes
+		for k, target := range p.Targets[:min(len(p.Targets), len(m.Weights))] {
+			if m.Weights[k] != 0 {
+				_, bytes := r.weigh(target, -1)
+				total += bytes
+			}
 		}
 	}
 	return total

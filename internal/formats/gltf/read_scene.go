@@ -127,6 +127,10 @@ func (r *reader) weighScene(nodes []placed) error {
 			total += max(copies, 1) * weights[*n.Mesh]
 		}
 	}
+	if r.zeros > mostZeros {
+		return fmt.Errorf("its accessors with no bufferView are over the limit of %d elements in all", mostZeros)
+	}
+	total += r.decoded
 	if err := r.Reserve(total); err != nil {
 		return err
 	}

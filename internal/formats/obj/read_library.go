@@ -1,7 +1,6 @@
 package obj
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -17,7 +16,8 @@ import (
 // A library is the materials that an OBJ file's MTL files define, and those that it uses.
 type library struct {
 	formats.Source
-	loaded   map[string]bool
+	loaded   map[*assets.File]bool
+	found    map[string]*assets.File // by who names it, and how
 	defined  map[string]*definition
 	numbers  map[string]int32 // of the names used, from 1
 	used     []string
@@ -32,7 +32,7 @@ type definition struct {
 }
 
 func newLibrary(source formats.Source) library {
-	return library{Source: source, loaded: map[string]bool{}, defined: map[string]*definition{}, numbers: map[string]int32{},
+	return library{Source: source, loaded: map[*assets.File]bool{}, found: map[string]*assets.File{}, defined: map[string]*definition{}, numbers: map[string]int32{},
 		textures: map[*assets.File]*material.Texture{}}
 }
 
@@ -44,19 +44,14 @@ func (l *library) use(name string) int32 {
 	return l.numbers[name]
 }
 
-// mostLibraries bounds the searches through the package that one file can ask for.
-const mostLibraries = 64
-
 // load reads what follows mtllib: one name, which may hold spaces, or several. A missing file is only warned of.
 func (l *library) load(names string) error {
+	if !l.Materials {
+		return nil
+	}
 	for name := range strings.SplitAfterSeq(names, ".mtl ") {
-		if name = strings.Trim(name, ` "`); l.loaded[name] || !l.Materials {
-			continue
-		}
-		if l.loaded[name] = true; len(l.loaded) > mostLibraries {
-			return fmt.Errorf("%s is over the limit of %d material libraries", l.File.Name, mostLibraries)
-		}
-		if file := l.find(l.File, name); file != nil {
+		if file := l.find(l.File, strings.Trim(name, ` "`)); file != nil && !l.loaded[file] {
+			l.loaded[file] = true
 			if err := l.parse(file); err != nil {
 				return err
 			}
@@ -67,12 +62,17 @@ func (l *library) load(names string) error {
 
 // find falls back on a path's last part, since tools write paths of their own machine.
 func (l *library) find(from *assets.File, name string) *assets.File {
+	key := from.Name + "\n" + name
+	if file, ok := l.found[key]; ok {
+		return file
+	}
 	file, err := l.Beside(from, name)
 	if err != nil {
 		if file, _ = l.Beside(from, name[strings.LastIndexAny(name, `/\`)+1:]); file == nil {
 			l.Warnf("%s is left out: %s", name, formats.Reason(err))
 		}
 	}
+	l.found[key] = file
 	return file
 }
 
