@@ -31,6 +31,17 @@ var closedForms = []struct {
 	{"@x + @y * 2 - -@f / 4 + +@j - @j", func(s sample) any { return s.x + s.y*2 + s.f/4 }},
 	{"@i + @j * @i - -@j", func(s sample) any { return s.i + s.j*s.i + s.j }},
 	{"@P * @x + @N - 1", func(s sample) any { return s.p.Scale(float32(s.x)).Add(s.n).Sub(vec.Vec3{1, 1, 1}) }},
+	{"[sdSphere(@P, 2), sdPlane(@P, [0, 3, 0]), sdTorus(@P, 2, 0.5), sdCapsule(@P, [0, -9, 0], [0, 9, 0], 1)]", func(s sample) any {
+		across := math.Hypot(float64(s.p[0]), float64(s.p[2]))
+		return []float64{float64(s.p.Length() - 2), float64(s.p[1]), math.Hypot(across-2, float64(s.p[1])) - 0.5, across - 1}
+	}},
+	{"sdMesh(@P, cube) - sdBox(@P, [2, 3, 4])", func(sample) any { return 0.0 }},
+	{"[sdCylinder([0, @x, 0], 9, 2), sdCone([0, -abs(@x), 0] - [0, 1, 0], 1, 2), sdCone([0, 0, 0], 3, 4), sdBox([@x, 0, 0], [2, 20, 20], 0.5)]", func(s sample) any {
+		return []float64{math.Abs(s.x) - 1, math.Abs(s.x), -1.2, math.Abs(s.x) - 1}
+	}},
+	{"[smoothUnion(@x, @y), smoothUnion(@x, @x, 1), smoothIntersect(@x, @x + 1, 2), smoothSubtract(@x, @y)]", func(s sample) any {
+		return []float64{min(s.x, s.y), s.x - 0.25, s.x + 1.125, max(s.x, -s.y)}
+	}},
 	{"@j / 8", func(s sample) any { return float64(s.j) / 8 }},
 	{"@x % 0.75", func(s sample) any { return math.Mod(s.x, 0.75) }},
 	{"@i % (@j | 1)", func(s sample) any { return s.i % (s.j | 1) }},

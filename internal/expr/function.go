@@ -58,7 +58,7 @@ func init() {
 	groups = []group{
 		{"Operators", operators()}, {"Constructors", constructors()}, {"Maths", maths()}, {"Vectors", vectors()},
 		{"Bits", bitFunctions()}, {"Random numbers", randoms()}, {"Noise", noises()}, {"Ramps and colours", colors()},
-		{"Rotations", rotations()}, {"Other geometry", lookups()},
+		{"Rotations", rotations()}, {"Signed distances", distances()}, {"Other geometry", lookups()},
 	}
 	for _, g := range groups {
 		for i := range g.functions {

@@ -23,10 +23,13 @@ func lookups() []function {
 	}
 }
 
-// A search holds a geometry's tree, so that it is built once however many kernels use it.
+// A search holds a geometry's trees, so that each is built once however many kernels use it.
 type search struct {
 	once sync.Once
 	tree *spatial.Tree
+
+	meshOnce sync.Once
+	mesh     *spatial.Mesh
 }
 
 func (s *search) of(g geometry.Geometry) *spatial.Tree {

@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -78,6 +79,7 @@ func fixtures() names {
 	corners.Curves = []geometry.Curve{{Start: 0, Count: 3}}
 	return names{
 		"corners": geometryLeaf("corners", corners), "empty": geometryLeaf("empty", geometry.Geometry{}),
+		"cube":     geometryLeaf("cube", meshes.Box(vec.Vec3{2, 3, 4})),
 		"sim.hits": geometryLeaf("hits", geometry.Geometry{Count: 9}),
 		"linear":   rampLeaf(Float, Linear, false), "stepped": rampLeaf(Float, Step, false), "smooth": rampLeaf(Float, Smooth, false),
 		"hermite": rampLeaf(Float, Hermite, false), "cycle": rampLeaf(Float, Linear, true), "gradient": rampLeaf(Vec4, Linear, false),

@@ -37,7 +37,8 @@ func loadTexture(r *node.Run, named node.File, linear bool) (*material.Texture, 
 	})
 }
 
-func decode(data []byte) (*image.NRGBA, error) {
+// DecodePicture reads a PNG or JPEG with all of its bits, once its header has passed the limit and reserve has allowed the memory.
+func DecodePicture(data []byte, reserve func(bytes float64) error) (image.Image, error) {
 	header, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -45,7 +46,15 @@ func decode(data []byte) (*image.NRGBA, error) {
 	if max(header.Width, header.Height) > MaxTextureSide || min(header.Width, header.Height) < 1 {
 		return nil, fmt.Errorf("it is %d by %d pixels, and the limit is 1 to %d a side", header.Width, header.Height, MaxTextureSide)
 	}
+	if err := reserve(8 * float64(header.Width) * float64(header.Height)); err != nil {
+		return nil, err
+	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
+	return decoded, err
+}
+
+func decode(data []byte) (*image.NRGBA, error) {
+	decoded, err := DecodePicture(data, func(float64) error { return nil })
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,228 @@
+package meshes
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/vec"
+)
+
+// Faces is a mesh whose triangles are grouped as a modeller sees them: a fan of consecutive triangles that is nearly flat is
+// one face, as is a flat pair that share their longest edge. So a grid's cell, a box's side and an imported polygon are each one.
+type Faces struct {
+	// Centres has a point for each face: P, N and uv are the face's, and the rest its first point's.
+	Centres geometry.Geometry
+
+	mesh    geometry.Geometry
+	of      []int32 // each triangle's face
+	twins   []int32 // the corner that runs the other way along each corner's edge, by position, or −1
+	normals []vec.Vec3
+	angles  []float32
+}
+
+// FindFaces groups g's triangles.
+func FindFaces(b table.Budget, g geometry.Geometry) (*Faces, error) {
+	if err := b.Reserve(float64(len(g.Triangles)) * float64(edgeBytes+48+table.PointBytes(g.Attributes)/3)); err != nil {
+		return nil, err
+	}
+	f := &Faces{mesh: table.Store(WithNormals(g), "P", "N", "uv"), of: make([]int32, len(g.Triangles)/3), twins: twins(g)}
+	positions, t := g.Positions(), g.Triangles
+	f.normals, f.angles = faceNormals(positions, t)
+	fanned := func(k int) bool {
+		return k > 0 && k < len(f.of) && t[3*k] == t[3*k-3] && t[3*k+1] == t[3*k-1] && f.normals[k].Dot(f.normals[k-1]) > 0.9
+	}
+	longest := func(k int) int { // the edge opposite the widest angle
+		return nextCorner(3*k + max(slices.Index(f.angles[3*k:], slices.Max(f.angles[3*k:3*k+3])), 0)%3)
+	}
+	var rows []int32
+	for k := range f.of {
+		twin := int(f.twins[longest(k)])
+		switch other := twin / 3; {
+		case fanned(k):
+			f.of[k] = f.of[k-1]
+		case twin >= 0 && other < k && longest(other) == twin && f.normals[k].Dot(f.normals[other]) > 0.9999 && !fanned(k+1) && !fanned(other) && !fanned(other+1):
+			f.of[k] = f.of[other]
+		default:
+			f.of[k], rows = int32(len(rows)), append(rows, int32(t[3*k]))
+		}
+	}
+	f.Centres = table.Gather(table.Only(f.mesh, "id"), rows)
+	uv, _ := f.mesh.Stored("uv")
+	centreUV, _ := f.Centres.Stored("uv")
+	centres, normals, areas := f.Centres.Positions(), make([]vec.Vec3, len(rows)), make([]float32, len(rows))
+	for corner, point := range t {
+		face, own := f.of[corner/3], t[corner-corner%3:]
+		area := positions[own[1]].Sub(positions[own[0]]).Cross(positions[own[2]].Sub(positions[own[0]]))
+		if size := area.Length() / 6; size > 0 {
+			areas[face] += size
+			centres[face], normals[face] = centres[face].Lerp(positions[point], size/areas[face]), normals[face].Add(area)
+			for c, x := range uv.Vec2s()[point] {
+				centreUV.Vec2s()[face][c] += (x - centreUV.Vec2s()[face][c]) * size / areas[face]
+			}
+		}
+	}
+	for i := range normals {
+		table.Normalize(&normals[i])
+	}
+	f.Centres = f.Centres.With("N", geometry.ColumnOf(normals)).With("area", geometry.Column{Type: geometry.Float, Floats: areas})
+	for _, name := range []string{"cap", "side"} {
+		if _, ok := g.Stored(name); !ok {
+			f.Centres = f.Centres.With(name, geometry.NewColumn(geometry.Bool, len(rows)))
+		}
+	}
+	return f, nil
+}
+
+func twins(g geometry.Geometry) []int32 {
+	shut := welded(g.Triangles, coincident(g.Positions()))
+	e := findEdges(g.Positions(), shut)
+	twins, waiting := slices.Repeat([]int32{-1}, len(shut)), slices.Repeat([]int32{-1}, len(e.ends))
+	for corner, edge := range e.after {
+		if other := waiting[edge]; other >= 0 && shut[other] != shut[corner] {
+			twins[corner], twins[other], waiting[edge] = other, int32(corner), -1
+		} else {
+			waiting[edge] = int32(corner)
+		}
+	}
+	return twins
+}
+
+// An Extrusion has a value for each face. Those that are nil are not used.
+type Extrusion struct {
+	Selected     []int32
+	Depth, Inset []float32
+	Direction    []vec.Vec3 // in place of the normal
+	Individual   bool       // whether selected neighbours part
+	Back         bool       // whether the faces also stay behind, reversed
+}
+
+// rim reports whether the edge after a corner of a selected face bounds its region.
+func (f *Faces) rim(e *Extrusion, corner int) bool {
+	twin := f.twins[corner]
+	return twin < 0 || e.Selected[f.of[twin/3]] == 0 || e.Individual && f.of[twin/3] != f.of[corner/3]
+}
+
+// moves returns a leader for each set of selected corners that move as one, and at each leader how far. Both depth and inset
+// are mitred, so that faces and edges move by the full distance.
+func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
+	t, positions := f.mesh.Triangles, f.mesh.Positions()
+	index, _ := geometry.Geometry{Count: len(t)}.Lookup("index")
+	leader = index.Ints
+	find := func(i int32) int32 {
+		for ; leader[i] != i; i = leader[i] {
+			leader[i] = leader[leader[i]]
+		}
+		return i
+	}
+	for corner, twin := range f.twins {
+		if e.Selected[f.of[corner/3]] != 0 && !f.rim(e, corner) {
+			a, b := find(int32(nextCorner(corner))), find(twin)
+			leader[max(a, b)] = min(a, b)
+		}
+	}
+	type sum struct {
+		vec.Vec3
+		distance, weight float32
+	}
+	outward, inward, moves := make([]sum, len(t)), make([]sum, len(t)), make([]vec.Vec3, len(t))
+	add := func(s *sum, v vec.Vec3, distance, weight float32) {
+		*s = sum{s.Add(v.Scale(weight)), s.distance + distance*weight, s.weight + weight}
+	}
+	for corner := range t {
+		face, next, direction := f.of[corner/3], nextCorner(corner), f.normals[corner/3]
+		if leader[corner] = find(int32(corner)); e.Selected[face] == 0 {
+			continue
+		}
+		if e.Inset != nil && f.rim(e, corner) {
+			in := direction.Cross(positions[t[next]].Sub(positions[t[corner]])).Unit()
+			add(&inward[leader[corner]], in, e.Inset[face], 1)
+			add(&inward[find(int32(next))], in, e.Inset[face], 1)
+		}
+		if e.Direction != nil {
+			direction = e.Direction[face].Unit()
+		}
+		add(&outward[leader[corner]], direction, e.Depth[face], f.angles[corner])
+	}
+	const sharpest = 0.01 // a mitre reaches no further than ten times the distance
+	for corner := range moves {
+		for _, s := range [...]sum{outward[corner], inward[corner]} {
+			if s.weight > 0 {
+				mean := s.Scale(1 / s.weight)
+				moves[corner] = moves[corner].Add(mean.Scale(s.distance / s.weight / max(mean.Dot(mean), sharpest)))
+			}
+		}
+	}
+	return leader, moves
+}
+
+// Extrude returns the triangles with the selected faces moved, and a flat wall from where each region's rim was to where it is.
+// The attributes cap and side mark the points of each, which no other face shares. Ids start afresh.
+func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) {
+	t, walls := f.mesh.Triangles, 0
+	for corner := range t {
+		if e.Selected[f.of[corner/3]] != 0 && f.rim(&e, corner) {
+			walls++
+		}
+	}
+	size := table.Size{Points: float64(2*f.mesh.Count + 5*walls), Triangles: float64(2*len(t)/3 + 2*walls), PointBytes: table.PointBytes(f.mesh.Attributes) + 64}
+	if err := cmp.Or(size.Reserve(b), b.Reserve(64*float64(len(t)))); err != nil {
+		return geometry.Geometry{}, err
+	}
+	leader, moves := f.moves(&e)
+	p := f.mesh.Positions()
+	oldNormals, _ := f.mesh.Stored("N")
+	oldUV, _ := f.mesh.Stored("uv")
+	var rows, caps, sides []int32
+	var positions, normals []vec.Vec3
+	var uv []vec.Vec2
+	add := func(point uint32, move, normal vec.Vec3, at vec.Vec2, isCap, isSide int32) uint32 {
+		rows, caps, sides = append(rows, int32(point)), append(caps, isCap), append(sides, isSide)
+		positions, normals, uv = append(positions, p[point].Add(move)), append(normals, normal), append(uv, at)
+		return uint32(len(rows) - 1)
+	}
+	// A point that stays is made once, and one that moves once for each leader. Entries are the new point plus 1.
+	stayed, moved := make([]uint32, f.mesh.Count), map[[2]uint32]uint32{}
+	triangles := make([]uint32, len(t), len(t)+6*walls)
+	for corner, point := range t {
+		normal, face := oldNormals.Vec3s()[point], f.of[corner/3]
+		if e.Selected[face] == 0 {
+			if stayed[point] == 0 {
+				stayed[point] = 1 + add(point, vec.Vec3{}, normal, oldUV.Vec2s()[point], 0, 0)
+			}
+			triangles[corner] = stayed[point] - 1
+			continue
+		}
+		key := [2]uint32{point, uint32(leader[corner])}
+		if moved[key] == 0 {
+			if e.Individual && f.normals[corner/3] != (vec.Vec3{}) {
+				normal = f.normals[corner/3]
+			}
+			if moved[key] = 1 + add(point, moves[key[1]], normal, oldUV.Vec2s()[point], 1, 0); e.Back {
+				add(point, vec.Vec3{}, normal.Scale(-1), oldUV.Vec2s()[point], 0, 0)
+			}
+		}
+		if triangles[corner] = moved[key] - 1; e.Back && corner%3 == 2 {
+			triangles = append(triangles, triangles[corner-2]+1, triangles[corner]+1, triangles[corner-1]+1)
+		}
+	}
+	for corner, left := range t {
+		if next := nextCorner(corner); e.Selected[f.of[corner/3]] != 0 && f.rim(&e, corner) {
+			right, up, over := t[next], moves[leader[corner]], moves[leader[next]]
+			normal := p[right].Add(over).Sub(p[left]).Cross(p[left].Add(up).Sub(p[right]))
+			if !table.Normalize(&normal) {
+				normal = oldNormals.Vec3s()[left]
+			}
+			k := add(left, vec.Vec3{}, normal, vec.Vec2{0, 0}, 0, 1)
+			add(right, vec.Vec3{}, normal, vec.Vec2{1, 0}, 0, 1)
+			add(right, over, normal, vec.Vec2{1, 1}, 0, 1)
+			add(left, up, normal, vec.Vec2{0, 1}, 0, 1)
+			triangles = append(triangles, k, k+1, k+2, k, k+2, k+3)
+		}
+	}
+	out := table.Gather(table.Only(f.mesh, "id", "P", "N", "uv"), rows)
+	out.Triangles = triangles
+	return out.With("P", geometry.ColumnOf(positions)).With("N", geometry.ColumnOf(normals)).With("uv", geometry.ColumnOf(uv)).
+		With("cap", geometry.Column{Type: geometry.Bool, Ints: caps}).With("side", geometry.Column{Type: geometry.Bool, Ints: sides}), nil
+}

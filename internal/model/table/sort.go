@@ -1,0 +1,63 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/procgen/procgen/geometry"
+)
+
+// Sort returns g with its points in rising order of their keys, and equals as they were. Points keep their ids and
+// triangles, and a curve moves as a whole, by its first point's key.
+func Sort(b Budget, g geometry.Geometry, keys []float32) (geometry.Geometry, error) {
+	if err := (Size{Points: float64(g.Count), Triangles: float64(len(g.Triangles) / 3), PointBytes: PointBytes(g.Attributes) + 24}).Reserve(b); err != nil {
+		return geometry.Geometry{}, err
+	}
+	type entry struct {
+		key float32
+		row int32
+	}
+	entries := make([]entry, g.Count)
+	for i, key := range keys {
+		entries[i] = entry{key, int32(i)}
+	}
+	for _, c := range g.Curves {
+		for i := range c.Count {
+			entries[c.Start+i].key = keys[c.Start]
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), int(a.row-b.row)) })
+	rows, moved := make([]int32, g.Count), make([]int32, g.Count)
+	for to, e := range entries {
+		rows[to], moved[e.row] = e.row, int32(to)
+	}
+	out := Gather(Store(g, "id"), rows)
+	out.Triangles = wholeTriangles(g.Triangles, moved)
+	for _, c := range g.Curves {
+		if c.Count > 0 {
+			c.Start = moved[c.Start]
+			out.Curves = append(out.Curves, c)
+		}
+	}
+	slices.SortFunc(out.Curves, func(a, b geometry.Curve) int { return int(a.Start - b.Start) })
+	return out, nil
+}
+
+// Overlay returns g with an attribute taken from a column where mask is not zero. Elsewhere it stays, or is zero.
+// The column is changed and kept.
+func Overlay(g geometry.Geometry, name string, c geometry.Column, mask []int32) (geometry.Geometry, error) {
+	old, ok := g.Lookup(name)
+	if !ok {
+		old = geometry.NewColumn(c.Type, g.Count)
+	}
+	if old.Type != c.Type {
+		return g, fmt.Errorf("attribute %q is a %s in one geometry and a %s in the other", name, old.Type, c.Type)
+	}
+	for i, taken := range mask {
+		if taken == 0 {
+			Fill(c, i, 1, old, i)
+		}
+	}
+	return g.With(name, c), nil
+}

@@ -1,0 +1,80 @@
+package nodes_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/graphtest"
+	mt "github.com/procgen/procgen/internal/model/modeltest"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/nodes"
+)
+
+const awkwardInputs = `"none": {"type": "points.list", "positions": []}, "one": {"type": "points.create"}, "bare": {"type": "attribute.remove", "geometry": "box", "attributes": ["P", "N", "uv"]},
+	"heap": {"type": "points.create", "count": 50}, "dot": {"type": "curve.polyline", "positions": [[1, 1, 1]], "closed": true},
+	"knot": {"type": "curve.line", "end": 0, "count": 5}, "hairpin": {"type": "curve.polyline", "positions": [[0, 0, 0], [0, 1, 0], [0, 0, 0]], "closed": true},
+	"speck": {"type": "mesh.box", "size": 0}, "flat": {"type": "mesh.box", "size": [1, 0, 1]}, "box": {"type": "mesh.box"},
+	"needle": {"type": "mesh.list", "positions": [[0, 0, 0], [1, 0, 0], [2, 0, 0]], "triangles": [[0, 1, 2], [0, 0, 0], [0, 1, 2], [2, 1, 1]]},
+	"mixed": {"type": "geometry.merge", "geometry": ["box", "hairpin", "one"]}, "copies": {"type": "geometry.instance", "geometry": "hairpin", "mesh": "mixed"},
+	"gone": {"type": "geometry.filter", "geometry": "copies", "keep": false},
+	"nan": {"type": "attribute.set", "geometry": "mixed", "set": {"P": "@index % 3 == 0 ? sqrt(@P - 9) : @index % 7 == 1 ? @P / 0 : @P"}},`
+
+// modellingTypes returns the types that give geometry and need no file or simulation.
+func modellingTypes() []graph.Type {
+	return slices.DeleteFunc(nodes.Builtin(), func(t graph.Type) bool {
+		return t.Run == nil || len(t.Outputs) == 0 || t.Outputs[0].Type != expr.Geometry && t.Name != "attribute.statistics" ||
+			slices.ContainsFunc(t.Inputs.Members, func(p node.Port) bool { return p.Required && !takesGeometry(p) })
+	})
+}
+
+func takesGeometry(p node.Port) bool {
+	return p.Type == expr.Geometry || p.Element != nil && p.Element.Type == expr.Geometry
+}
+
+// calling returns a graph with an input at a type's geometry ports: all, or only the required ones.
+func calling(t graph.Type, input string, all bool, more string) graphtest.Case {
+	for _, p := range t.Inputs.Members {
+		if takesGeometry(p) && (all || p.Required) {
+			more += fmt.Sprintf(`, %q: %q`, p.Name, input)
+		}
+	}
+	return graphtest.Case{Graph: graphtest.Nodes(fmt.Sprintf(`%s "out": {"type": %q%s}`, awkwardInputs, t.Name, more))}
+}
+
+func TestEveryGeometryNodeTakesDegenerateInput(t *testing.T) {
+	for _, kind := range modellingTypes() {
+		for _, input := range strings.Fields("none one bare heap dot knot hairpin speck flat box needle mixed copies gone nan") {
+			t.Run(kind.Name+"/"+input, func(t *testing.T) {
+				for _, all := range []bool{false, true} {
+					g := calling(kind, input, all, "").Outputs(t)["out"].Geometry
+					if graphtest.Must(t, g.Validate()); input != "nan" && input != "bare" {
+						mt.Sound(t, g)
+					}
+				}
+			})
+			if !slices.ContainsFunc(kind.Inputs.Members, takesGeometry) {
+				break
+			}
+		}
+	}
+}
+
+func TestEveryGeometryNodeRefusesHugeCounts(t *testing.T) {
+	for _, kind := range modellingTypes() {
+		for _, p := range kind.Inputs.Members {
+			if p.Type == expr.Int && slices.Contains(strings.Fields("count sides rings segments steps iterations resolution levels"), p.Name) {
+				t.Run(kind.Name+"/"+p.Name, func(t *testing.T) {
+					input := "mixed"
+					if kind.Name == "mesh.fracture" {
+						input = "box"
+					}
+					calling(kind, input, false, fmt.Sprintf(`, %q: 2000000000`, p.Name)).Fails(t)
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package nodes
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/model/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/model/points"
+	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/spatial"
+	"github.com/procgen/procgen/vec"
+)
+
+type pointsGridIn struct {
+	Size   vec.Vec3 `port:"size" default:"[1, 1, 1]" range:"0.." slider:"0..100" doc:"Metres from the first point to the last along X, Y and Z."`
+	Points vec.Vec3 `port:"points" default:"[10, 1, 10]" range:"0.." slider:"1..100" doc:"Points along X, Y and Z."`
+}
+
+var _ = add(graph.Define("points.grid", "Makes a lattice of points, centred on the origin, in rows along X and layers up Y.",
+	func(c *graph.Context, in pointsGridIn) (geometryOut, error) {
+		return geometryResult(points.Grid(c, in.Size, [3]float64{math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1])), math.Floor(float64(in.Points[2]))}))
+	}))
+
+type pointsInVolumeIn struct {
+	Geometry    *geometry.Geometry `port:"geometry" doc:"A closed mesh to fill. Its bounds then take the place of size and center."`
+	Shape       string             `port:"shape" default:"box" choices:"box sphere" doc:"The box itself, or the sphere or ellipsoid that fits it."`
+	Size        vec.Vec3           `port:"size" default:"[1, 1, 1]" range:"0.." slider:"0..20" doc:"The box's full size, in metres."`
+	Center      vec.Vec3           `port:"center" default:"[0, 0, 0]" doc:"Its middle."`
+	Distance    field.Float        `port:"distance" default:"-1" doc:"A signed distance at @P: points go only where it is negative."`
+	Count       int                `port:"count" default:"100" range:"0.." slider:"0..10000" doc:"How many points to put inside. Raising it leaves the earlier ones where they are."`
+	Seed        graph.Seed         `port:"seed" doc:"Chooses another arrangement."`
+	Density     field.Float        `port:"density" default:"1" slider:"0..1" doc:"Likelihood that a point then stays."`
+	MinDistance float32            `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"A point is removed if an earlier one that stays is nearer than this, in metres."`
+}
+
+var _ = add(graph.Define("points.inVolume", "Spreads points evenly through a box, a sphere, a closed mesh or a distance field.",
+	func(c *graph.Context, in pointsInVolumeIn) (geometryOut, error) {
+		distance, err := spaceField(in.Distance)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		var mesh *spatial.Mesh
+		if in.Geometry != nil {
+			g, err := solidAt(c, "geometry", *in.Geometry)
+			if err = cmp.Or(err, c.Reserve(float64(len(g.Triangles)/3)*spatial.MeshBytes)); err != nil || len(g.Triangles) == 0 {
+				return geometryOut{}, err
+			}
+			box := g.Bounds()
+			mesh, in.Center, in.Size = spatial.NewMesh(g.Positions(), g.Triangles), box.Min.Lerp(box.Max, 0.5), box.Max.Sub(box.Min)
+		}
+		shrink := vec.Vec3{2 / max(in.Size[0], 1e-30), 2 / max(in.Size[1], 1e-30), 2 / max(in.Size[2], 1e-30)}
+		places, err := points.Fill(c, in.Center, in.Size, in.Count, uint32(in.Seed), func(places []vec.Vec3, values []float32) {
+			distance(places, values)
+			for i, p := range places {
+				if in.Shape == "sphere" && p.Sub(in.Center).Mul(shrink).Length() > 1 || mesh != nil && values[i] < 0 && !mesh.Inside(p) {
+					values[i] = 1
+				}
+			}
+		})
+		if err != nil {
+			return geometryOut{}, err
+		}
+		if len(places) < in.Count {
+			c.Warnf("count", "only %d points landed, because the volume fills almost none of its box", len(places))
+		}
+		return geometryResult(thin(c, geometry.Points(places), in.Density, in.MinDistance, in.Seed))
+	}))
+
+type pointsProjectIn struct {
+	Geometry    geometry.Geometry `port:"geometry,required" doc:"Points to move, with whatever stands on them."`
+	Target      geometry.Geometry `port:"target,required" doc:"Surface to land on."`
+	Mode        string            `port:"mode" default:"line" choices:"line ray nearest" doc:"line looks both ways along direction, ray only forward, and nearest for the nearest place."`
+	Direction   field.Vec3        `port:"direction" default:"[0, -1, 0]" doc:"The way to look."`
+	MaxDistance float32           `port:"maxDistance" default:"1e18" range:"0..1e30" slider:"0..100" doc:"How far to look, in metres."`
+	Attributes  []string          `port:"attributes" doc:"Others to take from the surface, such as N or color."`
+}
+
+var _ = add(graph.Define("points.project", "Moves points on to a surface. @hit is false for those that find none, and they stay as they are.",
+	func(c *graph.Context, in pointsProjectIn) (geometryOut, error) {
+		target, err := instances.Realize(c, in.Target)
+		if err != nil || len(target.Triangles) == 0 {
+			return geometryOut{in.Geometry.With("hit", geometry.NewColumn(geometry.Bool, in.Geometry.Count))}, err
+		}
+		if target, err = chosen(c, meshes.WithNormals(target), append([]string{"P"}, in.Attributes...)); err != nil {
+			return geometryOut{}, err
+		}
+		how := points.Projection{BothWays: in.Mode == "line", Reach: in.MaxDistance}
+		if in.Mode != "nearest" {
+			directions, err := c.Eval(in.Geometry, in.Direction)
+			if err != nil {
+				return geometryOut{}, err
+			}
+			how.Directions = directions.Vec3s()
+		}
+		found, hits, err := points.Project(c, in.Geometry.Positions(), target, how)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return overlay(c, in.Geometry.With("hit", geometry.Column{Type: geometry.Bool, Ints: hits}), found, hits)
+	}))
+
+// chosen returns g's points and triangles with only the attributes that the port attributes names.
+func chosen(c *graph.Context, g geometry.Geometry, names []string) (geometry.Geometry, error) {
+	out := geometry.Geometry{Count: g.Count, Triangles: g.Triangles}
+	for _, name := range names {
+		column, ok := g.Lookup(name)
+		switch {
+		case name == "id" || name == "index" || name == "count" || strings.HasPrefix(name, "#"):
+			return out, c.Errorf("attributes", "%q cannot be taken from other geometry; copy it to another name first", name)
+		case !ok && g.Count > 0:
+			return out, c.Errorf("attributes", "the other geometry has no attribute %q", name)
+		case ok:
+			out = out.With(name, column)
+		}
+	}
+	return out, nil
+}
+
+// overlay gives g the attributes of found where hits is not zero. As elsewhere, a new P renews N unless N comes too.
+func overlay(c *graph.Context, g, found geometry.Geometry, hits []int32) (_ geometryOut, err error) {
+	for _, a := range found.Attributes {
+		if g, err = table.Overlay(g, a.Name, a.Column, hits); err != nil {
+			return geometryOut{}, c.Errorf("attributes", "%v", err)
+		}
+	}
+	_, moved := found.Stored("P")
+	if _, turned := found.Stored("N"); moved && !turned {
+		g = meshes.RenewNormals(g)
+	}
+	return geometryOut{g}, nil
+}
+
+type pointsSortIn struct {
+	Geometry geometry.Geometry `port:"geometry,required" doc:"Points to put in order. A curve moves as a whole, by its first point."`
+	Key      field.Float       `port:"key" default:"\"@P.y\"" doc:"The least comes first, and equals keep their order. rand(0) shuffles."`
+}
+
+var _ = add(graph.Define("points.sort", "Changes the order of points, and so their @index. Ids and shapes stay.",
+	func(c *graph.Context, in pointsSortIn) (geometryOut, error) {
+		keys, err := c.Eval(in.Geometry, in.Key)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(table.Sort(c, in.Geometry, keys.Floats))
+	}))
