@@ -1,10 +1,16 @@
 package procgen
 
 import (
+	"bytes"
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
 )
@@ -31,6 +37,19 @@ func parts(g *program.Graph) []*program.Node {
 
 // Name returns the name of the graph's file.
 func (p *Program) Name() string { return p.graph.File.Name }
+
+// Fingerprint names the content of the files that the program and its generators have read so far.
+func (p *Program) Fingerprint() string {
+	files := p.graph.File.Package().Files()
+	slices.SortFunc(files, func(a, b *assets.File) int {
+		return cmp.Or(cmp.Compare(a.Path(), b.Path()), bytes.Compare(a.Key[:], b.Key[:]))
+	})
+	var key digest.Builder
+	for _, f := range files {
+		key = key.Text(f.Path()).Key(f.Key)
+	}
+	return fmt.Sprintf("%x", key.Sum())
+}
 
 // Doc returns what the graph says of itself.
 func (p *Program) Doc() string { return p.graph.Doc }

@@ -29,6 +29,7 @@ type commands struct {
 	Eval   evalCommand   `cmd:"" help:"Evaluate a graph and describe its outputs."`
 	Render renderCommand `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
 	Export exportCommand `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
+	Bake   bakeCommand   `cmd:"" help:"Make a flipbook sheet, or sweep seeds and inputs into many assets."`
 	Plan   planCommand   `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`
 	New    newCommand    `cmd:"" help:"Write a starter graph."`
 	Nodes  nodesCommand  `cmd:"" help:"List the node types, or describe some."`

@@ -34,31 +34,34 @@ func (c *exportCommand) Run(s *session) error {
 	if c.Duration > 0 && format != ".glb" {
 		return usageError{errors.New("only a .glb can hold the motion that --duration bakes")}
 	}
-	return c.play(s, false, func(_ *procgen.Engine, g *procgen.Generator) error {
-		out, err := atomicfile.Create(c.Output)
-		if err != nil {
-			return err
+	return c.play(s, false, func(_ *procgen.Engine, g *procgen.Generator) error { return c.write(s, g, format) })
+}
+
+// write exports a generator that stands at time 0, in the format of an extension.
+func (c *exportCommand) write(s *session, g *procgen.Generator, format string) error {
+	out, err := atomicfile.Create(c.Output)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	scene := &formats.Scene{Budget: table.Limit(c.Memory)}
+	defer func() { s.warn(scene.Warnings) }()
+	if err := c.gather(s, g, scene); err != nil {
+		return err
+	}
+	if err := scene.Finish(format != ".glb" || c.Instances == "realize"); err != nil {
+		return err
+	}
+	return out.Fill(func(w io.Writer) (err error) {
+		switch format {
+		case ".glb":
+			err = gltf.Write(w, scene, c.Instances == "gpu")
+		case ".ply":
+			err = ply.Write(w, scene)
+		default:
+			err = c.writeOBJ(w, scene)
 		}
-		defer out.Discard()
-		scene := &formats.Scene{Budget: table.Limit(c.Memory)}
-		defer func() { s.warn(scene.Warnings) }()
-		if err := c.gather(s, g, scene); err != nil {
-			return err
-		}
-		if err := scene.Finish(format != ".glb" || c.Instances == "realize"); err != nil {
-			return err
-		}
-		return out.Fill(func(w io.Writer) (err error) {
-			switch format {
-			case ".glb":
-				err = gltf.Write(w, scene, c.Instances == "gpu")
-			case ".ply":
-				err = ply.Write(w, scene)
-			default:
-				err = c.writeOBJ(w, scene)
-			}
-			return cmp.Or(err, s.Err())
-		})
+		return cmp.Or(err, s.Err())
 	})
 }
 

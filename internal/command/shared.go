@@ -38,6 +38,11 @@ func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string,
 	if err != nil {
 		return nil, err
 	}
+	return f.start(program, timed)
+}
+
+// start returns a generator of a program, at time 0, as the flags ask.
+func (f *sharedFlags) start(program *procgen.Program, timed bool) (*procgen.Generator, error) {
 	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: f.Seed, Node: f.Node, Timed: timed})
 	if err != nil {
 		return nil, err

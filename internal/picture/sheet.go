@@ -1,0 +1,34 @@
+package picture
+
+import (
+	"image"
+	"image/draw"
+)
+
+// A Sheet is a Writer that lays its frames out in one PNG, row by row from the top left.
+type Sheet struct {
+	path    string
+	picture *image.NRGBA
+	cell    image.Point
+	columns int
+	added   int
+}
+
+// NewSheet starts a sheet of columns × rows cells. Those that get no frame stay clear.
+func NewSheet(path string, cell image.Point, columns, rows int) *Sheet {
+	return &Sheet{path: path, picture: image.NewNRGBA(image.Rect(0, 0, columns*cell.X, rows*cell.Y)), cell: cell, columns: columns}
+}
+
+// Add implements Writer.
+func (s *Sheet) Add(frame image.Image) error {
+	corner := image.Pt(s.added%s.columns*s.cell.X, s.added/s.columns*s.cell.Y)
+	s.added++
+	draw.Draw(s.picture, image.Rectangle{corner, corner.Add(s.cell)}, frame, frame.Bounds().Min, draw.Src)
+	return nil
+}
+
+// Commit implements Writer.
+func (s *Sheet) Commit() error { return WritePNG(s.path, s.picture) }
+
+// Discard implements Writer.
+func (s *Sheet) Discard() {}

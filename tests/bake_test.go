@@ -1,0 +1,127 @@
+package tests
+
+import (
+	"bufio"
+	"encoding/json"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const slidingCard = `{"procGraph": 1, "loop": 1, "view": {"eye": [0, 0, 5], "orthoHeight": 4},
+	"inputs": {"side": {"type": "float", "default": 1, "max": 9}, "shift": {"type": "vec3"}},
+	"nodes": {"card": {"type": "mesh.quad", "size": "$side"},
+		"moved": {"type": "geometry.transform", "geometry": "card", "translate": "$shift + vec3(4 * $loopTime - 1.5, 0, rand(0))"}},
+	"outputs": {"card": {"geometry": "moved"}}}`
+
+func folderContent(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	files := map[string]string{}
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		must(t, err)
+		files[entry.Name()] = string(data)
+	}
+	return files
+}
+
+func TestBakeLaysFramesOutWithAlpha(t *testing.T) {
+	inFolder(t, "card.procGraph", slidingCard)
+	run(t, "bake", "card.procGraph", "-o", "out/card.png", "--frames", "4", "--columns", "3", "--size", "32x32", "--raw").succeeds("1 made")
+	var book struct {
+		Image                             string
+		Frames, Columns, Rows, FrameWidth int
+		FPS                               float64
+		Loops                             bool
+	}
+	must(t, json.Unmarshal([]byte(folderContent(t, "out")["card.json"]), &book))
+	if book.Image != "card.png" || book.Frames != 4 || book.Columns != 3 || book.Rows != 2 || book.FrameWidth != 32 || book.FPS != 4 || !book.Loops {
+		t.Errorf("the description is %+v", book)
+	}
+	file, err := os.Open("out/card.png")
+	must(t, err)
+	defer func() { _ = file.Close() }()
+	sheet, err := png.Decode(file)
+	must(t, err)
+	// In frame n the card fills the n-th quarter of the middle row. The last two cells are empty.
+	for cell := range 6 {
+		for quarter := range 4 {
+			at := image.Pt(cell%3*32+quarter*8+4, cell/3*32+16)
+			if _, _, _, alpha := sheet.At(at.X, at.Y).RGBA(); (alpha == 0xffff) != (quarter == cell) || alpha%0xffff != 0 {
+				t.Errorf("quarter %d of cell %d has alpha %d", quarter, cell, alpha)
+			}
+		}
+	}
+}
+
+func TestShardsTogetherEqualOneRun(t *testing.T) {
+	inFolder(t, "card.procGraph", slidingCard)
+	for _, format := range []string{"glb", "png"} {
+		sweep := []string{"bake", "card.procGraph", "--format", format, "--frames", "2", "--size", "16x16",
+			"--seeds", "3,7", "--vary", "side=1..2:2", "--vary", "shift=0,0,0;0,1,0", "-o"}
+		run(t, slices.Concat(sweep, []string{"whole-" + format})...).succeeds("8 made")
+		for _, shard := range []string{"3/3", "1/3", "2/3"} {
+			run(t, slices.Concat(sweep, []string{"shared-" + format, "--shard", shard})...).succeeds(" 0 already done")
+		}
+		whole := folderContent(t, "whole-"+format)
+		if diff := cmp.Diff(whole, folderContent(t, "shared-"+format)); diff != "" || len(whole) != 17 {
+			t.Errorf("%d files as %s, and the shards differ by %s", len(whole), format, diff)
+		}
+		var manifest struct {
+			Assets []struct {
+				Seed   int
+				Inputs map[string]string
+				File   string
+			}
+		}
+		must(t, json.Unmarshal([]byte(whole["manifest.json"]), &manifest))
+		if a := manifest.Assets[5]; a.Seed != 7 || a.Inputs["side"] != "2" || a.Inputs["shift"] != "0,0,0" || whole[a.File] == whole[manifest.Assets[0].File] {
+			t.Errorf("the sixth asset is %+v", a)
+		}
+	}
+}
+
+func TestAKilledBakeResumes(t *testing.T) {
+	inFolder(t, "card.procGraph", slidingCard)
+	sweep := []string{"bake", "card.procGraph", "--format", "ply", "--seeds", "1..60", "-o"}
+	run(t, append(sweep, "whole")...).succeeds("60 made")
+
+	killed := command(t, append(sweep, "resumed")...)
+	progress, err := killed.StderrPipe()
+	must(t, err)
+	must(t, killed.Start())
+	bufio.NewScanner(progress).Scan()
+	_ = killed.Process.Kill()
+	_ = killed.Wait()
+	if again := run(t, append(sweep, "resumed")...).succeeds(); again.out[:7] == "60 made" {
+		t.Errorf("it started afresh: %s", again.out)
+	}
+	if diff := cmp.Diff(folderContent(t, "whole"), folderContent(t, "resumed")); diff != "" {
+		t.Error(diff)
+	}
+
+	must(t, os.WriteFile("resumed/card_0007.ply", []byte("damaged"), 0o666))
+	run(t, append(sweep, "resumed")...).succeeds("1 made and 59 already done")
+	must(t, os.WriteFile("card.procGraph", []byte(slidingCard+"// edited"), 0o666))
+	run(t, append(sweep, "resumed")...).succeeds("60 made")
+}
+
+func TestBakeRefusesSlipsBeforeItStarts(t *testing.T) {
+	inFolder(t, "card.procGraph", slidingCard)
+	run(t, "bake", "card.procGraph", "-o", "out", "--vary", "sid=1,2").fails(1, `did you mean "side"?`)
+	run(t, "bake", "card.procGraph", "-o", "out", "--vary", "side=1,20").fails(1, "at most 9")
+	run(t, "bake", "card.procGraph", "-o", "out", "--shard", "4/3").fails(2, "K/N")
+	run(t, "bake", "card.procGraph", "-o", "out", "--seeds", "0..2000000000").fails(2, "1,000,000")
+	run(t, "bake", "card.procGraph", "-o", "a.png", "--seeds", "1,2").fails(2, "folder")
+	run(t, "bake", "card.procGraph", "-o", "a.png", "--frames", "1e6").fails(1, "16,384")
+	if files := folderContent(t, "."); len(files) != 1 {
+		t.Errorf("it left %d files", len(files))
+	}
+}
