@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/materials"
@@ -44,10 +47,19 @@ func TestValidatorAcceptsEveryExport(t *testing.T) {
 	}
 	inYard(t)
 	args := []string{filepath.Join(root, "tests", "judges", "validate.js")}
+	var exports errgroup.Group
+	exports.SetLimit(runtime.GOMAXPROCS(0))
 	export := func(graph, variant string, flags ...string) {
 		name := fmt.Sprintf("%d-%s-%s.glb", len(args), filepath.Base(graph), variant)
-		run(t, append([]string{"export", graph, "-o", name, "--time", "0.5"}, flags...)...).succeeds()
+		c := command(t, append([]string{"export", graph, "-o", name, "--time", "0.5"}, flags...)...)
 		args = append(args, name)
+		exports.Go(func() error {
+			out, err := c.CombinedOutput()
+			if err != nil {
+				t.Errorf("%s: %v\n%s", name, err, out)
+			}
+			return err
+		})
 	}
 	for _, graph := range graphs {
 		for _, mode := range instanceModes {
@@ -57,6 +69,7 @@ func TestValidatorAcceptsEveryExport(t *testing.T) {
 	for _, graph := range append(graphs[:4:4], "arcane_rift") {
 		export(graph, "baked", "--duration", "0.2")
 	}
+	must(t, exports.Wait())
 	judge(t, "node", args...)
 	if r := run(t, "export", "awkward.procGraph", "-o", "a.ply").succeeds(); !strings.Contains(r.log, `output "broken": some numbers are not finite`) {
 		t.Errorf("no warning of NaN in %q", r.log)
