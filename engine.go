@@ -24,7 +24,7 @@ import (
 // Backend chooses where fields and particles are computed. WGSL solvers and drawing always use the GPU.
 type Backend string
 
-// The back ends. Auto takes a real GPU for particles, and the CPU over a software adapter.
+// The back ends. Auto takes a real GPU for particles and for fields heavy enough to repay it, and never a software adapter.
 const (
 	Auto Backend = "auto"
 	CPU  Backend = "cpu"

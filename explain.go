@@ -77,7 +77,7 @@ func (g *Generator) Explain() []NodeReport {
 		if s := r.Stream; s != nil {
 			report.OnGPU, report.Fused = s.OnGPU, s.Fused > 0 && !isOutput
 			report.Varying = report.Varying || !s.Static
-			report.ReadsBack = report.ReadsBack || isOutput && s.OnGPU && s.Topology
+			report.ReadsBack = report.ReadsBack || isOutput && s.OnGPU && s.Topology && !g.composer.DrawsInPlace(t)
 		}
 		reports = append(reports, report)
 		behind[t.Index] = []string{t.Path}

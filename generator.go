@@ -135,6 +135,7 @@ func (g *Generator) Warnings() diag.List {
 
 // Close releases what the generator holds on the GPU.
 func (g *Generator) Close() {
+	g.composer.Close()
 	g.in.Close()
 	g.closed = true
 }

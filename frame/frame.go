@@ -34,10 +34,21 @@ type Draw struct {
 
 // A Mesh is geometry with no instances or materials of its own. Without triangles it is shown as its curves,
 // and without those as points.
+//
+// While its vertices are on the GPU, where procgen's renderer draws them in place, Geometry has only Count, Triangles
+// and Live, and Bounds is empty. A host that draws meshes itself calls Read.
 type Mesh struct {
 	Version  uint64 // equal for meshes with equal content
 	Geometry geometry.Geometry
 	Bounds   vec.Box
+}
+
+// Read returns the mesh with its attributes. If they are on the GPU, it waits for them.
+func (m *Mesh) Read(ctx context.Context) (geometry.Geometry, error) {
+	if m.Geometry.Live == nil {
+		return m.Geometry, nil
+	}
+	return m.Geometry.Live.Snapshot(ctx)
 }
 
 // Instances are the placements of a mesh, as records of Layout.Stride numbers in id order.

@@ -137,7 +137,7 @@ func assigned(entry Entry[field.Any]) (*expr.Expr, error) {
 }
 
 func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
-	g, err := c.upload(g)
+	g, err := c.upload(g, e)
 	if err != nil {
 		return geometry.Geometry{}, err
 	}
@@ -153,16 +153,16 @@ func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bo
 	return g.With(name, column), err
 }
 
-// upload makes g live if its fields are to be computed on the GPU. Geometry that already has instances, or parts in
+// upload makes g live if a field is to be computed on the GPU. Geometry that already has instances, or parts in
 // several materials, stays on the CPU: live points are drawn all in one way.
-func (c *Context) upload(g geometry.Geometry) (geometry.Geometry, error) {
+func (c *Context) upload(g geometry.Geometry, e *expr.Expr) (geometry.Geometry, error) {
 	_, parted := g.Stored(geometry.MaterialIndex)
-	if !c.live || c.run.Env.Backend != node.GPU || g.Live != nil || g.Count == 0 || parted || len(g.Prototypes) > 0 {
+	if !c.live || c.run.Env.Backend == node.CPU || g.Live != nil || g.Count == 0 || parted || len(g.Prototypes) > 0 {
 		return g, nil
 	}
-	device, err := c.run.Env.Device()
-	if err != nil {
-		return geometry.Geometry{}, err
+	device, err := stream.DeviceFor(c.run, g, e)
+	if device == nil || err != nil {
+		return g, err
 	}
 	live, err := stream.Upload(c.run.Env, device, g)
 	return geometry.Geometry{Live: live, Materials: g.Materials}, err
@@ -176,7 +176,7 @@ func (c *Context) Filter(g geometry.Geometry, keep field.Field) (geometry.Geomet
 		e, err = expr.Convert(e, expr.Bool, e.Span)
 	}
 	if err == nil {
-		g, err = c.upload(g)
+		g, err = c.upload(g, e)
 	}
 	if err != nil {
 		return geometry.Geometry{}, err

@@ -8,6 +8,8 @@ import (
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/stream"
 )
 
 type meshSubdivideIn struct {
@@ -34,25 +36,35 @@ var _ = add(graph.Define("mesh.subdivide", "Cuts triangles into smaller ones, wi
 	}))
 
 type meshDisplaceIn struct {
-	Geometry   geometry.Geometry `port:"geometry,required" doc:"Surface to move."`
+	Geometry   geometry.Geometry `port:"geometry,required,live,still" doc:"Surface to move."`
 	Height     field.Float       `port:"height" default:"0.1" slider:"-1..1" doc:"Distance along the normal, in metres."`
 	KeepJoined bool              `port:"keepJoined" default:"false" doc:"Moves points that share a position as one, so that hard edges, such as a box's, do not open."`
 }
 
 var _ = add(graph.Define("mesh.displace", "Pushes points along their normals, and renews the normals.",
 	func(c *graph.Context, in meshDisplaceIn) (geometryOut, error) {
-		g, err := instances.Realize(c, in.Geometry)
+		g, to := in.Geometry, field.Add(field.P, field.Mul(field.N, in.Height))
+		if live, ok := g.Live.(*stream.Stream); ok && live.HasNormals() && !in.KeepJoined && len(g.Prototypes) == 0 {
+			return geometryResult(c.Set(g, "P", to))
+		}
+		g, err := node.Download(c, g)
+		if err == nil {
+			g, err = instances.Realize(c, g)
+		}
 		if err != nil {
 			return geometryOut{}, err
 		}
-		g = meshes.WithNormals(g)
-		moved, err := c.Set(g, "P", field.Add(field.P, field.Mul(field.N, in.Height)))
-		if err == nil && in.KeepJoined {
-			if err = c.Reserve(48 * float64(g.Count)); err == nil {
-				moved = meshes.RenewNormals(g.With("P", geometry.ColumnOf(meshes.Rejoin(g.Positions(), moved.Positions()))))
-			}
+		if g = meshes.WithNormals(g); !in.KeepJoined {
+			return geometryResult(c.Set(g, "P", to))
 		}
-		return geometryOut{moved}, err
+		moved, err := c.Eval(g, to)
+		if err == nil {
+			err = c.Reserve(48 * float64(g.Count))
+		}
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryOut{meshes.RenewNormals(g.With("P", geometry.ColumnOf(meshes.Rejoin(g.Positions(), moved.Vec3s()))))}, nil
 	}))
 
 type meshNormalsIn struct {

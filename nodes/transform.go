@@ -1,11 +1,15 @@
 package nodes
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/stream"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -19,22 +23,44 @@ type transformIn struct {
 var _ = add(graph.Define("geometry.transform", "Scales, then turns, then moves geometry, with its normals, velocities, orientations and instances.",
 	func(c *graph.Context, in transformIn) (geometryOut, error) {
 		pose := instances.Pose{Translate: in.Translate, Rotate: vec.Euler(in.Rotate), Scale: in.Scale}
-		if in.Rotate != (vec.Vec3{}) || in.Scale != (vec.Vec3{1, 1, 1}) { // only the CPU can mirror triangles and shear instances
-			var err error
-			if in.Geometry, err = node.Download(c, in.Geometry); err != nil {
-				return geometryOut{}, err
-			}
+		g := in.Geometry
+		if live, ok := g.Live.(*stream.Stream); ok && (!live.Info().Static || posesOnDevice(live, pose, len(g.Prototypes) > 0)) {
+			return geometryResult(poseLive(c, g, live, pose))
 		}
-		if live, ok := in.Geometry.Live.(node.Stream); ok {
-			if signs := pose.Signs(); live.Info().Topology && signs[0]*signs[1]*signs[2] < 0 {
-				c.Warnf("scale", "a mirror turns a simulated mesh inside out; mirror it before the solver, or after geometry.realize")
-			}
-			return geometryResult(c.SetAll(in.Geometry, poseFields(pose, len(in.Geometry.Prototypes) > 0)...))
+		g, err := node.Download(c, g)
+		if err != nil {
+			return geometryOut{}, err
 		}
-		return geometryResult(instances.Transform(c, in.Geometry, pose))
+		return geometryResult(instances.Transform(c, g, pose))
 	}))
 
-// poseFields returns the assignments that put live points in a pose.
+// posesOnDevice is false where a static stream needs the CPU, which alone mirrors triangles and shears instances.
+func posesOnDevice(live *stream.Stream, pose instances.Pose, instanced bool) bool {
+	_, oriented := live.Types()["orient"]
+	return pose.OnlyMoves() || !instanced && !oriented && min(pose.Scale[0], pose.Scale[1], pose.Scale[2]) > 0
+}
+
+// poseLive carries the normals along, where writing P would renew them.
+func poseLive(c *graph.Context, g geometry.Geometry, live *stream.Stream, pose instances.Pose) (geometry.Geometry, error) {
+	info, entries := live.Info(), poseFields(pose, len(g.Prototypes) > 0)
+	if signs := pose.Signs(); info.Topology && signs[0]*signs[1]*signs[2] < 0 {
+		c.Warnf("scale", "a mirror turns a simulated mesh inside out; mirror it before the solver, or after geometry.realize")
+	}
+	to, err := expr.Held(entries[0].Value)
+	if err == nil {
+		g.Live, err = live.Move(to)
+	}
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	types := g.Live.(*stream.Stream).Types()
+	return c.SetAll(g, slices.DeleteFunc(entries[1:], func(e graph.Entry[field.Any]) bool {
+		_, stored := types[e.Name]
+		return !stored && (info.Static || e.Name == "N" && info.Topology)
+	})...)
+}
+
+// poseFields returns the assignments that put live points in a pose, that of P first.
 func poseFields(pose instances.Pose, instanced bool) []graph.Entry[field.Any] {
 	translate, rotate, signs := field.Const(pose.Translate), field.Const(pose.Rotate), pose.Reflection()
 	if pose.OnlyMoves() {

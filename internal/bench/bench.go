@@ -110,7 +110,8 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 	}
 	debug.FreeOSMemory()
 	resetPeak()
-	engine, err := procgen.New(procgen.Options{Backend: cmp.Or(options.Backend, p.Backend), Memory: 64 << 30})
+	p.Backend = cmp.Or(options.Backend, p.Backend)
+	engine, err := procgen.New(procgen.Options{Backend: p.Backend, Memory: 64 << 30})
 	if err != nil {
 		return r, err
 	}

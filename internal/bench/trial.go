@@ -33,7 +33,7 @@ func (t *trial) run(ctx context.Context, n int) (time.Duration, error) {
 		return t.time(t.Steps, step)
 	}
 	if n == 0 {
-		if _, err := t.generator.Outputs(ctx); err != nil {
+		if _, err := t.time(1, func() error { return t.evaluate(ctx) }); err != nil {
 			return 0, err
 		}
 	}
@@ -41,9 +41,18 @@ func (t *trial) run(ctx context.Context, n int) (time.Duration, error) {
 		if err := t.generator.Set(t.Vary, strconv.Itoa(n+1)); err != nil {
 			return err
 		}
-		_, err := t.generator.Outputs(ctx)
-		return err
+		return t.evaluate(ctx)
 	})
+}
+
+// evaluate asks for columns on the CPU, and otherwise for a frame, which leaves on the device what is computed there.
+func (t *trial) evaluate(ctx context.Context) (err error) {
+	if t.Backend == procgen.CPU {
+		_, err = t.generator.Outputs(ctx)
+	} else {
+		_, err = t.generator.Frame(ctx)
+	}
+	return err
 }
 
 func (t *trial) restart() (err error) {

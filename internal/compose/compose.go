@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/internal/sim/stream"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -27,9 +28,10 @@ type Composer struct {
 
 // An output remembers what one of the graph's outputs last gave.
 type output struct {
-	task   *program.Task
-	shapes shapes
-	seen   map[int32]bool // of events, the ids at the last step
+	task    *program.Task
+	shapes  shapes
+	surface stream.Surface // in place of shapes, for a mesh on the GPU
+	seen    map[int32]bool // of events, the ids at the last step
 
 	lit    *node.Arg // what lights was made from
 	lights []frame.Light

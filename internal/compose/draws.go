@@ -41,6 +41,10 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 	if joined := node.JoinedOf(e); joined != nil {
 		return c.addPieces(ctx, o, spec, joined, e.Key)
 	}
+	if inPlace(spec, e) {
+		return c.addSurface(ctx, o, spec, e.Object.(geometry.Geometry))
+	}
+	o.surface.Release()
 	stream := node.StreamOf(e)
 	var err error
 	if stream != nil && stream.Info().Topology {
@@ -59,6 +63,7 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		if err != nil {
 			return err
 		}
+		o.shapes.release()
 		o.shapes = shapes{key: e.Key, parts: parts}
 	}
 	var lists []*frame.Instances
@@ -68,29 +73,37 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		}
 	}
 	for _, part := range o.shapes.parts {
-		draw := frame.Draw{Output: o.task.Node.Name, Mesh: part.mesh, Instances: part.instances, Material: cmp.Or(part.material, spec.Material), Layer: spec.Layer}
 		if lists != nil {
-			draw.Instances = lists[part.prototype]
+			part.instances = lists[part.prototype]
 		}
-		draw.CastShadows = true
-		if m := draw.Material; m != nil {
-			draw.CastShadows, draw.Layer = m.CastShadows || m.Blend == material.Opaque, draw.Layer+m.Layer
-		}
-		if spec.CastShadows != nil {
-			draw.CastShadows = *spec.CastShadows
-		}
-		if draw.Instances == nil || draw.Instances.Count > 0 {
-			c.frame.Draws = append(c.frame.Draws, draw)
-		}
+		c.addDraw(o, spec, part)
 	}
 	return nil
 }
 
+func (c *Composer) addDraw(o *output, spec *program.Output, part shape) {
+	draw := frame.Draw{Output: o.task.Node.Name, Mesh: part.mesh, Instances: part.instances, Material: cmp.Or(part.material, spec.Material), Layer: spec.Layer}
+	draw.CastShadows = true
+	if m := draw.Material; m != nil {
+		draw.CastShadows, draw.Layer = m.CastShadows || m.Blend == material.Opaque, draw.Layer+m.Layer
+	}
+	if spec.CastShadows != nil {
+		draw.CastShadows = *spec.CastShadows
+	}
+	if draw.Instances == nil || draw.Instances.Count > 0 {
+		c.frame.Draws = append(c.frame.Draws, draw)
+	}
+}
+
 func (c *Composer) addPieces(ctx context.Context, o *output, spec *program.Output, joined *node.Joined, key digest.Key) error {
 	if o.shapes.key != key {
-		o.shapes = shapes{key: key}
-		for _, value := range joined.Pieces(key) {
-			o.shapes.pieces = append(o.shapes.pieces, piece{output{task: o.task}, value})
+		if len(o.shapes.pieces) != len(joined.Parts) {
+			o.release()
+			o.shapes.pieces = make([]piece, len(joined.Parts))
+		}
+		o.shapes.key = key
+		for i, value := range joined.Pieces(key) {
+			o.shapes.pieces[i].task, o.shapes.pieces[i].value = o.task, value
 		}
 	}
 	for i := range o.shapes.pieces {
@@ -121,10 +134,7 @@ func (c *Composer) cutPlain(g geometry.Geometry, key digest.Key) ([]shape, error
 
 // cutLive returns the meshes that a stream's points place, or one empty mesh if they are bare points.
 func (c *Composer) cutLive(g geometry.Geometry, _ digest.Key) ([]shape, error) {
-	var own *material.Material
-	if len(g.Materials) > 0 {
-		own = g.Materials[0]
-	}
+	own := ownMaterial(g)
 	if shaped, ok := g.Live.(node.Shaped); ok {
 		g.Prototypes = []geometry.Geometry{shaped.Mesh()}
 	}

@@ -66,6 +66,7 @@ type cell struct {
 	changed uint64        // the epoch at which outputs or err last changed
 
 	key      digest.Key // of the inputs that it last ran on
+	shapes   digest.Key // of the geometry among them
 	outputs  []*expr.Expr
 	err      error
 	warnings diag.List

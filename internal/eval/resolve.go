@@ -72,6 +72,9 @@ func (r *resolver) fill(a *node.Arg) (*node.Arg, error) {
 
 // takesLive reports whether a port takes e with no snapshot. One of no fixed type only passes its value on.
 func takesLive(p *node.Port, e *expr.Expr) bool {
+	if p.Still && movingStream(e) != nil {
+		return false
+	}
 	return p.Live && (p.Joins || p.Type != expr.Geometry || node.JoinedOf(e) == nil)
 }
 

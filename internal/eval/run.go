@@ -56,6 +56,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		}
 		return n.At
 	}}
+	run.Repeats = in.repeated(r, c, args)
 	defer func() { c.reserved += run.Reserved.Load() }()
 
 	shared := worthSharing(n, args)
@@ -82,6 +83,22 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		in.runtime.Cache.put(key, outputs, run.Reserved.Load())
 	}
 	return outputs, nil
+}
+
+// repeated gives node.Run's Repeats. What follows the clock is judged without its history, so that playing and seeking agree.
+func (in *Instance) repeated(r *resolver, c *cell, args *node.Arg) bool {
+	var shapes digest.Builder
+	for _, part := range args.Parts {
+		if part.Port.Type == expr.Geometry {
+			shapes = shapes.Key(part.Key)
+		}
+	}
+	if shapes == nil || c.varying || r.reads.stream || in.nested != nil {
+		return false
+	}
+	last := c.shapes
+	c.shapes = shapes.Sum()
+	return len(r.reads.clock) > 0 || last == c.shapes
 }
 
 func firstOf(outputs []*expr.Expr) *expr.Expr {

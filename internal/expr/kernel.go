@@ -86,6 +86,9 @@ func Helpers(tables string, kernels ...*Kernel) string {
 	return scalar.Helpers(tables, programs...)
 }
 
+// Cost returns about how many nanoseconds an element takes on one core.
+func (k *Kernel) Cost() float64 { return k.program.Cost() }
+
 // UniformWords returns how many vec4u the WGSL reads through Bindings.Uniform.
 func (k *Kernel) UniformWords() int { return k.program.UniformWords() }
 

@@ -78,16 +78,23 @@ func noiseBody(plane, space *scalar.Op) func(*lowerer, []num) num {
 	}
 }
 
+// noiseCosts are the nanoseconds of one octave in space on one core.
+var noiseCosts = map[string]float64{"perlin": 6, "fbm": 6, "ridged": 6, "vector": 12, "curl": 20, "opensimplex": 60, "worley": 150}
+
 // noiseOp defines an operation on coordinates followed by settings, the last of them a seed.
 // batch gets each run of elements, from i up to j, whose settings are equal: usually the whole chunk.
 func noiseOp(name string, dimensions, settings, results int, batch func(f *scalar.Frame, i, j int)) *scalar.Op {
+	cost, rounds := noiseCosts[name]*float64(dimensions)/3, 0
+	if settings > 1 {
+		rounds = dimensions // the octaves
+	}
 	name = fmt.Sprint(name, dimensions)
 	wgsl, seed := "noise_"+name+[...]string{2: "(vec2f($0, $1)", 3: "(vec3f($0, $1, $2)"}[dimensions], dimensions+settings-1
 	for arg := dimensions; arg < seed; arg++ {
 		wgsl += fmt.Sprintf(", $%d", arg)
 	}
 	wgsl += fmt.Sprintf(", bitcast<u32>($%d))", seed)
-	return &scalar.Op{Name: name, Results: results, WGSL: wgsl, Loop: func(f *scalar.Frame) {
+	return &scalar.Op{Name: name, Results: results, WGSL: wgsl, Cost: cost, Rounds: rounds, Loop: func(f *scalar.Frame) {
 		for i, n := 0, len(f.Out[0]); i < n; {
 			j := n
 			for arg := dimensions; arg <= seed; arg++ {

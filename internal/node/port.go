@@ -45,6 +45,7 @@ type Port struct {
 	Stepped  bool // $time and the like reach the node unevaluated
 	Varied   bool // on particles, it also takes a ramp over @life, or { "min": a, "max": b }
 	Live     bool // it takes live geometry as it is, rather than a snapshot
+	Still    bool // it is Live only for a Static stream
 	Joins    bool // it also takes a Joined as it is
 	Required bool
 	Default  string // JSON, or empty if the port may be left out with no value

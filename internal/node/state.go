@@ -116,7 +116,8 @@ func Download(ctx context.Context, g geometry.Geometry) (geometry.Geometry, erro
 type StreamInfo struct {
 	OnGPU     bool
 	Particles bool  // they are born and die
-	Topology  bool  // they carry triangles or curves, so drawing them takes a Snapshot
+	Topology  bool  // they carry triangles or curves, so drawing them takes a Snapshot, unless
+	Surface   bool  // they are one mesh, which can be drawn where it lies on the GPU
 	Static    bool  // they never step, so the fields given to Set and Filter must not use the clock, and any generator may share them
 	Bytes     int64 // about what a Static stream holds once it has been computed
 	Fused     int   // pending calls of Set and Filter

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -12,7 +13,7 @@ func Bounds(frames ...*frame.Frame) vec.Box {
 	all := vec.EmptyBox()
 	for _, f := range frames {
 		for i := range f.Draws {
-			if box, known := localBounds(&f.Draws[i]); known && !blank(&f.Draws[i]) {
+			if box, known := localBounds(&f.Draws[i], true); known && !blank(&f.Draws[i]) {
 				all = all.Union(box.Transform(placement(f)))
 			}
 		}
@@ -23,14 +24,14 @@ func Bounds(frames ...*frame.Frame) vec.Box {
 // groundHeight returns the height of the first frame's floor. Where no graph has composed its picture, by a view or
 // a floor height of its own, the floor sinks to the lowest mesh, so that a model about the origin is not half buried.
 // Instances do not count: they are often particles, which may fall for ever.
-func groundHeight(frames []*frame.Frame) float32 {
+func groundHeight(frames []*frame.Frame, measure bool) float32 {
 	height := frames[0].Stage.GroundHeight
 	if height != 0 || slices.ContainsFunc(frames, func(f *frame.Frame) bool { return f.View != nil }) {
 		return height
 	}
 	for _, f := range frames {
 		for i := range f.Draws {
-			if box, known := localBounds(&f.Draws[i]); known && f.Draws[i].Instances == nil {
+			if box, known := localBounds(&f.Draws[i], measure); known && f.Draws[i].Instances == nil {
 				height = min(height, box.Transform(placement(f)).Min[1])
 			}
 		}
@@ -56,10 +57,13 @@ func blank(d *frame.Draw) bool {
 	return !hasPoints(d.Mesh)
 }
 
-// localBounds returns a box around a draw in its generator's space, if one is known.
-func localBounds(d *frame.Draw) (box vec.Box, known bool) {
+// localBounds returns a box around a draw in its generator's space, if one is known. measure lets it wait for the GPU.
+func localBounds(d *frame.Draw, measure bool) (box vec.Box, known bool) {
 	if hasPoints(d.Mesh) {
 		box = d.Mesh.Bounds
+		if holder, ok := d.Mesh.Geometry.Live.(resident.MeshHolder); ok && measure {
+			box, _ = holder.Bounds() // empty if the mesh or the device is gone, which drawing it then reports
+		}
 	}
 	if in := d.Instances; in != nil {
 		if in.Device != nil {

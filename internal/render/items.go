@@ -77,7 +77,7 @@ func (r *Renderer) gather(p *picture) error {
 				return err
 			}
 			r.retain(it.Draw)
-			if it.locate(&p.camera); it.visible || it.casts {
+			if it.locate(&p.camera, p.measures); it.visible || it.casts {
 				p.items = append(p.items, it)
 			}
 		}
@@ -113,10 +113,10 @@ func (r *Renderer) retain(d *frame.Draw) {
 }
 
 // locate finds where the item is, and whether it is seen or may cast a shadow.
-func (it *item) locate(c *camera) {
+func (it *item) locate(c *camera, measure bool) {
 	transform := placement(it.frame)
 	it.depth = c.depth(transform.Axis(3))
-	if box, known := localBounds(it.Draw); known {
+	if box, known := localBounds(it.Draw, measure); known {
 		dilation, declared := it.material.Value("vertexBoundsDilation")
 		it.bounds = grow(box.Transform(transform), max(dilation.Floats[0], float32(dilation.Int), 0))
 		it.bounded = declared || !it.program.hook // a hook that states no reach may go anywhere
@@ -206,7 +206,7 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 	case sorted && in != nil && in.Count > 1 && in.Layout.P != absent:
 		order, err = r.sortRecords(s, in, plane)
 		it.uniforms.OrderStep = 1
-	case sorted && in == nil && it.mesh.shape == triangles && it.mesh.corners > 3 && it.mesh.layout.Position != absent:
+	case sorted && in == nil && it.mesh.shape == triangles && it.mesh.corners > 3 && it.mesh.layout.Position != absent && it.Mesh.Geometry.Live == nil:
 		indices, err = r.sortTriangles(s, it.Mesh, plane)
 	}
 	if err != nil {

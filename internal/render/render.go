@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
@@ -75,6 +76,7 @@ type picture struct {
 	scene         sceneUniforms
 	items         []item
 	topSolidLayer int
+	measures      bool // the picture is composed from bounds, so those of meshes on the GPU are worth a wait
 	ground        bool
 	groundDepth   vec.Vec3
 	shadows       shadowFit
@@ -153,11 +155,12 @@ func (p *picture) setUp() (err error) {
 	if p.Samples != 1 && p.Samples != 4 {
 		return fmt.Errorf("a pixel takes 1 or 4 samples, not %d", p.Samples)
 	}
+	p.measures = (p.View == nil || p.Stage == nil && !p.Raw) && !slices.ContainsFunc(p.frames, func(f *frame.Frame) bool { return f.View != nil })
 	if p.Stage != nil {
 		p.stage = *p.Stage
 	} else if len(p.frames) > 0 {
 		p.stage = p.frames[0].Stage
-		p.stage.GroundHeight = groundHeight(p.frames)
+		p.stage.GroundHeight = groundHeight(p.frames, p.measures)
 	}
 	if p.Raw {
 		p.stage.Fog = 0

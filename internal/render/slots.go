@@ -9,8 +9,9 @@ import (
 
 // A slot is what the n-th draw of each picture hands on to the next.
 type slot struct {
-	mesh    contentKey[frame.Mesh]
-	records contentKey[frame.Instances]
+	borrowed mesh
+	mesh     contentKey[frame.Mesh]
+	records  contentKey[frame.Instances]
 
 	order        store
 	sorted       sortedFor // what order holds, if the CPU sorted it

@@ -8,6 +8,7 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/material"
 )
 
@@ -52,6 +53,9 @@ type records struct {
 
 // uploadMesh returns a mesh's buffers. A mesh that changes with every picture takes over those of its last version.
 func (r *Renderer) uploadMesh(source *frame.Mesh, s *slot) (*mesh, error) {
+	if holder, ok := source.Geometry.Live.(resident.MeshHolder); ok {
+		return s.borrow(holder, len(source.Geometry.Triangles))
+	}
 	last := s.mesh
 	s.mesh = meshKey(source)
 	return r.meshes.get(s.mesh, func() (m *mesh, err error) {
@@ -75,6 +79,18 @@ func (r *Renderer) uploadMesh(source *frame.Mesh, s *slot) (*mesh, error) {
 		}
 		return m, err
 	})
+}
+
+// borrow returns a mesh that is on the GPU already, whose buffers stay its holder's.
+func (s *slot) borrow(holder resident.MeshHolder, corners int) (*mesh, error) {
+	held, err := holder.Resident()
+	if err != nil {
+		return nil, err
+	}
+	at := held.Offsets
+	s.borrowed = mesh{vertices: store{held.Vertices}, indices: store{held.Indices}, shape: triangles, corners: corners,
+		layout: recordLayout(frame.Layout{Stride: held.Stride, P: at[0], Orient: at[1], Scale: at[2], Color: at[3], Data: [4]int(at[4:])})}
+	return &s.borrowed, nil
 }
 
 func (r *Renderer) uploadRecords(in *frame.Instances, s *slot) (*records, error) {

@@ -1,7 +1,12 @@
-// Package resident is where simulations hand instance records to the renderer without leaving the GPU.
+// Package resident is where simulations hand instance records and vertices to the renderer without leaving the GPU.
 package resident
 
-import "github.com/procgen/procgen/internal/gpu"
+import (
+	"errors"
+
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/vec"
+)
 
 // Instances says where the records of a frame.Instances lie.
 type Instances struct {
@@ -13,3 +18,24 @@ type Instances struct {
 
 // A Holder is a frame.Resident that procgen's renderer can draw in place.
 type Holder interface{ Resident() Instances }
+
+// VertexAttributes are those that a material can see of a mesh.
+var VertexAttributes = [...]string{"P", "N", "uv", "color", "data0", "data1", "data2", "data3"}
+
+// A Mesh says where the vertices and triangles of a frame.Mesh lie.
+type Mesh struct {
+	Vertices *gpu.Buffer // an array<f32> of packed records
+	Indices  *gpu.Buffer
+	Stride   int
+	Offsets  [len(VertexAttributes)]int // in a record, or frame.Absent
+}
+
+// A MeshHolder is the Live of a frame.Mesh's geometry that procgen's renderer can draw in place.
+type MeshHolder interface {
+	Resident() (*Mesh, error)
+	// Bounds waits for the GPU and reads back six numbers, once for each version of the mesh.
+	Bounds() (vec.Box, error)
+}
+
+// ErrGone is the error of a mesh that has outlived its frame.
+var ErrGone = errors.New("this mesh is of a frame that is no longer valid")

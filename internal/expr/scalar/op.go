@@ -29,6 +29,11 @@ type Op struct {
 	// Helper is the module-scope WGSL that the expression needs. In it, expr_tables stands for the tables' buffer.
 	Helper string
 
+	// Cost is about how many nanoseconds an element takes on one core; 0 stands for plain arithmetic.
+	Cost float64
+	// Rounds, unless 0, is the argument that says how many times over that is spent.
+	Rounds int
+
 	fast func(f *Frame) // Loop in this processor's vector instructions, if there is such a form
 }
 

@@ -140,3 +140,23 @@ func (p *Program) key() digest.Key {
 	}
 	return b.Sum()
 }
+
+// Cost returns about how many nanoseconds an element takes on one core.
+func (p *Program) Cost() (total float64) {
+	const plain, lookup, usualRounds = 0.3, 4, 4
+	for _, r := range p.loop {
+		switch in := p.at(r); {
+		case in.table != 0:
+			total += lookup
+		case in.op == nil || in.op.Cost == 0:
+			total += plain
+		case in.op.Rounds == 0:
+			total += in.op.Cost
+		case p.at(in.args[in.op.Rounds]).source == fromConstant:
+			total += in.op.Cost * float64(int32(p.at(in.args[in.op.Rounds]).bits))
+		default:
+			total += in.op.Cost * usualRounds
+		}
+	}
+	return total
+}

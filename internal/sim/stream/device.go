@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/procgen/procgen/internal/expr"
@@ -17,7 +18,8 @@ const keptGroups = 4
 // A devicePacker runs a plan on the GPU. Each list has room for every element, since only the GPU knows how they divide.
 type devicePacker struct {
 	work, results gpu.Owner
-	room          int // elements
+	shelf         *shelf // lends the records
+	room          int    // elements
 	addressing    addressing
 
 	selections      []deviceSelection
@@ -55,10 +57,10 @@ func (p *Packer) onDevice(ctx context.Context, view *View) error {
 		return err
 	}
 	if _, ok := p.root.source.(*settled); ok {
-		uploads := gpu.Owner{Device: p.root.schema.Device}
-		defer uploads.Release()
-		if view = upload(&uploads, p.plan, view); uploads.Err != nil {
-			return uploads.Err
+		defer runtime.KeepAlive(view) // and with it the copies
+		var err error
+		if view, err = p.root.upload(p.plan, view); err != nil {
+			return err
 		}
 	}
 	if d := p.device; d == nil || view.Count > d.room || addressingOf(view) != d.addressing {
@@ -84,8 +86,8 @@ func masksFor(elements int) int { return (elements + 31) / 32 }
 func newDevicePacker(p *Packer, room int, a addressing) (*devicePacker, error) {
 	schema, plan := &p.root.schema, p.plan
 	d := &devicePacker{work: gpu.Owner{Device: schema.Device}, results: gpu.Owner{Device: schema.Device},
-		room: room, addressing: a, listWords: room * plan.stride}
-	d.records = d.results.Buffer("packing the points", 4*plan.lists*d.listWords)
+		shelf: p.shelf, room: room, addressing: a, listWords: room * plan.stride}
+	d.records, d.results.Err = d.shelf.take(schema.Device, 4*plan.lists*d.listWords)
 	d.counts = d.results.Buffer("point counts", 4*plan.lists)
 	d.work.Err = d.results.Err
 	for i, offset := range plan.offsets {
@@ -240,6 +242,8 @@ func (d *devicePacker) releaseWork() {
 func (d *devicePacker) release() {
 	d.releaseWork()
 	d.results.Release()
+	d.shelf.put(d.records)
+	d.records = nil
 }
 
 func (p *devicePass) releaseGroups() {

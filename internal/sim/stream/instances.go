@@ -76,6 +76,7 @@ func (s *Stream) Instances(ctx context.Context, n int) ([]*frame.Instances, erro
 	}
 	if device := d.packer.device; s.schema.Static && device != nil {
 		device.releaseWork()
+		d.packer.releaseStage()
 		runtime.AddCleanup(d, (*devicePacker).release, device)
 		node.Service(s.env, func() *garbage { return &garbage{} }).add(device.records.Size())
 	}

@@ -20,6 +20,8 @@ type Packer struct {
 
 	host   *hostPacker
 	device *devicePacker
+	stage  *stage // for a shaded source
+	shelf  *shelf
 
 	packed  Packed
 	current bool // packed is of the version and clock below
@@ -69,7 +71,7 @@ func (p *Packer) Pack(ctx context.Context) (*Packed, error) {
 
 // update reports whether it had to compute anything.
 func (p *Packer) update(ctx context.Context) (bool, error) {
-	view, err := p.root.source.View(ctx)
+	view, err := p.view(ctx)
 	if err != nil || p.current && view.Version == p.version && view.Clock == p.clock {
 		return false, err
 	}
@@ -93,6 +95,7 @@ func (p *Packer) Release() {
 		p.device.release()
 	}
 	p.host, p.device, p.packed, p.current = nil, nil, Packed{}, false
+	p.releaseStage()
 	p.root.releaseInner()
 }
 

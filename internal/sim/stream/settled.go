@@ -19,7 +19,7 @@ const alongCurves = "#curves "
 var curveAttributes = []string{"u", "curve"}
 
 // A settled source is ordinary geometry: either given, or the snapshot of another stream. Its views are on the CPU,
-// and a packer for the GPU uploads the columns that it reads for just as long as it runs.
+// and a packer for the GPU uploads those of the columns that it reads which have no copy there yet.
 type settled struct {
 	columns []Column
 	given   geometry.Geometry
@@ -55,7 +55,8 @@ func newSettled(env *node.Env, schema Schema, types map[string]expr.Type, source
 }
 
 // ready returns a stream of the same points on which fields can be computed point by point. That is s itself, unless they
-// need what only the triangles or curves can tell, such as renewed normals; then it is a stream of s's snapshots.
+// need what only the triangles or curves can tell, such as renewed normals; then it is a stream of s's results,
+// which for triangles alone stay on the device, and otherwise are snapshots.
 func (s *Stream) ready(movesPoints bool, fields ...*expr.Expr) (*Stream, error) {
 	shape, filtered := s.outline(), len(s.masks) > 0
 	needed := movesPoints && filtered && len(shape.Triangles) > 0
@@ -66,6 +67,9 @@ func (s *Stream) ready(movesPoints bool, fields ...*expr.Expr) (*Stream, error) 
 	}
 	if !needed {
 		return s, nil
+	}
+	if out, err := s.shade(); out != nil || err != nil {
+		return out, err
 	}
 	schema := Schema{Shape: geometry.Geometry{Count: shape.Count, Triangles: shape.Triangles, Curves: shape.Curves}, Static: s.schema.Static}
 	if schema.Static {
@@ -100,7 +104,7 @@ func (t *settled) View(ctx context.Context) (*View, error) {
 func (t *settled) Counts(context.Context) (node.Counts, error) { return node.Counts{}, nil }
 
 // upload returns a view on the GPU of those of a view's columns that a plan reads.
-func upload(owner *gpu.Owner, p *plan, host *View) *View {
+func (r *root) upload(p *plan, host *View) (_ *View, err error) {
 	view := &View{Clock: host.Clock, Count: host.Count, Places: make([]Place, len(host.Places)), Buffers: make([]*gpu.Buffer, len(host.Places))}
 	inputs := slices.Clone(p.fused.inputs)
 	for _, s := range p.selections {
@@ -109,11 +113,13 @@ func upload(owner *gpu.Owner, p *plan, host *View) *View {
 	for _, o := range inputs {
 		if o.kind == fromColumn && view.Buffers[o.n] == nil {
 			c := host.Places[o.n].Column
-			view.Buffers[o.n] = owner.BufferFrom("an attribute", gpu.Bytes(words(c)))
+			if view.Buffers[o.n], err = r.copyOf("an attribute", words(c)); err != nil {
+				return nil, err
+			}
 			view.Places[o.n] = Place{SlotStride: uint32(c.Type.Width()), ComponentStride: 1}
 		}
 	}
-	return view
+	return view, nil
 }
 
 // releaseInner frees what a settled source's snapshots were taken with.

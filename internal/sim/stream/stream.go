@@ -116,6 +116,9 @@ func (s *Stream) Schema() *Schema { return &s.schema }
 // Types returns the type of each attribute that the points have.
 func (s *Stream) Types() map[string]expr.Type { return s.types() }
 
+// HasNormals reports whether the points have an N, or will once it is renewed.
+func (s *Stream) HasNormals() bool { return s.stale || s.attributes["N"] != nil }
+
 func (r *recipe) types() map[string]expr.Type {
 	types := make(map[string]expr.Type, len(r.attributes))
 	for name, e := range r.attributes {
@@ -253,7 +256,7 @@ func (s *Stream) Filter(keep *expr.Expr) (node.Stream, error) {
 
 // Info implements node.Stream.
 func (s *Stream) Info() node.StreamInfo {
-	return node.StreamInfo{OnGPU: s.schema.Device != nil, Particles: s.schema.Particles, Topology: s.topology(),
+	return node.StreamInfo{OnGPU: s.schema.Device != nil, Particles: s.schema.Particles, Topology: s.topology(), Surface: s.isSurface(),
 		Static: s.schema.Static, Fused: s.fused, Bytes: s.bytes()}
 }
 
