@@ -3,7 +3,7 @@ SHELL := /bin/bash
 .SHELLFLAGS := -eu -o pipefail -c
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint docs bundle clean
+.PHONY: build demo test lint docs bench-geometry bundle clean
 
 build: need-go
 	go build -o bin/procgen ./cmd/procgen
@@ -21,6 +21,10 @@ lint: build need-lint
 
 docs: build
 	bin/procgen nodes --markdown >docs/nodes.md
+
+# The geometry workloads beside Blender, then at ten times the size (which takes 7 GiB), and the time to start.
+bench-geometry: build need-blender
+	@benchmarks/geometry.py bin/procgen
 
 # All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.
 bundle: need-gpu

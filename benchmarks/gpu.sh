@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the tests on this machine's GPU, then the benchmarks beside the CUDA peer, and prints their ratios.
-#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench]
-# SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. The JSON lines go to $OUT, or else the bundle.
+#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [terrain]
+# SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. TERRAIN_COUNTS gives the vertices of terrain,
+# which runs on each back end. The JSON lines go to $OUT, or else the bundle.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 bundle=$PWD
@@ -55,12 +56,29 @@ bench() {
     }' "$results/cuda.jsonl" "$results/procgen.jsonl"
 }
 
+terrain() {
+  local count backend line least cpu row='%-14s %10s %8s %10s %10s %9s  %s\n'
+  value() { sed -E "s/.*\"$1\":\"?([^,\"}]*).*/\1/" <<<"$line"; }
+  # shellcheck disable=SC2059
+  printf "$row" workload count backend "least ms" "median ms" "CPU over" adapter
+  for count in ${TERRAIN_COUNTS:-16000000}; do
+    for backend in cpu gpu auto; do
+      line=$(./procgen bench terrain --count "$count" --backend $backend --runs 15 --json) || { status=1 && continue; }
+      echo "$line" >&3
+      least=$(value min_ms)
+      [ $backend != cpu ] || cpu=$least
+      # shellcheck disable=SC2059
+      printf "$row" terrain "$count" $backend "$least" "$(value median_ms)" "$(awk "BEGIN { printf \"%.1f\", ${cpu:-0} / $least }")" "$(value adapter)"
+    done
+  done 3>"$results/terrain.jsonl"
+}
+
 ./procgen doctor || exit
-[ $# -gt 0 ] || set -- tests bench
+[ $# -gt 0 ] || set -- tests bench terrain
 for part; do
   case $part in
-    tests | bench) "$part" ;;
-    *) echo "usage: gpu.sh [tests] [bench]" >&2 && exit 2 ;;
+    tests | bench | terrain) "$part" ;;
+    *) echo "usage: gpu.sh [tests] [bench] [terrain]" >&2 && exit 2 ;;
   esac
 done
 exit $status

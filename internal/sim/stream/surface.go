@@ -151,5 +151,5 @@ func floatOfKey(key uint32) float32 {
 func (f *Surface) Release() {
 	f.packer.release()
 	f.shelf.clear()
-	f.stream, f.packer = nil, nil
+	*f = Surface{}
 }
