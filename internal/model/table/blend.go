@@ -52,17 +52,13 @@ func blendColumn(out geometry.Column, start int, in geometry.Attribute, mixes []
 		}
 	case in.Name == "orient":
 		blendRotations(out.Vec4s()[start:], in.Vec4s(), mixes)
-	case in.Type == geometry.Vec3:
-		blend3(out.Vec3s()[start:], in.Vec3s(), mixes, in.Name == "N")
-	case in.Type == geometry.Vec2:
-		blend2(out.Vec2s()[start:], in.Vec2s(), mixes)
 	default:
 		width := in.Type.Width()
-		for i, m := range mixes {
-			for k := range width {
-				a, b, c := in.Floats[int(m.A)*width+k], in.Floats[int(m.B)*width+k], in.Floats[int(m.C)*width+k]
-				out.Floats[(start+i)*width+k] = a + (b-a)*m.U + (c-a)*m.V
-			}
+		floats := out.Floats[start*width:][:len(mixes)*width]
+		done := blendVectors(floats, in.Floats, mixes, width)
+		blendFloats(floats[done*width:], in.Floats, mixes[done:], width)
+		if in.Name == "N" && in.Type == geometry.Vec3 {
+			restoreLength(out.Vec3s()[start:], in.Vec3s(), mixes)
 		}
 	}
 }
@@ -77,32 +73,29 @@ func (m Mix) nearest() int32 {
 	return m.C
 }
 
-func blend2(out, in []vec.Vec2, mixes []Mix) {
-	out = out[:len(mixes)]
+// blendFloats rounds each product, which forbids a fused multiply-add, and so gives the bits of blendVectors.
+func blendFloats(out, in []float32, mixes []Mix, width int) {
 	for i := range mixes {
-		m, o := &mixes[i], &out[i]
-		a, b, c := &in[m.A], &in[m.B], &in[m.C]
-		o[0], o[1] = a[0]+(b[0]-a[0])*m.U+(c[0]-a[0])*m.V, a[1]+(b[1]-a[1])*m.U+(c[1]-a[1])*m.V
+		m, o := &mixes[i], out[i*width:][:width]
+		a, b, c := in[int(m.A)*width:][:width], in[int(m.B)*width:][:width], in[int(m.C)*width:][:width]
+		for k := range o {
+			o[k] = a[k] + float32((b[k]-a[k])*m.U) + float32((c[k]-a[k])*m.V)
+		}
 	}
 }
 
-func blend3(out, in []vec.Vec3, mixes []Mix, unit bool) {
+// restoreLength brings blended normals to length 1. One that has cancelled out takes that of its first point.
+func restoreLength(out, in []vec.Vec3, mixes []Mix) {
 	out = out[:len(mixes)]
-	for i := range mixes {
-		m, o := &mixes[i], &out[i]
-		a, b, c := &in[m.A], &in[m.B], &in[m.C]
-		x := a[0] + (b[0]-a[0])*m.U + (c[0]-a[0])*m.V
-		y := a[1] + (b[1]-a[1])*m.U + (c[1]-a[1])*m.V
-		z := a[2] + (b[2]-a[2])*m.U + (c[2]-a[2])*m.V
-		if unit {
-			if square := x*x + y*y + z*z; square < 1e-20 {
-				x, y, z = a[0], a[1], a[2]
-			} else if square != 1 {
-				s := 1 / float32(math.Sqrt(float64(square)))
-				x, y, z = x*s, y*s, z*s
-			}
+	for i := range out {
+		o := &out[i]
+		x, y, z := o[0], o[1], o[2]
+		if square := x*x + y*y + z*z; square < 1e-20 {
+			*o = in[mixes[i].A]
+		} else if square != 1 {
+			s := 1 / float32(math.Sqrt(float64(square)))
+			o[0], o[1], o[2] = x*s, y*s, z*s
 		}
-		o[0], o[1], o[2] = x, y, z
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 // What the choice of a side is judged by, in nanoseconds. They describe one ordinary workstation and are never measured,
 // so that the choice, and with it a result's last bits, does not depend on the cores or on what else is running.
 const (
-	cores       = 8
-	openCost    = 500e6 // loading the driver, opening the device and compiling
+	cores       = 4     // as the work is sped up in practice
+	openCost    = 300e6 // loading the driver, opening the device and compiling
 	callCost    = 0.3e6 // of one evaluation on the device, however small
 	uploadCost  = 0.25  // a byte
 	readCost    = 0.25  // a byte
