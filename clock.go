@@ -17,7 +17,10 @@ func (g *Generator) Advance(ctx context.Context, seconds float64) error {
 	if err := checkSeconds(seconds); err != nil {
 		return err
 	}
-	pending := g.fraction + seconds*g.in.Moment.Rate
+	if g.paused {
+		seconds = 0
+	}
+	pending := g.fraction + seconds*float64(g.timeScale)*g.in.Moment.Rate
 	steps := node.WholeSteps(pending)
 	observe := g.composer.HasEvents()
 	if (g.in.Stateful() || observe) && steps > g.program.engine.options.MaxSteps {
@@ -97,9 +100,7 @@ func (g *Generator) reach(ctx context.Context, target int64) error {
 	g.composer.DropEvents()
 	g.composer.ForgetEvents()
 	if g.in.Stateful() && (!g.in.Started() || target < g.step) {
-		g.in.Restart()
-		g.in.Moment.Place = g.place
-		if err := g.in.Start(ctx); err != nil {
+		if err := g.start(ctx); err != nil {
 			return err
 		}
 	}
@@ -122,6 +123,22 @@ func (g *Generator) reach(ctx context.Context, target int64) error {
 	return g.composer.Observe(ctx)
 }
 
+// start takes the simulations to their first moment. A burst that the host has asked for waits for a step.
+func (g *Generator) start(ctx context.Context) error {
+	if g.in.Started() {
+		g.in.Rewind()
+	}
+	m := &g.in.Moment
+	burst := m.Playing.Burst
+	m.Place, m.Playing.Delay, m.Playing.Burst = g.place, 0, 0
+	g.feelGravity()
+	err := g.in.Start(ctx)
+	if m.Playing.Burst = burst; err != nil {
+		g.in.Restart()
+	}
+	return err
+}
+
 // run goes forward to a step, carrying the generator evenly to its place on the way.
 func (g *Generator) run(ctx context.Context, target int64, observe bool) error {
 	m := &g.in.Moment
@@ -142,7 +159,13 @@ func (g *Generator) run(ctx context.Context, target int64, observe bool) error {
 				m.Place[k] = goal + (m.Place[k]-goal)*(1-1/float32(target-m.Step))
 			}
 		}
+		g.feelGravity()
+		burst := m.Playing.Burst
+		if m.Step < 0 {
+			m.Playing.Burst = 0 // It waits for the prewarm to end.
+		}
 		err := g.in.Step(ctx)
+		m.Playing.Burst = burst - m.Playing.Burst
 		if err == nil && observe {
 			err = g.composer.Observe(ctx)
 		}

@@ -39,6 +39,10 @@ type Options struct {
 	MaxSteps  int64        // that one Seek or Advance may simulate; 1,000,000
 	Paths     []string     // folders, besides its package, that a graph may read
 	Nodes     []graph.Type // besides the built-in ones
+
+	// Ceilings for the whole engine; none. It refuses what would pass one, counts that in its Stats, and keeps playing.
+	// A particle counts until its longest possible life is over, and a generator until it is closed or back in its Pool.
+	MaxParticles, MaxGenerators int64
 }
 
 // An Engine holds what its generators share: the node types, a cache of results, and the GPU, which it opens on first need.
@@ -57,7 +61,7 @@ func New(options Options) (*Engine, error) {
 	if b := options.Backend; b != Auto && b != CPU && b != GPU {
 		return nil, fmt.Errorf("there is no back end %q: choose auto, cpu or gpu", b)
 	}
-	if min(options.Memory, options.CacheSize, options.MaxSteps) < 0 {
+	if min(options.Memory, options.CacheSize, options.MaxSteps, options.MaxParticles, options.MaxGenerators) < 0 {
 		return nil, errors.New("a limit cannot be negative")
 	}
 	types := nodes.Builtin()
@@ -74,6 +78,7 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	env := &node.Env{Backend: node.Backend(options.Backend), Memory: options.Memory, MaxSteps: options.MaxSteps}
+	env.Particles.Limit, env.Generators.Limit = options.MaxParticles, options.MaxGenerators
 	return &Engine{options, registry, eval.NewRuntime(env, options.CacheSize)}, nil
 }
 
@@ -118,22 +123,26 @@ func (e *Engine) Wait() error {
 	return nil
 }
 
-// Stats are running totals of an engine's use of the GPU. All are zero until it has needed one.
+// Stats are running totals of an engine's use of the GPU, which are zero until it has needed one, and of its refusals.
 type Stats struct {
 	Adapter                                    string
 	Submissions, ReadBacks, Dispatches, Draws  int
 	ShaderCompiles, ObjectsCreated, ObjectsNow int
 	Bytes, PeakBytes                           int // in buffers and textures
+
+	RefusedParticles, RefusedGenerators int64 // by the ceilings in Options
 }
 
 // Stats returns the totals so far.
 func (e *Engine) Stats() Stats {
-	device := e.runtime.Env.Opened()
+	env := e.runtime.Env
+	device, particles, generators := env.Opened(), env.Particles.Refused.Load(), env.Generators.Refused.Load()
 	if device == nil {
-		return Stats{}
+		return Stats{RefusedParticles: particles, RefusedGenerators: generators}
 	}
 	c := device.Counters()
-	return Stats{device.Info().Name, c.Submissions, c.ReadBacks, c.Dispatches, c.Draws, c.Compiles, c.Created, c.Alive, c.Bytes, c.PeakBytes}
+	return Stats{device.Info().Name, c.Submissions, c.ReadBacks, c.Dispatches, c.Draws, c.Compiles, c.Created, c.Alive, c.Bytes, c.PeakBytes,
+		particles, generators}
 }
 
 // Close releases the GPU. Generators and renderers that use it give errors from then on.

@@ -39,6 +39,8 @@ type Generator struct {
 	step     int64   // where the clock stands, or stood before an error
 	fraction float64 // of a step that has been advanced but not yet simulated
 	closed   bool
+	share    int64 // of the engine's ceiling on generators
+	playback
 
 	overflows diag.List // the births that the last Outputs found dropped
 }
@@ -64,6 +66,10 @@ func (p *Program) NewGenerator(options GeneratorOptions) (*Generator, error) {
 	}
 	if faults != nil {
 		return nil, faults
+	}
+	g.playback = playback{timeScale: 1, seed: options.Seed}
+	if !g.enlist() {
+		return nil, ErrCeiling
 	}
 	return g, nil
 }
@@ -113,11 +119,11 @@ func hostValue(input *program.Node, value any) (*expr.Expr, error) {
 
 // SetTransform places the generator in the world. Its simulations see it travel there over the next Advance.
 func (g *Generator) SetTransform(m vec.Mat4) {
-	g.place = m
+	g.place, g.in.Moment.Drawn = m, m
 	if !g.in.Started() || !g.in.Stateful() {
 		g.in.Moment.Place = m
-		g.in.Touch()
 	}
+	g.in.Touch()
 }
 
 // Frame returns what there is to draw now. It is valid until the generator's next call.
@@ -125,7 +131,11 @@ func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
 	if err := g.ready(ctx); err != nil {
 		return nil, err
 	}
-	return g.composer.Frame(ctx, g.place)
+	f, err := g.composer.Frame(ctx, g.place)
+	if m := &g.in.Moment; err == nil && m.Over() && !m.Keep && g.Finished() {
+		f.Draws, f.Lights = f.Draws[:0], f.Lights[:0]
+	}
+	return f, err
 }
 
 // Warnings returns those of the program, of the nodes that have run, and of births that Outputs found dropped.
@@ -137,5 +147,6 @@ func (g *Generator) Warnings() diag.List {
 func (g *Generator) Close() {
 	g.composer.Close()
 	g.in.Close()
+	g.discharge()
 	g.closed = true
 }

@@ -17,12 +17,20 @@ type particlesEmitIn struct {
 	Start    float64                 `port:"start" default:"0" range:"0.." slider:"0..10" doc:"When the stream begins, in seconds from the start or from each loop's."`
 	Duration *float64                `port:"duration" range:"0.." slider:"0..10" doc:"Seconds that the stream lasts. Without it, it is endless."`
 	Bursts   []particlesBurst        `port:"bursts" doc:"Many births at once."`
-	Lifetime field.Float             `port:"lifetime,stepped" default:"1" slider:"0..10" doc:"Seconds that each particle lives."`
-	Set      []node.Entry[field.Any] `port:"set,stepped" doc:"Attributes at birth, assigned in order. P and v default to zero. $time and $origin are those of the exact moment of birth."`
+	Lifetime field.Float             `port:"lifetime,stepped,varied" default:"1" slider:"0..10" doc:"Seconds that each particle lives."`
+	Set      []node.Entry[field.Any] `port:"set,stepped,varied" doc:"Attributes at birth, assigned in order. P and v default to zero. $time and $origin are those of the exact moment of birth."`
 	Capacity *int                    `port:"capacity" range:"1.." doc:"The most particles alive at once; births beyond it are dropped and counted. Without it, it is derived."`
 	From     *geometry.Geometry      `port:"from,live,joined" doc:"Parents, whose attributes the particles inherit: another system's hits or deaths, or any points."`
 	PerEvent int                     `port:"perEvent" default:"1" range:"0.." slider:"1..100" doc:"Births from each parent."`
 	At       field.Float             `port:"at,stepped" doc:"When each point of from bears, in seconds. Without it, at start."`
+
+	particlesTrack
+	particlesLaunch
+	Space           string          `port:"space" default:"local" choices:"local world" doc:"Local particles ride with the generator. Those in the world stay behind when it moves."`
+	InheritVelocity field.Float     `port:"inheritVelocity,stepped,varied" slider:"0..1" doc:"The part of the generator's velocity that a particle in the world is born with."`
+	Overflow        string          `port:"overflow" default:"drop" choices:"drop replace" doc:"At capacity, whether a birth is dropped or replaces the oldest particle."`
+	Coast           bool            `port:"coast" default:"false" doc:"Whether a newborn flies straight for the rest of its first step, and gains only the speed of particles.gravity."`
+	Seed            node.RandomSeed `port:"seed" doc:"Chooses other jitters, places on the shape and directions."`
 }
 
 type particlesBurst struct {
@@ -34,19 +42,24 @@ type particlesOut struct {
 	Particles node.Particles `port:"particles" doc:"The particle program, for another particle node."`
 }
 
-var _ = add(node.Define("particles.emit", "Begins a particle program: when particles are born, and with which attributes.",
+var _ = add(node.Define("particles.emit", "Begins a particle program, which is one track of an effect: when particles are born, and with which attributes.",
 	func(r *node.Run, in particlesEmitIn) (particlesOut, error) {
 		rate, err := expr.WithoutElement(particleField(in.Rate))
 		if err != nil {
 			return particlesOut{}, err
 		}
-		e := &rules.Emitter{Name: r.Name, Locate: r.Locate, Rate: rate, Start: in.Start, Duration: math.Inf(1),
-			Lifetime: particleField(in.Lifetime), Set: particleAssignments(in.Set), From: in.From, PerEvent: in.PerEvent, At: particleField(in.At)}
-		if in.Duration != nil {
-			e.Duration = *in.Duration
+		e := &rules.Emitter{Name: r.Name, Locate: r.Locate, Rate: rate, Start: in.Start, Duration: valueOr(in.Duration, math.Inf(1)),
+			Lifetime: particleField(in.Lifetime), Set: particleAssignments(in.Set), From: in.From, PerEvent: in.PerEvent, At: particleField(in.At),
+			Capacity: valueOr(in.Capacity, 0), Replace: in.Overflow == "replace", Mute: in.Mute, Seed: uint32(in.Seed),
+			World: in.Space == "world", InheritVelocity: particleField(in.InheritVelocity), Coast: in.Coast}
+		if e.Lanes, err = in.Lanes.lanes(r); err != nil {
+			return particlesOut{}, err
 		}
-		if in.Capacity != nil {
-			e.Capacity = *in.Capacity
+		if e.Launch, err = in.launch(r); err != nil {
+			return particlesOut{}, err
+		}
+		for _, c := range in.Clips {
+			e.Clips = append(e.Clips, c.clip())
 		}
 		for _, b := range in.Bursts {
 			e.Bursts = append(e.Bursts, rules.Burst(b))

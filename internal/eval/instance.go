@@ -136,6 +136,15 @@ func (in *Instance) SetInput(input *program.Node, value *expr.Expr) {
 	in.edited = in.epoch
 }
 
+// ResetInputs gives every input its default.
+func (in *Instance) ResetInputs() {
+	if len(in.inputs) > 0 {
+		clear(in.inputs)
+		in.Touch()
+		in.edited = in.epoch
+	}
+}
+
 // SetSeed changes the graph's seed.
 func (in *Instance) SetSeed(seed int32) {
 	in.seed = seed

@@ -92,7 +92,9 @@ func (c *compiler) file(root document.Value) {
 	}
 	start := root.At.Source.Span(root.At.Start, root.At.Start+1)
 	if settings, ok := constants[Settings](c, &settingsPort, fields, start, "a graph file", sections); ok {
-		g.Settings = settings
+		if g.Settings = settings; settings.Loop > 0 && settings.Length > 0 {
+			c.report(nil, given["length"].At.Errorf(`an effect has a "loop" or a "length", not both`))
+		}
 	}
 	if !c.report(nil, c.grow(len(entries["nodes"]), given["nodes"].At)) {
 		return

@@ -1,6 +1,7 @@
 package particles
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -25,18 +26,31 @@ const (
 // reserve sets aside the memory that the schedule will need, and warns if the given capacity is less.
 func (s *System) reserve(r *node.Run) error {
 	e, m := s.emitter, r.Moment
-	peak := schedule.Peak(s.clips, s.longest, m.Loop)
+	most := func(span func(lifetime float64) float64) (total float64) {
+		for i, clip := range s.clips {
+			total += schedule.Peak(clip, span(max(s.lives[i].bounds.High, 0)), m.Loop)
+		}
+		return total
+	}
+	peak := most(func(lifetime float64) float64 { return lifetime })
+	outcome := "births that do not fit are dropped"
+	if e.Replace {
+		outcome = "births that do not fit replace the oldest"
+	}
 	if e.Capacity > 0 && peak > float64(e.Capacity) && !math.IsInf(peak, 1) {
 		r.Warn(e.Locate("capacity").Warnf("%q has a capacity of %d, but up to %.0f of its particles may be alive at once",
-			e.Name, e.Capacity, peak).Hintf("births that do not fit are dropped; without a capacity, all fit"))
+			e.Name, e.Capacity, peak).Hintf("%s; without a capacity, all fit", outcome))
 	}
 	// Those who die keep their slots for a step, and a lifetime is rounded up to whole steps.
-	slots := schedule.Peak(s.clips, min(s.longest, patience)+2/m.Rate, m.Loop)
+	slots := most(func(float64) float64 { return min(s.longest, patience) + 2/m.Rate })
 	if s.longest > patience {
-		slots = max(min(slots, ampleForHits), schedule.Peak(s.clips, 1/m.Rate, m.Loop))
+		slots = max(min(slots, ampleForHits), most(func(float64) float64 { return 1 / m.Rate }))
 	}
 	if e.Capacity > 0 {
 		slots = min(slots, 2*float64(e.Capacity))
+	}
+	if ceiling := s.ceiling.Limit; ceiling > 0 {
+		slots = min(slots, float64(ceiling))
 	}
 	if math.IsInf(slots, 1) {
 		slots = 0
@@ -81,6 +95,12 @@ func (s *System) limit(m *node.Moment, births int64) int64 {
 		}
 	}
 	d.most = min(max(d.most, want), 1<<40)
+	return s.claimForChildren(s.roomForChildren(m, once), want)
+}
+
+// roomForChildren returns the limit of an emitter with live parents, each of which bears once at most, or not.
+func (s *System) roomForChildren(m *node.Moment, once bool) int64 {
+	d, e := &s.demand, s.emitter
 	switch {
 	case e.Capacity > 0:
 		return int64(e.Capacity)
@@ -91,6 +111,37 @@ func (s *System) limit(m *node.Moment, births int64) int64 {
 		return max(d.most*int64(min(s.longest, patience)*m.Rate+2), leastForHits)
 	}
 	return max(leastForHits, min(hitsEach*d.most, ampleForHits), 2*d.most)
+}
+
+// claim returns how many of some births the engine's ceiling allows, and counts the rest as refused.
+func (s *System) claim(births int64) int64 {
+	if s.ceiling.Limit == 0 {
+		return births
+	}
+	capacity := cmp.Or(int64(s.emitter.Capacity), math.MaxInt64)
+	held := min(s.held.held, capacity)
+	wanted := min(held+births, capacity)
+	if s.share = s.ceiling.Exchange(s.share, wanted); s.share < wanted {
+		allowed := max(s.share-held, 0)
+		s.ceiling.Refused.Add(births - allowed)
+		return allowed
+	}
+	return births
+}
+
+// claimForChildren lowers a limit to the ceiling's room for the births that the parents are expected to ask for.
+// How many they do ask for, only the GPU may know, so the refusals that it counts are those of that room.
+func (s *System) claimForChildren(limit, expected int64) int64 {
+	if s.ceiling.Limit == 0 {
+		return limit
+	}
+	wanted := min(limit, expected)
+	s.share = s.ceiling.Exchange(s.share, wanted)
+	s.ceiling.Refused.Add(min(wanted-s.share, int64(s.demand.latest)))
+	if s.share == 0 {
+		s.work.Batches = s.work.Batches[:0]
+	}
+	return s.share
 }
 
 // A budget is a store's share of its generator's memory, which it holds for longer than one call of the node.

@@ -43,3 +43,5 @@ func (l *ledger) retire(step int64) {
 }
 
 func (l *ledger) clone() ledger { return ledger{slices.Clone(l.entries[l.first:]), 0, l.held} }
+
+func (l *ledger) clear() { *l = ledger{entries: l.entries[:0]} }

@@ -47,7 +47,8 @@ func everyRig(t *testing.T, test func(t *testing.T, start func(step int64) *rig)
 				env = gpuEnv()
 			}
 			test(t, func(step int64) *rig {
-				r := &rig{T: t, moment: node.Moment{Step: step, First: step, Rate: 60, Loop: 0.5, Place: vec.Identity(), WasAt: vec.Identity()}}
+				r := &rig{T: t, moment: node.Moment{Step: step, First: step, Rate: 60, Loop: 0.5, Place: vec.Identity(), WasAt: vec.Identity(),
+					Playing: node.AsAuthored()}}
 				r.run = node.Run{Context: t.Context(), Env: env, Moment: &r.moment, Held: new(atomic.Int64)}
 				t.Cleanup(func() {
 					if r.Close(); r.run.Held.Load() != 0 {

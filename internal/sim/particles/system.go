@@ -15,10 +15,13 @@ import (
 	"github.com/procgen/procgen/internal/sim/particles/schedule"
 	"github.com/procgen/procgen/internal/sim/particles/store"
 	"github.com/procgen/procgen/internal/sim/stream"
+	"github.com/procgen/procgen/vec"
 )
 
 // gpuRecompute is how many operations the GPU repeats sooner than read a column: it waits for memory, not arithmetic.
 const gpuRecompute = 12
+
+var sharedColumns = rules.SharedColumns()
 
 // A System is one generator's particles of one program. It is a node.Stepper. The zero System is ready for Update.
 type System struct {
@@ -29,12 +32,21 @@ type System struct {
 	store   store.Store
 	budget  budget
 	family  family
-	clips   []schedule.Clip
+	moment  *node.Moment // the generator's present
+	options rules.Options
+	ceiling *node.Ceiling
+	share   int64 // of it
+
+	clips     []schedule.Clip
+	lives     []life  // by clip
+	ownLife   life    // of the births that belong to none of the emitter's Clips
+	lastBirth float64 // in seconds along the timeline
 
 	shortest, longest float64 // seconds that a particle born now can live; the latter may be +Inf
 	progress
-	work    store.Work
-	version uint64
+	work      store.Work
+	version   uint64
+	lastShown rules.Shown
 }
 
 // progress is the part of a System's state that is not in its store.
@@ -46,6 +58,9 @@ type progress struct {
 	young    ledger // the births that cannot die yet, all of which live at least youngFor seconds
 	youngFor float64
 	demand   demand
+	census   census
+
+	anchor, shift vec.Vec3 // what particles in the world are measured from, and its move in the latest step
 }
 
 // Outputs are live geometry: the living, and the events of the latest step.
@@ -55,7 +70,10 @@ type Outputs struct {
 
 // Update takes a program. The particles that live go on under its rules.
 func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
-	s.emitter = p.Emitter
+	s.emitter, s.moment, s.ceiling = p.Emitter, r.Moment, &r.Env.Particles
+	if s.store == nil {
+		s.forgetLiving()
+	}
 	s.budget.attach(r)
 	if err := s.family.adopt(r, p.Emitter); err != nil {
 		return Outputs{}, err
@@ -88,26 +106,28 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 			return err
 		}
 	}
-	options := rules.Options{Rate: r.Moment.Rate, Parent: s.family.types, ImplicitID: s.ring}
+	m, options := r.Moment, &s.options
+	options.Rate, options.Length, options.Parent, options.ImplicitID = m.Rate, m.Length, s.family.types, s.ring
+	if m.Loop == 0 {
+		options.Lead = -float64(m.First) / m.Rate
+	}
+	options.Tinted = options.Tinted || m.Playing.Tint != node.AsAuthored().Tint
+	options.Sized, options.Intense = options.Sized || m.Playing.Size != 1, options.Intense || m.Playing.Intensity != 1
 	if s.device != nil {
 		options.Recompute = gpuRecompute
 	}
-	plan, err := rules.Lower(p, options)
+	plan, err := rules.Lower(p, *options)
 	if err != nil {
 		return err
 	}
-	s.shortest, s.longest = 0, math.Inf(1)
-	if plan.Lifetime != nil {
-		lifetime := rules.Bound(plan.Lifetime, s.family.ranges(r.Moment))
-		s.shortest, s.longest = lifetime.Low, max(lifetime.High, 0)
-	}
+	s.boundLives(plan)
 
 	// A ring needs every birth to be accepted, and a date by which it is dead.
 	fits := s.device != nil && p.Emitter.Capacity == 0 && s.family.live == nil && !plan.Kills && plan.Lifetime != nil
 	ring := fits && (s.ring || first && !math.IsInf(s.longest, 1))
 	if ring != s.ring {
 		options.ImplicitID = ring
-		if plan, err = rules.Lower(p, options); err != nil {
+		if plan, err = rules.Lower(p, *options); err != nil {
 			return err
 		}
 	}
@@ -141,12 +161,13 @@ func (s *System) replaceStore(plan *rules.Plan, ring bool) error {
 }
 
 func (s *System) outputs(env *node.Env) (out Outputs, err error) {
-	columns := make([]stream.Column, 0, len(s.plan.Columns)+2)
+	columns := make([]stream.Column, 0, len(s.plan.Columns)+len(sharedColumns))
 	for i, c := range s.plan.Columns {
 		columns = append(columns, stream.Column{Name: c.Name, Type: geometry.Type(c.Type), Buffer: s.store.Buffer(i)})
 	}
-	columns = append(columns, stream.Column{Name: rules.StepName, Type: geometry.Int, Shared: true},
-		stream.Column{Name: rules.FirstIDName, Type: geometry.Int, Shared: true})
+	for _, c := range sharedColumns {
+		columns = append(columns, stream.Column{Name: c.Name, Type: geometry.Type(c.Type), Shared: true})
+	}
 	live := func(selection rules.Selection, kind output) (g geometry.Geometry) {
 		if err == nil {
 			schema := stream.Schema{Columns: columns, Derived: selection.Derived, Alive: selection.Alive,
@@ -165,7 +186,8 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 	s.version++
 	w := &s.work
 	w.Clock, w.Batches = s.clock, w.Batches[:0]
-	w.Row = rules.Row{WasAt: m.WasAt.Axis(3), Step: int32(m.Step), LoopTime: s.clock.LoopTime, LoopIndex: s.clock.LoopIndex}
+	w.Row, w.Replace = s.row(m), s.emitter.Replace
+	s.held.retire(m.Step)
 
 	bear := s.scheduledBirths
 	if s.family.live != nil {
@@ -178,8 +200,9 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 	for i := range w.Batches {
 		births += w.Batches[i].Count
 	}
-	s.held.retire(m.Step)
-	s.held.add(m.Step, births, s.longest*m.Rate)
+	if s.family.live == nil {
+		s.claim(0) // gives back the share of those who have died
+	}
 	w.Young = s.countYoung(m, births)
 	w.Held, w.Loose, w.Limit = s.held.held, s.longest > patience, s.limit(m, births)
 	return s.store.Step(w)
@@ -190,7 +213,7 @@ func (s *System) countYoung(m *node.Moment, births int64) int64 {
 	// A newborn may have lived a step already, and a ledger holds births for two more than it is asked to.
 	steps := min(s.shortest*m.Rate*(1-1e-5)-4, 1<<30)
 	if s.shortest < s.youngFor || steps < 0 {
-		s.young = ledger{entries: s.young.entries[:0]}
+		s.young.clear()
 	}
 	s.youngFor = s.shortest
 	s.young.retire(m.Step)
@@ -209,7 +232,7 @@ type checkpoint struct {
 func (p *progress) clone() progress {
 	c := *p
 	c.player, c.held, c.demand.expected = p.player.Clone(), p.held.clone(), p.demand.expected.clone()
-	c.young = p.young.clone()
+	c.young, c.census.cohorts = p.young.clone(), slices.Clone(p.census.cohorts)
 	return c
 }
 
@@ -234,6 +257,9 @@ func (s *System) Close() {
 	}
 	s.family.release()
 	s.budget.release()
+	if s.ceiling != nil {
+		s.share = s.ceiling.Exchange(s.share, 0)
+	}
 }
 
 // output tells a System's outputs apart.
@@ -255,10 +281,16 @@ type source struct {
 
 func (o *source) View(context.Context) (*stream.View, error) {
 	s, v := o.system, &o.view
+	shown := s.shown()
+	if shown != s.lastShown {
+		s.lastShown = shown
+		s.version++
+	}
 	v.Version, v.Clock = s.version, s.clock
-	firstID := o.store.Describe(v)
-	shared := v.Places[len(v.Places)-2:]
-	shared[0].Value, shared[1].Value = expr.IntValue(int32(s.step)), expr.IntValue(firstID)
+	shown.FirstID = o.store.Describe(v)
+	for i, c := range sharedColumns {
+		v.Places[len(v.Places)-len(sharedColumns)+i].Value = shown.Value(c.Name)
+	}
 	return v, nil
 }
 

@@ -53,10 +53,16 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 	s.clock["origin"] = s.Add(clock("origin"), s.Mul(s.Sub(row("#wasAt"), clock("origin")), lead))
 	s.values["id"], s.values["index"], s.values["count"] = input(ID, expr.Int), index, row("#total")
 
+	// Like @parent, @launch is kept only if it is set.
+	frame, offersLaunch := l.launch(s), s.values["launch"] == nil
+	if offersLaunch {
+		s.values["launch"] = frame
+	}
+
 	// The lifetime is worked out as late as it can be, so that it may read the attributes that do not read it.
 	needLifetime := func() {
 		if s.values["lifetime"] == nil {
-			s.assign(Assignment{Name: "lifetime", At: e.Locate("lifetime")}, s.resolve(e.Lifetime), expr.Float)
+			s.assign(Assignment{Name: "lifetime", At: e.Locate("lifetime")}, l.lifetime(s), expr.Float)
 		}
 	}
 	for _, a := range e.Set {
@@ -69,8 +75,16 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 	for name, t := range l.widened {
 		s.values[name] = s.Convert(s.values[name], t)
 	}
-	if offersParent && !slices.ContainsFunc(e.Set, func(a Assignment) bool { return a.Name == "parent" }) {
-		delete(s.values, "parent")
+	if v := s.values["v"]; v != nil {
+		s.values["v"] = l.scaled(s, v, e.Lanes.Speed)
+	}
+	if e.World {
+		l.enterWorld(s, lead)
+	}
+	for name, offered := range map[string]bool{"parent": offersParent, "launch": offersLaunch} {
+		if offered && !slices.ContainsFunc(e.Set, func(a Assignment) bool { return a.Name == name }) {
+			delete(s.values, name)
+		}
 	}
 	for name := range computed {
 		delete(s.values, name)

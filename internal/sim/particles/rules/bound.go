@@ -69,6 +69,9 @@ func Bound(e *expr.Expr, leaves func(leaf *expr.Expr) Interval) Interval {
 				args[i] = of(arg)
 			}
 			result = apply(e, args)
+			if taken := branch(e, of); taken != nil {
+				result = of(taken)
+			}
 		case e.Type == expr.RampType:
 			result = rampSpan(e.Object.(*expr.Ramp))
 		default:
@@ -84,6 +87,21 @@ func Bound(e *expr.Expr, leaves func(leaf *expr.Expr) Interval) Interval {
 	return of(e)
 }
 
+// branch returns the side that "a < b ? x : y" is sure to take, or nil.
+func branch(e *expr.Expr, of func(*expr.Expr) Interval) *expr.Expr {
+	if e.Name != "?:" || e.Args[0].Kind != expr.KindOperation || e.Args[0].Name != "<" {
+		return nil
+	}
+	switch a, b := of(e.Args[0].Args[0]), of(e.Args[0].Args[1]); {
+	case b != Exactly(0): // Against any other number, rounding might tip it.
+	case a.High < 0:
+		return e.Args[1]
+	case a.Low >= 0:
+		return e.Args[2]
+	}
+	return nil
+}
+
 func spanOf(numbers []float32) Interval {
 	span := Exactly(float64(numbers[0]))
 	for _, x := range numbers {
@@ -95,13 +113,18 @@ func spanOf(numbers []float32) Interval {
 func rampSpan(r *expr.Ramp) Interval {
 	var span Interval
 	for i, key := range r.Keys {
-		if key.Interpolation == expr.Hermite {
-			return Anything()
-		}
 		if values := spanOf(key.Value[:r.Type.Width()]); i == 0 {
 			span = values
 		} else {
 			span = span.Join(values)
+		}
+		if key.Interpolation == expr.Hermite && i+1 < len(r.Keys) {
+			// A cubic stays within the hull of its Bézier points.
+			next := r.Keys[i+1]
+			for c := range r.Type.Width() {
+				third := (next.T - key.T) / 3
+				span = span.Join(spanOf([]float32{key.Value[c] + key.Out[c]*third, next.Value[c] - next.In[c]*third}))
+			}
 		}
 	}
 	return span

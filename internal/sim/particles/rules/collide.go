@@ -29,12 +29,17 @@ type surface interface {
 
 type solid struct {
 	surface
-	bounce, friction, restSpeed *expr.Expr
-	velocity                    *expr.Expr // nil if it stands still
+	bounce, friction, restSpeed, kills *expr.Expr
+	velocity                           *expr.Expr // nil if it stands still
 }
 
 func (m *mover) solid(c Collider) solid {
 	center, radius := m.resolve(c.Center), m.resolve(c.Radius)
+	velocity := m.velocity(c.Center, center)
+	if m.l.program.Emitter.World {
+		center = m.Sub(center, clock("origin"))
+	}
+	m.deadly = m.deadly || c.Kills
 	half := func() *expr.Expr { return m.Add(m.Mul(m.Call("abs", m.resolve(c.Size)), m.Float(0.5)), radius) }
 	var outline surface
 	switch c.Shape {
@@ -42,11 +47,13 @@ func (m *mover) solid(c Collider) solid {
 		outline = box{m.scope, center, half()}
 	case Sphere:
 		outline = ellipsoid{m.scope, center, m.Call("max", half(), m.Float(1e-9))}
+	case HeightField:
+		outline = terrain{m.clone(), center, radius, c.Height}
 	default:
 		normal := m.unit(m.resolve(c.Normal))
 		outline = plane{m.scope, normal, m.Add(m.dot(center, normal), radius)}
 	}
-	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed), m.velocity(c.Center, center)}
+	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed), m.Bool(c.Kills), velocity}
 }
 
 // velocity returns how fast a center that follows the clock has moved over the step, or nil.
@@ -89,12 +96,16 @@ func (m *mover) collide() {
 		t = m.Call("min", t, one)
 		p, left = m.Add(p, m.Mul(d, t)), m.Mul(left, m.Sub(one, t))
 
+		dies := m.and(meets, met.kills)
 		relative := v
 		if met.velocity != nil {
 			relative = m.Sub(v, met.velocity)
 		}
 		into := m.dot(relative, n)
 		bounces := m.and(meets, m.atLeast(m.Call("-", into), met.restSpeed))
+		if m.deadly {
+			bounces, m.struck = m.or(bounces, dies), m.combine("||", m.struck, dies)
+		}
 		along := m.Mul(m.Sub(relative, m.Mul(n, into)), m.Sub(one, met.friction))
 		along = m.If(m.less(m.dot(along, along), m.Float(still*still)), m.Vec(0, 0, 0), along)
 		away := m.Sub(along, m.Mul(n, m.If(bounces, m.Mul(into, met.bounce), zero)))
@@ -104,6 +115,9 @@ func (m *mover) collide() {
 		v = m.If(meets, away, v)
 
 		lived := m.Div(left, clock("dt"))
+		if m.deadly {
+			left = m.If(dies, zero, left)
+		}
 		gap := m.Mul(m.Float(skin), m.Add(one, m.dot(m.Call("abs", p), m.Call("abs", n))))
 		p = m.Add(p, m.Mul(n, m.If(meets, gap, zero)))
 		if sweep == 0 {
@@ -140,6 +154,7 @@ func (m *mover) nearest(p, v, left *expr.Expr) (t, n *expr.Expr, met solid) {
 		t, n = m.If(sooner, nextT, t), m.If(sooner, nextN, n)
 		met.bounce = m.If(sooner, next.bounce, met.bounce)
 		met.friction = m.If(sooner, next.friction, met.friction)
+		met.kills = m.If(sooner, next.kills, met.kills)
 		met.restSpeed = m.If(sooner, next.restSpeed, met.restSpeed)
 		if rest := m.Vec(0, 0, 0); met.velocity != nil || next.velocity != nil {
 			met.velocity = m.If(sooner, cmp.Or(next.velocity, rest), cmp.Or(met.velocity, rest))

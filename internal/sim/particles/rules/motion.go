@@ -34,8 +34,13 @@ type mover struct {
 	h       *expr.Expr // seconds
 	newborn bool
 
-	acceleration, drag *expr.Expr
-	solids             []solid
+	// Each of these is a sum over the stages, or nil.
+	acceleration, gravity *expr.Expr
+	drag, rationalDrag    *expr.Expr
+	air                   *expr.Expr // the winds' velocities, each times its coupling, which is part of drag
+	struck                *expr.Expr // it has met a solid that kills
+	solids                []solid
+	deadly                bool // one of them kills
 }
 
 // move changes s to what it is after the step, and returns whether the particle is killed, or nil.
@@ -45,12 +50,19 @@ func (l *lowering) move(s *scope, newborn bool) (killed *expr.Expr) {
 		m.h = s.Mul(m.h, input(Lead, expr.Float))
 		s.clock["dt"] = m.h
 	}
+	if l.program.Emitter.World && !newborn {
+		s.values["P"] = s.Sub(s.get("P"), row("#shift"))
+	}
+	if rate := s.phase(l.program.Emitter.Launch.Spin, true); rate != nil {
+		s.values[roll] = s.Add(s.values[roll], s.Mul(rate, m.h))
+	}
 	stages := l.program.Stages
 	n := leading(stages)
 	for _, stage := range stages[:n] {
 		m.stage(stage)
 	}
 	m.integrate()
+	killed = m.struck
 	for _, stage := range stages[n:] {
 		m.stage(stage)
 	}
@@ -80,7 +92,20 @@ func (m *mover) stage(stage Stage) {
 		}
 	case Force:
 		m.acceleration = m.gather("+", m.acceleration, m.resolve(stage.Acceleration))
-		m.drag = m.gather("+", m.drag, m.resolve(stage.Drag))
+		if stage.Rational {
+			m.rationalDrag = m.gather("+", m.rationalDrag, m.resolve(stage.Drag))
+		} else {
+			m.drag = m.gather("+", m.drag, m.resolve(stage.Drag))
+		}
+	case Gravity:
+		pull := m.resolve(stage.Acceleration)
+		if stage.FromHost {
+			pull = m.If(row("#hasGravity"), row("#gravity"), pull)
+		}
+		m.gravity = m.gather("+", m.gravity, m.Mul(pull, m.resolve(stage.Scale)))
+	case Wind:
+		coupling := m.resolve(stage.Coupling)
+		m.drag, m.air = m.plus(m.drag, coupling), m.plus(m.air, m.Mul(m.Add(m.resolve(stage.Velocity), row("#wind")), coupling))
 	case Collider:
 		m.solids = append(m.solids, m.solid(stage))
 	}
@@ -126,21 +151,48 @@ func (s *scope) life(age, lifetime *expr.Expr) *expr.Expr {
 
 // integrate takes a semi-implicit Euler step.
 func (m *mover) integrate() {
-	if m.drag != nil && m.values["v"] != nil {
-		m.values["v"] = m.Mul(m.get("v"), m.Call("exp", m.Call("-", m.Mul(m.drag, m.h))))
+	coasts := m.newborn && m.l.program.Emitter.Coast
+	if !coasts {
+		m.brake()
+		m.accelerate(m.plus(m.acceleration, m.gravity))
 	}
-	if m.acceleration != nil {
-		m.values["v"] = m.Add(m.get("v"), m.Mul(m.acceleration, m.h))
-	}
-	if len(m.solids) > 0 {
-		m.collide()
-	} else if v := m.values["v"]; v != nil {
+	guide := m.l.guide(m.scope)
+	if v := m.plus(m.values["v"], guide); len(m.solids) > 0 {
+		m.keep("v", v)
+		if m.collide(); guide != nil {
+			m.values["v"] = m.Sub(m.get("v"), guide)
+		}
+	} else if v != nil {
 		m.values["P"] = m.Add(m.get("P"), m.Mul(v, m.h))
+	}
+	if coasts {
+		m.accelerate(m.gravity)
 	}
 	if w := m.values["w"]; w != nil {
 		speed := m.Call("length", w)
 		half := m.Mul(speed, m.Mul(m.h, m.Float(0.5)))
 		turn := m.Call("vec4", m.Mul(m.unit(w), m.Call("sin", half)), m.Call("cos", half))
 		m.values["orient"] = m.unit(m.Call("quatMul", turn, m.get("orient")))
+	}
+}
+
+func (m *mover) accelerate(by *expr.Expr) {
+	if by != nil {
+		m.values["v"] = m.Add(m.get("v"), m.Mul(by, m.h))
+	}
+}
+
+// brake applies the drags. With wind, the velocity tends to the mean of the airs', in which plain drag is still air.
+func (m *mover) brake() {
+	if m.drag != nil && (m.values["v"] != nil || m.air != nil) {
+		kept := m.Call("exp", m.Call("-", m.Mul(m.drag, m.h)))
+		if m.air == nil {
+			m.values["v"] = m.Mul(m.get("v"), kept)
+		} else {
+			m.values["v"] = m.Call("mix", m.Div(m.air, m.Call("max", m.drag, m.Float(tiny))), m.get("v"), kept)
+		}
+	}
+	if m.rationalDrag != nil && m.values["v"] != nil {
+		m.values["v"] = m.Div(m.get("v"), m.Add(m.Float(1), m.Mul(m.rationalDrag, m.h)))
 	}
 }

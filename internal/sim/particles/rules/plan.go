@@ -110,4 +110,9 @@ type Options struct {
 	ImplicitID bool
 	// Recompute is how many operations are worth repeating on every step to spare a column.
 	Recompute int
+
+	// Lead is the seconds that the timeline is ahead of $loopTime, and Length is where it ends, or 0.
+	Lead, Length float64
+	// These have the particles follow the host's tint, size and intensity.
+	Tinted, Sized, Intense bool
 }

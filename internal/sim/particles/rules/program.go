@@ -29,7 +29,18 @@ type Emitter struct {
 	Bursts   []Burst // by rising time
 	Lifetime *expr.Expr
 	Set      []Assignment
-	Capacity int // 0 derives it
+	Capacity int  // 0 derives it
+	Replace  bool // at Capacity, the oldest make way
+
+	Mute   bool
+	Clips  []Clip
+	Lanes  Lanes
+	Launch Launch
+	Seed   uint32
+
+	World           bool
+	InheritVelocity *expr.Expr // may be nil
+	Coast           bool       // a newborn's first part of a step is a straight line, after which only Gravity has changed its velocity
 
 	From     *geometry.Geometry // the parents, if any; they may be live
 	PerEvent int
@@ -52,7 +63,7 @@ type Assignment struct {
 	Value *expr.Expr
 }
 
-// A Stage is an Update, a Force or a Collider.
+// A Stage is an Update, a Force, a Gravity, a Wind or a Collider.
 type Stage interface{ fields() []*expr.Expr }
 
 // An Update changes attributes on every step, and may kill.
@@ -64,6 +75,7 @@ type Update struct {
 // A Force accelerates and brakes. All of a program's forces add up.
 type Force struct {
 	Acceleration, Drag *expr.Expr
+	Rational           bool // Drag divides by 1 + Drag·dt
 }
 
 // Shape names a kind of collider.
@@ -71,15 +83,17 @@ type Shape string
 
 // The shapes.
 const (
-	Plane  Shape = "plane"
-	Box    Shape = "box"
-	Sphere Shape = "sphere"
+	Plane       Shape = "plane"
+	Box         Shape = "box"
+	Sphere      Shape = "sphere"
+	HeightField Shape = "heightField"
 )
 
 // A Collider is a solid that particles bounce off.
 type Collider struct {
 	Shape                               Shape
-	Center, Normal, Size                *expr.Expr
+	Kills                               bool
+	Center, Normal, Size, Height        *expr.Expr
 	Radius, Bounce, Friction, RestSpeed *expr.Expr
 }
 
@@ -97,7 +111,7 @@ func (u Update) fields() []*expr.Expr {
 func (f Force) fields() []*expr.Expr { return []*expr.Expr{f.Acceleration, f.Drag} }
 
 func (c Collider) fields() []*expr.Expr {
-	return []*expr.Expr{c.Center, c.Normal, c.Size, c.Radius, c.Bounce, c.Friction, c.RestSpeed}
+	return []*expr.Expr{c.Center, c.Normal, c.Size, c.Height, c.Radius, c.Bounce, c.Friction, c.RestSpeed}
 }
 
 // Check reports ports that make no sense, alone or together.
@@ -109,6 +123,10 @@ func (e *Emitter) Check() error {
 		return e.Locate("rate").Errorf("rate must be 0 or more, not %v", rate.F[0])
 	case lifetime.F[0] < 0:
 		return e.Locate("lifetime").Errorf("lifetime must be 0 or more, not %v", lifetime.F[0])
+	case Lifelong(e.Lifetime):
+		return e.Locate("lifetime").Errorf("a lifetime cannot follow the particle's age").Hintf(`write a range as { "min": 1, "max": 2 }`)
+	case e.From != nil && len(e.Clips) > 0:
+		return e.Locate("clips").Errorf(`an emitter with "from" bears when its parents do, and takes no clips`)
 	case e.From == nil && e.At != nil:
 		return e.Locate("at").Errorf(`"at" is the time at which each point of "from" bears, and there is no "from"`)
 	case e.From != nil && (!constant || rate.F[0] > 0 || len(e.Bursts) > 0):

@@ -112,6 +112,27 @@ func (s *scope) saturate(x *expr.Expr) *expr.Expr {
 	return s.Call("clamp", x, s.Float(0), s.Float(1))
 }
 
+func (s *scope) rotate(turn, v *expr.Expr) *expr.Expr { return s.Call("quatRotate", turn, v) }
+
+// plus and times pass over an operand that is nil.
+
+func (s *scope) plus(x, y *expr.Expr) *expr.Expr  { return s.combine("+", x, y) }
+func (s *scope) times(x, y *expr.Expr) *expr.Expr { return s.combine("*", x, y) }
+
+func (s *scope) combine(operator string, x, y *expr.Expr) *expr.Expr {
+	if x == nil || y == nil {
+		return cmp.Or(x, y)
+	}
+	return s.Call(operator, x, y)
+}
+
+// keep gives an attribute a value, unless that is nil.
+func (s *scope) keep(name string, value *expr.Expr) {
+	if value != nil {
+		s.values[name] = value
+	}
+}
+
 // walk visits each distinct part of e once, for as long as visit returns true for what holds it.
 func walk(e *expr.Expr, visit func(*expr.Expr) bool) {
 	seen := map[*expr.Expr]bool{}

@@ -11,6 +11,9 @@ import (
 // such as a colour over life. They are computed when looked at, and need neither a column nor work in a step.
 func splitShown(p *Program) (*Program, []Assignment) {
 	read, writes := map[string]bool{"P": true, "v": true, "w": true, "orient": true, "lifetime": true}, map[string]int{}
+	for _, name := range expr.Attributes(p.Emitter.Launch.stepped()...) {
+		read[name] = true
+	}
 	for _, stage := range p.Stages {
 		for _, name := range expr.Attributes(stage.fields()...) {
 			read[name] = true
@@ -70,15 +73,20 @@ func (l *lowering) selections(state *scope, shown []Assignment) {
 		for _, a := range shown {
 			s.assign(a, s.resolve(a.Value), expr.Unknown)
 		}
-		s.values["v"] = s.get("v")
+		l.finish(s)
 		return s
 	}
-	l.plan.Points = l.selection(view(lead), living)
+	l.plan.Points = l.selection(view(lead), living, true)
 
 	deaths := view(lived)
 	overdue := s.Sub(s.steps(lived), s.Mul(s.get("lifetime"), uniform(l.Rate)))
 	deaths.values[Since] = s.saturate(overdue)
-	l.plan.Deaths = l.selection(deaths, s.and(present, s.less(lead, zero)))
+	if l.program.Emitter.World {
+		// One whose time ran out did not move in this step, and so is still measured from where the generator was.
+		expired := s.and(s.atLeast(s.steps(lived), l.dueSteps(s)), s.Call("!=", input(Born, expr.Int), row(StepName)))
+		deaths.values["P"] = s.Sub(deaths.get("P"), s.If(expired, shared("#shift"), s.Vec(0, 0, 0)))
+	}
+	l.plan.Deaths = l.selection(deaths, s.and(present, s.less(lead, zero)), false)
 
 	hits := view(lived)
 	hit := s.Bool(false)
@@ -88,10 +96,13 @@ func (l *lowering) selections(state *scope, shown []Assignment) {
 	} else {
 		hits.values["N"], hits.values[Since] = s.Vec(0, 0, 0), zero
 	}
-	l.plan.Hits = l.selection(hits, hit)
+	l.plan.Hits = l.selection(hits, hit, false)
 }
 
-func (l *lowering) selection(s *scope, alive *expr.Expr) Selection {
+func (l *lowering) selection(s *scope, alive *expr.Expr, drawn bool) Selection {
+	if l.program.Emitter.World {
+		s.leaveWorld(drawn)
+	}
 	derived := map[string]*expr.Expr{}
 	for name, value := range s.values {
 		stored := value.Kind == expr.KindAttribute && value.Name == name

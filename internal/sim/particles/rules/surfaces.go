@@ -92,3 +92,45 @@ func (s ellipsoid) eject(p *expr.Expr) *expr.Expr {
 	q := s.Div(s.Sub(p, s.center), s.radii)
 	return s.If(s.less(s.dot(q, q), s.Float(1)), s.Add(s.center, s.Mul(s.unit(q), s.radii)), p)
 }
+
+// A terrain is solid below a height that is a field of the place, measured from center.
+type terrain struct {
+	*scope
+	center, radius, field *expr.Expr
+}
+
+const (
+	// probes is how many points of a step's path are tested against a terrain. A ridge that fits between two is missed.
+	probes = 4
+	// slopeSpan is half the distance, in metres, over which a terrain's slope is measured.
+	slopeSpan = 0.01
+)
+
+// clearance returns how far p is above the ground.
+func (s terrain) clearance(p *expr.Expr) *expr.Expr {
+	there, q := s.clone(), s.Sub(p, s.center)
+	there.values["P"] = s.Mul(q, s.Vec(1, 0, 1))
+	return s.Sub(s.Sub(s.Call(".y", q), s.radius), there.resolve(s.field))
+}
+
+func (s terrain) sweep(p, d *expr.Expr) (fraction, normal *expr.Expr) {
+	zero := s.Float(0)
+	fraction = s.Float(miss)
+	above := s.Call("max", s.clearance(p), zero)
+	for i := range probes {
+		next := s.clearance(s.Add(p, s.Mul(d, s.Float(float32(i+1)/probes))))
+		crossing := s.Div(s.Add(s.Float(float32(i)), s.Div(above, s.Call("max", s.Sub(above, next), s.Float(tiny)))), s.Float(probes))
+		fraction = s.Call("min", fraction, s.If(s.less(next, zero), crossing, s.Float(miss)))
+		above = s.Call("max", next, zero)
+	}
+	at := s.Add(p, s.Mul(d, s.Call("min", fraction, s.Float(1))))
+	rise := func(step *expr.Expr) *expr.Expr {
+		return s.Sub(s.clearance(s.Add(at, step)), s.clearance(s.Sub(at, step)))
+	}
+	normal = s.unit(s.Call("vec3", rise(s.Vec(slopeSpan, 0, 0)), s.Float(2*slopeSpan), rise(s.Vec(0, 0, slopeSpan))))
+	return s.If(s.less(s.dot(d, normal), zero), fraction, s.Float(miss)), normal
+}
+
+func (s terrain) eject(p *expr.Expr) *expr.Expr {
+	return s.Sub(p, s.Mul(s.Vec(0, 1, 0), s.Call("min", s.clearance(p), s.Float(0))))
+}

@@ -11,6 +11,17 @@ type Stream struct {
 	// Rate is in births a second. If Varying is set it gives the rate, and Rate is a bound on it, or +Inf.
 	Rate    float64
 	Varying func(time, loopTime float64, loopIndex int64) float64
+	// Lane, if set, multiplies the rate at a time in the pass, by at most LanePeak.
+	Lane     func(at float64) float64
+	LanePeak float64
+}
+
+// Last implements Clip.
+func (s *Stream) Last() float64 {
+	if s.Rate <= 0 || s.End <= s.Start {
+		return math.Inf(-1)
+	}
+	return s.End
 }
 
 // maxBirths keeps a step's births far inside an int64.
@@ -22,13 +33,13 @@ func (s *Stream) due(runs []Run, w *window, c *cursor) []Run {
 		// A prewarm may begin in mid-pass. The births before it never happen, but they set the phase.
 		from = s.Start
 	}
-	if !(to > from) {
+	if !(to > from) || s.Rate <= 0 {
 		return runs
 	}
 	if !c.begun || c.pass != w.pass {
 		*c = cursor{pass: w.pass, begun: true}
 	}
-	gained := s.integrate(w, from, to)
+	gained := s.integrate(w, from, to) * w.rateScale
 	if !(gained < maxBirths) {
 		w.err = fmt.Errorf("the rate at %.6g s is %g births a second", w.offset+to, gained/(to-from))
 		return runs
@@ -47,7 +58,7 @@ func (s *Stream) due(runs []Run, w *window, c *cursor) []Run {
 // integrate uses two-point Gauss–Legendre quadrature on pieces of at most a step. That is exact for cubics,
 // and never samples the ends, where a rate that switches on or off has two values.
 func (s *Stream) integrate(w *window, from, to float64) float64 {
-	if s.Varying == nil {
+	if s.Varying == nil && s.Lane == nil {
 		return s.Rate * (to - from)
 	}
 	pieces := min(max(math.Round((to-from)*w.rate), 1), 1<<16)
@@ -55,23 +66,37 @@ func (s *Stream) integrate(w *window, from, to float64) float64 {
 	for i := range int(pieces) {
 		for _, node := range [...]float64{0.21132486540518713, 0.7886751345948129} {
 			at := from + (float64(i)+node)*width
-			loopTime := at
-			if !w.loops {
-				loopTime += w.offset
-			}
-			sum += max(s.Varying(w.offset+at, loopTime, w.pass), 0)
+			sum += s.rateAt(w, at)
 		}
 	}
 	return sum * width / 2
 }
 
+func (s *Stream) rateAt(w *window, at float64) float64 {
+	rate := s.Rate
+	if s.Varying != nil {
+		loopTime := at
+		if !w.loops {
+			loopTime += w.offset
+		}
+		rate = max(s.Varying(w.delay+w.offset+at, loopTime, w.pass), 0)
+	}
+	if s.Lane != nil {
+		rate *= s.Lane(at)
+	}
+	return rate
+}
+
 func (s *Stream) peak(span, loop float64) float64 {
-	length := s.End - s.Start
+	rate, length := s.Rate, s.End-s.Start
+	if s.Lane != nil {
+		rate *= s.LanePeak
+	}
 	if loop > 0 {
 		length = min(s.End, loop) - s.Start
 	}
 	switch {
-	case s.Rate <= 0 || length <= 0:
+	case !(rate > 0) || length <= 0:
 		return 0
 	case loop > 0 && math.IsInf(span, 1):
 		return span
@@ -79,19 +104,36 @@ func (s *Stream) peak(span, loop float64) float64 {
 		whole := math.Floor(span / loop)
 		length = whole*length + min(span-whole*loop, length)
 	}
-	return math.Ceil(s.Rate * min(span, length) * (1 - 1e-9))
+	return math.Ceil(rate * min(span, length) * (1 - 1e-9))
 }
 
-// Bursts bear Counts[i] particles at Times[i]. The times rise.
+// Bursts bear many particles at each of some times.
 type Bursts struct {
-	Times  []float64
-	Counts []int64
+	times  []float64
+	counts []float64 // rounded once the host's intensity has multiplied them
+}
+
+// Add appends a burst that is no earlier than the others.
+func (b *Bursts) Add(time, count float64) {
+	if count > 0 {
+		b.times, b.counts = append(b.times, time), append(b.counts, count)
+	}
+}
+
+// Last implements Clip.
+func (b *Bursts) Last() float64 { return last(b.times) }
+
+func last(times []float64) float64 {
+	if len(times) == 0 {
+		return math.Inf(-1)
+	}
+	return times[len(times)-1]
 }
 
 func (b *Bursts) due(runs []Run, w *window, _ *cursor) []Run {
-	for i, end := w.within(b.Times); i < end; i++ {
-		if b.Counts[i] > 0 {
-			r := w.run(b.Times[i], b.Counts[i])
+	for i, end := w.within(b.times); i < end; i++ {
+		if count := math.Round(min(b.counts[i]*w.countScale, maxBirths)); count > 0 {
+			r := w.run(b.times[i], int64(count))
 			r.Total = r.Count
 			runs = append(runs, r)
 		}
@@ -100,7 +142,7 @@ func (b *Bursts) due(runs []Run, w *window, _ *cursor) []Run {
 }
 
 func (b *Bursts) peak(span, loop float64) float64 {
-	return densest(b.Times, func(i int) float64 { return float64(b.Counts[i]) }, span, loop)
+	return densest(b.times, func(i int) float64 { return math.Round(b.counts[i]) }, span, loop)
 }
 
 // Cues bear Each particles at each of their times, which rise. However many fall in one step they make one Run,
@@ -109,6 +151,9 @@ type Cues struct {
 	Times []float64
 	Each  int64
 }
+
+// Last implements Clip.
+func (c *Cues) Last() float64 { return last(c.Times) }
 
 func (c *Cues) due(runs []Run, w *window, _ *cursor) []Run {
 	if first, end := w.within(c.Times); end > first && c.Each > 0 {

@@ -27,6 +27,8 @@ type Run struct {
 // A Clip is one source of births. Its times are seconds from the start of a pass, which is one loop,
 // or the generator's whole life if it does not loop.
 type Clip interface {
+	// Last returns a time after which it bears no more, or −Inf if it never does.
+	Last() float64
 	// due appends the births that fall in w.
 	due(runs []Run, w *window, c *cursor) []Run
 	// peak bounds the births in any span of seconds, or returns +Inf.
@@ -40,9 +42,12 @@ type window struct {
 	rate     float64 // steps a second
 	slack    float64 // seconds
 	pass     int64
-	offset   float64 // $time at the pass's start
+	offset   float64 // $time at the pass's start, less delay
+	delay    float64 // seconds
 	loops    bool
 	opening  bool // the generator's first moment, in which from equals to
+
+	rateScale, countScale float64 // the host's
 
 	err error // set by a clip that cannot tell its births
 }
@@ -101,8 +106,14 @@ func (p *Player) Step(clips []Clip, m *node.Moment) ([]Run, error) {
 	for len(p.cursors) < len(clips) {
 		p.cursors = append(p.cursors, cursor{})
 	}
-	w := window{rate: m.Rate, slack: node.Slack / m.Rate, end: math.Inf(1), loops: m.Loop > 0, opening: m.Step == m.First}
-	now, before := m.Step, max(m.Step-1, m.First)
+	w := window{rate: m.Rate, slack: node.Slack / m.Rate, end: math.Inf(1), loops: m.Loop > 0, delay: float64(m.Playing.Delay) / m.Rate}
+	w.countScale = float64(m.Playing.Intensity)
+	w.rateScale = w.countScale * float64(m.Playing.Rate)
+	now := m.Step - m.Playing.Delay
+	before := max(now-1, m.First)
+	if w.opening = now == m.First; w.opening {
+		clear(p.cursors)
+	}
 	var first, last int64
 	if w.loops {
 		if m.Loop*m.Rate*maxPasses < 1 {
@@ -116,6 +127,7 @@ func (p *Player) Step(clips []Clip, m *node.Moment) ([]Run, error) {
 		}
 	} else {
 		now, before, w.offset = now-m.First, before-m.First, float64(m.First)/m.Rate
+		w.end = cmp.Or(m.Length, w.end)
 	}
 	p.runs = p.runs[:0]
 	for w.pass = first; w.pass <= last; w.pass++ {
@@ -165,11 +177,5 @@ func (p *Player) interleave(start int) {
 	slices.SortStableFunc(p.runs[start:], func(a, b Run) int { return cmp.Compare(b.Lead, a.Lead) })
 }
 
-// Peak bounds how many particles that live for span seconds can be alive at once. It is +Inf if no bound is known.
-func Peak(clips []Clip, span, loop float64) float64 {
-	total := 0.0
-	for _, clip := range clips {
-		total += clip.peak(span, loop)
-	}
-	return total
-}
+// Peak bounds how many of a clip's particles, which live for span seconds, can be alive at once. It is +Inf if no bound is known.
+func Peak(clip Clip, span, loop float64) float64 { return clip.peak(span, loop) }
