@@ -3,7 +3,7 @@ SHELL := /bin/bash
 .SHELLFLAGS := -eu -o pipefail -c
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint docs bench-geometry bundle clean
+.PHONY: build demo test lint docs bench-geometry bundle examples clean
 
 build: need-go
 	go build -o bin/procgen ./cmd/procgen
@@ -29,6 +29,12 @@ bench-geometry: build need-blender
 # All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.
 bundle: need-gpu
 	benchmarks/bundle.sh out/bundle
+
+examples: build need-gpu need-ffmpeg
+	for name in $(basename $(notdir $(wildcard examples/*.procGraph))); do \
+		bin/procgen render examples/$$name.procGraph --size 960x540 -o out/$$name.png; \
+		ffmpeg -v error -y -i out/$$name.png -q:v 4 examples/images/$$name.jpg; \
+	done
 
 clean:
 	rm -rf bin out dist

@@ -2,10 +2,14 @@ package nodes_test
 
 import (
 	"fmt"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/graphtest"
@@ -76,5 +80,21 @@ func TestEveryGeometryNodeRefusesHugeCounts(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+func TestModellingIgnoresTheCoreCount(t *testing.T) {
+	chain := graphtest.Nodes(`"ball": {"type": "mesh.sphere"}, "broken": {"type": "mesh.fracture", "geometry": "ball", "count": 30, "gap": 0.2},
+		"melted": {"type": "sdf.mesh", "distance": "sdMesh(@P, broken) - 0.02", "resolution": 24}, "eased": {"type": "mesh.smooth", "geometry": "melted"},
+		"cloud": {"type": "points.inVolume", "geometry": "eased", "count": 3000},
+		"out": {"type": "points.project", "geometry": "cloud", "target": "eased", "attributes": "N"}`)
+	on := func(cores int) geometry.Geometry {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		engine, err := procgen.New(procgen.Options{Backend: procgen.CPU})
+		graphtest.Must(t, err)
+		return graphtest.Case{Graph: chain, Engine: engine}.Outputs(t)["out"].Geometry
+	}
+	if one := on(1); one.Count != 3000 || !reflect.DeepEqual(one, on(5)) {
+		t.Error("one core and five give different points")
 	}
 }
