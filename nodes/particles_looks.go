@@ -28,10 +28,10 @@ type particlesMeshesIn struct {
 	Geometry geometry.Geometry   `port:"geometry,required,live" doc:"The points, simulated or not."`
 	Mesh     []geometry.Geometry `port:"mesh" doc:"One mesh, or a list to choose from; a unit cube if left out."`
 	Variant  field.Int           `port:"variant" default:"\"@id\"" doc:"Which of the list each point takes, from 0. It wraps round."`
-	Size     field.Float         `port:"size" default:"1" slider:"0..2" doc:"Multiplies @scale."`
+	Size     field.Float         `port:"size" default:"1" slider:"0..2" doc:"Multiplies @scale, unless it reads that itself."`
 	Squash   field.Float         `port:"squash" default:"1" slider:"0.2..4" doc:"Multiplies the mesh's X and Z, and divides its Y."`
 	Rotation field.Vec3          `port:"rotation" default:"[0, 0, 0]" doc:"Pitch, yaw and roll in radians: about Z, then X, then Y, and then by @orient."`
-	Color    field.Color         `port:"color" default:"\"@color\"" doc:"Multiplies the material's colour."`
+	Color    field.Color         `port:"color" default:"\"@color\"" doc:"Tints the material, times @color unless it reads that itself."`
 	Material *material.Material  `port:"material" doc:"For the parts that have none; white PBR if left out."`
 }
 
@@ -51,9 +51,9 @@ var _ = add(graph.Define("particles.meshes", "Draws a mesh at each point, sized,
 		}
 		proportions := field.Call("vec3", in.Squash, field.Div(field.Const(1), in.Squash), in.Squash)
 		return dress(c, instanceIn{Geometry: in.Geometry, Mesh: in.Mesh, Variant: in.Variant}, looks.Attributes{
-			{Name: "scale", Value: field.Mul(field.Mul(field.Attr("scale"), in.Size), proportions)},
+			{Name: "scale", Value: field.Mul(looks.Times("scale", in.Size), proportions)},
 			{Name: "orient", Value: turn},
-			{Name: "color", Value: in.Color},
+			{Name: "color", Value: looks.Times("color", in.Color)},
 		}, []*material.Material{in.Material})
 	}))
 

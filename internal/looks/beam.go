@@ -7,17 +7,16 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/vec"
 )
 
 // Beam holds the ports of particles.beam.
 type Beam struct {
 	Geometry      *geometry.Geometry `port:"geometry,live" doc:"Points that each have a beam. Without it there is one."`
 	From          field.Vec3         `port:"from,stepped" default:"\"@P\"" doc:"Where it starts."`
-	To            field.Vec3         `port:"to,stepped" default:"[0, 5, 0]" doc:"Where it ends, in the generator's space."`
+	To            field.Vec3         `port:"to,stepped" default:"[0, 5, 0]" doc:"Where it ends, in the generator's space, unless the host gives a beam end."`
 	Shape         string             `port:"shape" choices:"soft glow energy smoke square" doc:"The procedural picture. If left out it is soft, or square under a texture."`
 	Width         field.Float        `port:"width,stepped" default:"0.25" slider:"0..2" doc:"The full width in metres. At 0 or less the beam is hidden."`
-	Color         field.Color        `port:"color,stepped" default:"\"@color\"" doc:"Linear colour and alpha. Above 1 it glows."`
+	Color         field.Color        `port:"color,stepped" default:"\"@color\"" doc:"Linear colour and alpha, times @color unless it reads that itself. Above 1 it glows."`
 	Segments      int                `port:"segments" default:"12" range:"1..65536" slider:"1..128" doc:"Straight pieces."`
 	WaveAmplitude field.Float        `port:"waveAmplitude,stepped" default:"0" slider:"0..1" doc:"Metres that a wave swings it sideways, in the middle. The ends stay put."`
 	WaveFrequency field.Float        `port:"waveFrequency,stepped" default:"2" slider:"0..10" doc:"Waves along its length."`
@@ -26,7 +25,7 @@ type Beam struct {
 	Jitter        field.Float        `port:"jitter,stepped" default:"0" slider:"0..1" doc:"Metres by which it is jagged, as lightning is."`
 	JitterRate    field.Float        `port:"jitterRate,stepped" default:"0" slider:"0..60" doc:"New jagged shapes a second; 0 holds one."`
 	Variation     field.Float        `port:"variation,stepped" default:"\"rand(0)\"" doc:"Chooses the jagged shapes and the procedural picture."`
-	Time          field.Float        `port:"time,stepped" default:"\"$loopTime\"" doc:"The seconds that drive the wave, the scroll and the jitter."`
+	Time          field.Float        `port:"time,stepped" doc:"The seconds that drive the wave, the scroll and the jitter; the effect's own if left out."`
 	Style
 }
 
@@ -37,14 +36,23 @@ type beamer struct{ ticker }
 func NewBeam() node.State[Beam, Drawable] { return &beamer{} }
 
 func (b *beamer) Update(r *node.Run, in Beam) (Drawable, error) {
-	phase, shape := field.Call("fract", field.Mul(in.Time, in.WaveSpeed)), field.Call("floor", field.Mul(in.Time, in.JitterRate))
+	width, color := controlled(in.Geometry, in.Width, in.Color)
+	to, time := field.Field(in.To), field.Field(field.Float{Holder: expr.Hold(expr.ClockInput("loopTime", r.Locate("time")), nil)})
+	if !simulated(in.Geometry) {
+		to = field.Call("?:", field.Attr(hasHostEnd), field.Attr(hostEnd), to)
+		width, time = field.Mul(width, field.Attr(showing)), field.Attr(playhead)
+	}
+	if field.Given(in.Time) {
+		time = in.Time
+	}
+	phase, shape := field.Call("fract", field.Mul(time, in.WaveSpeed)), field.Call("floor", field.Mul(time, in.JitterRate))
 	points, err := b.follow(r, in.Geometry, Attributes{
 		{"P", in.From},
-		{"color", in.Color},
+		{"color", color},
 		// The shader ignores it; it gives the beam bounds for a camera to frame.
-		{"scale", field.Mul(field.Const(vec.Vec3{1, 1, 1}), field.Call("distance", in.From, in.To))},
-		{"data0", field.Call("vec4", in.To, in.Width)},
-		{"data1", field.Call("vec4", in.WaveAmplitude, in.WaveFrequency, phase, field.Mul(in.Time, in.Scroll))},
+		{"scale", field.Call("distance", in.From, to)},
+		{"data0", field.Call("vec4", to, width)},
+		{"data1", field.Call("vec4", in.WaveAmplitude, in.WaveFrequency, phase, field.Mul(time, in.Scroll))},
 		{"data2", field.Call("vec4", in.Jitter, shape, in.Variation, field.Const(float32(0)))},
 	})
 	if err != nil {
@@ -58,15 +66,22 @@ func (b *beamer) Update(r *node.Run, in Beam) (Drawable, error) {
 }
 
 func (b *beamer) Step(_ context.Context, m *node.Moment) error {
-	b.set(m.Clock())
+	b.set(m)
 	return nil
 }
 
-func (b *beamer) Save(context.Context) (any, error) { return b.clock, nil }
+func (b *beamer) Save(context.Context) (any, error) { return new(b.moment), nil }
 
 func (b *beamer) Restore(saved any) error {
-	b.set(saved.(expr.Clock))
+	b.set(saved.(*node.Moment))
 	return nil
 }
 
 func (b *beamer) Close() {}
+
+// A beam is a node.Player with no particles, which lasts as long as the effect.
+
+func (b *beamer) Rewind() error     { return nil }
+func (b *beamer) Clear()            {}
+func (b *beamer) Finished() bool    { return b.moment.Over() || b.moment.Playing.Stopped }
+func (b *beamer) Estimate() float64 { return 0 }

@@ -2,7 +2,9 @@ package looks
 
 import (
 	"context"
+	"slices"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
@@ -12,20 +14,66 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// A ticker lends the generator's clock to points that are not simulated, so that fields on them follow it with no node run.
+// A ticker lends the generator's clock and the host's controls to points that are not simulated, so that fields on them
+// follow both with no node run.
 type ticker struct {
-	clock   expr.Clock
+	moment  node.Moment
 	version uint64
 }
 
-func (t *ticker) set(clock expr.Clock) {
-	t.clock = clock
+func (t *ticker) set(m *node.Moment) {
+	t.moment = *m
 	t.version++
+}
+
+// The hidden attributes by which a ticker passes on its moment.
+const (
+	hostTint, hostSize = "#tint", "#size"
+	hostEnd            = "#end" // the beam's, in the generator's space
+	hasHostEnd         = "#hasEnd"
+	playhead           = "#playhead"
+	showing            = "#showing" // 0 once the effect has been stopped, or has ended and is not kept; otherwise 1
+)
+
+var hostColumns = []stream.Column{
+	{Name: hostTint, Type: geometry.Vec4, Shared: true},
+	{Name: hostSize, Type: geometry.Float, Shared: true},
+	{Name: hostEnd, Type: geometry.Vec3, Shared: true},
+	{Name: playhead, Type: geometry.Float, Shared: true},
+	{Name: showing, Type: geometry.Float, Shared: true},
+	{Name: hasHostEnd, Type: geometry.Bool, Shared: true},
+}
+
+// share writes the values of hostColumns.
+func (t *ticker) share(places []stream.Place) {
+	m := &t.moment
+	end := m.Place.Inverse().Point(m.Playing.BeamEnd)
+	shown := float32(1)
+	if m.Playing.Stopped || m.Over() && !m.Keep {
+		shown = 0
+	}
+	places[0].Value = expr.Value{Type: expr.Vec4, F: vec.Vec4(m.Playing.Tint)}
+	places[1].Value = expr.FloatValue(m.Playing.Size)
+	places[2].Value = expr.Value{Type: expr.Vec3, F: vec.Vec4{end[0], end[1], end[2]}}
+	places[3].Value = expr.FloatValue(float32(m.Playhead()))
+	places[4].Value = expr.FloatValue(shown)
+	places[5].Value = expr.BoolValue(m.Playing.HasBeamEnd)
+}
+
+// simulated reports points that have a clock and controls of their own, and none of a ticker's attributes. g may be nil.
+func simulated(g *geometry.Geometry) bool { return g != nil && node.Moves(*g) }
+
+// controlled returns a width and a colour under the host's controls.
+func controlled(g *geometry.Geometry, width, color field.Field) (_, _ field.Field) {
+	if color = Times("color", color); simulated(g) {
+		return width, color
+	}
+	return field.Mul(width, field.Attr(hostSize)), field.Mul(color, field.Attr(hostTint))
 }
 
 // follow returns loose live points with the attributes assigned. Without geometry there is one point, at the origin.
 func (t *ticker) follow(r *node.Run, given *geometry.Geometry, attributes Attributes) (*stream.Stream, error) {
-	t.set(r.Moment.Clock())
+	t.set(r.Moment)
 	g := geometry.Points([]vec.Vec3{{}})
 	var err error
 	if given != nil {
@@ -60,8 +108,11 @@ func (t *ticker) still(env *node.Env, g geometry.Geometry) (*stream.Stream, erro
 	if len(g.Curves) > 0 {
 		g = table.Store(g, "u", "curve")
 	}
-	source := &stillSource{t, stream.View{Count: g.Count}}
-	var schema stream.Schema
+	source := &stillSource{t, stream.View{Count: g.Count, Places: make([]stream.Place, len(hostColumns))}}
+	schema := stream.Schema{Columns: slices.Clone(hostColumns), Derived: map[string]*expr.Expr{}}
+	for _, c := range hostColumns {
+		schema.Derived[c.Name] = expr.Attribute(c.Name, diag.Span{})
+	}
 	for _, a := range g.Without(geometry.PrototypeIndex).Without(geometry.MaterialIndex).Attributes {
 		schema.Columns = append(schema.Columns, stream.Column{Name: a.Name, Type: a.Type})
 		source.view.Places = append(source.view.Places, stream.Place{Column: a.Column})
@@ -76,29 +127,9 @@ type stillSource struct {
 }
 
 func (s *stillSource) View(context.Context) (*stream.View, error) {
-	s.view.Version, s.view.Clock = s.ticker.version, s.ticker.clock
+	s.view.Version, s.view.Clock = s.ticker.version, s.ticker.moment.Clock()
+	s.ticker.share(s.view.Places)
 	return &s.view, nil
 }
 
 func (s *stillSource) Counts(context.Context) (node.Counts, error) { return node.Counts{}, nil }
-
-// strip returns a mesh of even segments, two vertices to a joint, whose uv.x runs across and uv.y along.
-func strip(segments int) geometry.Geometry {
-	var positions []vec.Vec3
-	var uv []vec.Vec2
-	var triangles []uint32
-	for joint := range segments + 1 {
-		along := float32(joint) / float32(segments)
-		positions = append(positions, vec.Vec3{-0.5, along, 0}, vec.Vec3{0.5, along, 0})
-		uv = append(uv, vec.Vec2{0, along}, vec.Vec2{1, along})
-		if i := uint32(2 * joint); joint < segments {
-			triangles = append(triangles, i, i+1, i+2, i+2, i+1, i+3)
-		}
-	}
-	return geometry.Mesh(positions, triangles).With("uv", geometry.ColumnOf(uv))
-}
-
-// Drawable is the output of a look that keeps state.
-type Drawable struct {
-	Geometry geometry.Geometry `port:"geometry" doc:"For an output, with its material attached."`
-}

@@ -16,8 +16,8 @@ import (
 type Sprites struct {
 	Geometry     geometry.Geometry `port:"geometry,required,live" doc:"The points, simulated or not."`
 	Shape        string            `port:"shape" choices:"soft glow spark smoke flame ring star disc square" doc:"The procedural picture. If left out it is soft, or square under a texture."`
-	Size         field.Float       `port:"size" default:"1" slider:"0..2" doc:"The full height in metres, times @scale. A negative size turns the picture half round."`
-	Color        field.Color       `port:"color" default:"\"@color\"" doc:"Linear colour and alpha. Above 1 it glows."`
+	Size         field.Float       `port:"size" default:"1" slider:"0..2" doc:"The full height in metres, times @scale unless it reads that itself. A negative size turns the picture half round."`
+	Color        field.Color       `port:"color" default:"\"@color\"" doc:"Linear colour and alpha, times @color unless it reads that itself. Above 1 it glows."`
 	Aspect       field.Float       `port:"aspect" default:"1" slider:"0..4" doc:"Multiplies the width. A negative aspect mirrors the picture."`
 	Squash       field.Float       `port:"squash" default:"1" slider:"0.2..4" doc:"Multiplies the width and divides the height."`
 	Roll         field.Float       `port:"roll" default:"0" slider:"-3.1416..3.1416" doc:"Radians counter-clockwise about the pivot."`
@@ -76,8 +76,8 @@ func (s *Sprites) Look(r *node.Run) (Attributes, []*material.Material, error) {
 	}
 	proportions := field.Call("vec3", field.Mul(s.Aspect, s.Squash), field.Div(one, s.Squash), zero)
 	attributes := Attributes{
-		{"scale", field.Mul(field.Mul(field.Attr("scale"), s.Size), proportions)},
-		{"color", s.Color},
+		{"scale", field.Mul(Times("scale", s.Size), proportions)},
+		{"color", Times("color", s.Color)},
 		{"data0", field.Call("vec4", velocity, s.Roll)},
 		{"data1", field.Call("vec4", frame, field.Attr("life"), s.Variation, field.Sub(stretch, one))},
 	}

@@ -24,7 +24,7 @@ type Trail struct {
 	Shape       string             `port:"shape" choices:"soft glow energy smoke square" doc:"The procedural picture. If left out it is soft, or square under a texture."`
 	Time        float64            `port:"time" default:"0.25" range:"0.." slider:"0..3" doc:"Seconds of the past that a trail shows."`
 	Width       field.Float        `port:"width,stepped" default:"0.15" slider:"0..1" doc:"The full width at the head, in metres."`
-	Color       field.Color        `port:"color,stepped" default:"\"@color\"" doc:"Linear colour and alpha. The whole trail takes the present one."`
+	Color       field.Color        `port:"color,stepped" default:"\"@color\"" doc:"Linear colour and alpha, times @color unless it reads that itself. The whole trail takes the present one."`
 	Fade        bool               `port:"fade" default:"true" doc:"Whether width and alpha fall to nothing at the tail."`
 	MinDistance float32            `port:"minDistance" default:"0.05" range:"0.." slider:"0..1" doc:"Metres that the head moves before another point is recorded."`
 	Points      int                `port:"points" default:"32" range:"1..4096" slider:"2..128" doc:"The most points that a trail keeps, besides its head. Each takes 40 bytes."`
@@ -97,8 +97,9 @@ type recorded struct {
 func NewTrail() node.State[Trail, Drawable] { return &trailer{} }
 
 func (t *trailer) Update(r *node.Run, in Trail) (Drawable, error) {
+	width, color := controlled(in.Geometry, in.Width, in.Color)
 	points, err := t.follow(r, in.Geometry, Attributes{
-		{"P", in.Position}, {"color", in.Color}, {"data0", field.Call("vec4", in.Width, field.Const(vec.Vec2{}), in.Variation)},
+		{"P", in.Position}, {"color", color}, {"data0", field.Call("vec4", width, field.Const(vec.Vec2{}), in.Variation)},
 	})
 	if err != nil {
 		return Drawable{}, err
@@ -136,7 +137,7 @@ func (t *trailer) Update(r *node.Run, in Trail) (Drawable, error) {
 }
 
 func (t *trailer) Step(ctx context.Context, m *node.Moment) error {
-	t.set(m.Clock())
+	t.set(m)
 	heads, err := t.heads.Pack(ctx)
 	if err != nil {
 		return err
@@ -162,20 +163,39 @@ func (t *trailer) Step(ctx context.Context, m *node.Moment) error {
 	return nil
 }
 
+// records waits for the GPU. The caller must not change them.
+func (t *trailer) records() ([]float32, error) {
+	if t.held.stride == 0 {
+		return nil, nil
+	}
+	return t.store.read()
+}
+
+// A trail is a node.Player with no particles of its own.
+
+func (t *trailer) Clear()            { t.held, t.stamp = recorded{}, nextVersion() }
+func (t *trailer) Finished() bool    { return true }
+func (t *trailer) Estimate() float64 { return 0 }
+
+func (t *trailer) Rewind() error {
+	t.Clear()
+	return nil
+}
+
 type savedTrails struct {
 	recorded
-	ticker
+	moment  node.Moment
 	records []float32
 }
 
 func (t *trailer) Save(context.Context) (any, error) {
-	records, err := t.store.read()
-	return &savedTrails{t.held, t.ticker, slices.Clone(records)}, err
+	records, err := t.records()
+	return &savedTrails{t.held, t.moment, slices.Clone(records)}, err
 }
 
 func (t *trailer) Restore(saved any) error {
 	s := saved.(*savedTrails)
-	t.set(s.clock)
+	t.set(&s.moment)
 	t.held, t.stamp = s.recorded, nextVersion()
 	return t.store.write(s.records, s.stride)
 }

@@ -40,7 +40,7 @@ func (t *trails) Instances(context.Context, int) ([]*frame.Instances, error) {
 // A point's id is its own, and its parent is its particle's.
 func (t *trails) Snapshot(context.Context) (geometry.Geometry, error) {
 	s := t.state
-	records, err := s.store.read()
+	records, err := s.records()
 	if err != nil {
 		return geometry.Geometry{}, err
 	}
@@ -68,7 +68,7 @@ func (t *trails) Snapshot(context.Context) (geometry.Geometry, error) {
 			}
 			color[3] *= fade
 			positions, colors, widths = append(positions, at), append(colors, color), append(widths, records[widthWord]*fade)
-			ages, parents = append(ages, steps*s.clock.Dt), append(parents, idOf(records))
+			ages, parents = append(ages, steps/float32(s.moment.Rate)), append(parents, idOf(records))
 		}
 		for k := int(records[countWord]) - 1; k >= 0; k-- {
 			if point := records[headerWords+k*pointWords:]; point[distanceWord] > 0 {

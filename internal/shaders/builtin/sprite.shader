@@ -72,6 +72,17 @@ fn sprite_frame(place: f32) -> f32 {
     return props.frames.x + sign(props.frames.y - props.frames.x) * (span - abs(span - at));
 }
 
+// The share of the sun that reaches the quarter of a card about a point. Taken at the corners, it shows none of the grain
+// of other cards' shadows. It is looked up on the ball's sunward side, so that a card does not shade itself.
+fn sprite_sunlight(middle: vec3f, card: mat2x3f, radius: f32) -> f32 {
+    var sum = 0.0;
+    for (var i = 0.5; i < 6.0; i += 1.0) {
+        let spoke = vec2f(cos(2.4 * i), sin(2.4 * i)) * (0.25 * sqrt(i / 6.0));
+        sum += procgen_sunlight(middle + card * spoke + scene.sun_direction * (0.7 * radius), scene.sun_direction, true);
+    }
+    return sum / 6.0;
+}
+
 fn vertex_clip(v: Vertex) -> Varyings {
     let record = procgen_draw.instances;
     var size = procgen_record3(record.first + v.element * record.stride, record.size, vec3f(1.0)).xy * look_scale();
@@ -96,7 +107,10 @@ fn vertex_clip(v: Vertex) -> Varyings {
     let place = floor(v.data1.x);
     out.data0 = vec4f(sprite_frame(place), sprite_frame(place + 1.0), (v.data1.x - place) * f32(props.frame_blend), 0.0);
     out.data1 = vec4f(v.data1.yz, 1.0 / (widening.x * widening.y), 0.5 * max(abs(size.x), abs(size.y)));
-    out.data2 = vec4f(2.0 * (zero_unit(card[0], vec3f()) * v.position.x + zero_unit(card[1], vec3f()) * v.position.y), 0.0);
+    out.data2 = vec4f(2.0 * (zero_unit(card[0], vec3f()) * v.position.x + zero_unit(card[1], vec3f()) * v.position.y), 1.0);
+    if props.lit == 1 && scene.shadow_pass < 0.5 {
+        out.data2.w = sprite_sunlight(v.origin + card * (corner - 0.5 * v.position.xy), card, out.data1.w);
+    }
     return out;
 }
 
@@ -114,9 +128,7 @@ fn sprite_phase(normal: vec3f, view: vec3f, light: vec3f, thin: f32) -> f32 {
 
 fn sprite_light(f: Fragment, normal: vec3f, cover: f32) -> vec3f {
     let thin = props.translucency * (1.0 - 0.6 * cover);
-    // Looked up on the ball's sunward side, so that a card does not shade itself.
-    let sun = procgen_sunlight(f.world + scene.sun_direction * f.data1.w, scene.sun_direction, true);
-    var sum = scene.ambient + scene.sun_color * (sun * sprite_phase(normal, f.view, scene.sun_direction, thin));
+    var sum = scene.ambient + scene.sun_color * (f.data2.w * sprite_phase(normal, f.view, scene.sun_direction, thin));
     for (var i = 0u; i < procgen_lighting.light_count; i++) {
         let toward = procgen_lights[i].position - f.world;
         let reach = procgen_reach(procgen_lights[i], dot(toward, toward) + f.data1.w * f.data1.w);
