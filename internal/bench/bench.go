@@ -129,7 +129,11 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 	t.count = r.Count
 
 	var times []float64
-	for began := time.Now(); len(times) == 0 || len(times) < options.Runs && time.Since(began) < patience; {
+	fewest := 1
+	if p.Vary != "" { // the first evaluations take fresh memory, which the later ones reuse
+		fewest = max(min(options.Runs, 4), 1)
+	}
+	for began := time.Now(); len(times) < fewest || len(times) < options.Runs && time.Since(began) < patience; {
 		elapsed, err := t.run(ctx, len(times))
 		if err != nil {
 			return r, err
