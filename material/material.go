@@ -44,9 +44,8 @@ type Material struct {
 	DepthWrite bool
 	Unsorted   bool // what it blends is drawn in stored order, and not from far to near
 
-	// These two are for a draw whose output does not say otherwise.
-	Layer       int  // is added to the output's
-	CastShadows bool // it casts shadows even if it is not opaque
+	Layer       int  // is added to that of the output
+	CastShadows bool // it casts shadows even if it is not opaque, unless the output says otherwise
 }
 
 // Value returns the value of the named property, and whether the shader has it.

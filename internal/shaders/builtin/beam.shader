@@ -44,5 +44,5 @@ fn vertex_clip(v: Vertex) -> Varyings {
 
 fn fragment(f: Fragment) -> vec4f {
     let from_end = min(f.data0.z, 1.0 - f.data0.z) * f.data1.z;
-    return ribbon_fragment(f, select(1.0, smoothstep(0.0, 0.6, from_end), f.data1.z > 0.0));
+    return ribbon_fragment(f, select(1.0, ribbon_end(f, from_end), f.data1.z > 0.0));
 }

@@ -42,7 +42,5 @@ fn vertex_clip(v: Vertex) -> Varyings {
 }
 
 fn fragment(f: Fragment) -> vec4f {
-    // The head is rounded off over half a width.
-    let x = 2.0 * f.uv.x - 1.0;
-    return ribbon_fragment(f, select(1.0, smoothstep(0.0, 0.7, -f.data0.x - 0.6 * x * x), f.data1.z > 0.0));
+    return ribbon_fragment(f, select(1.0, ribbon_end(f, -f.data0.x), f.data1.z > 0.0));
 }
