@@ -1,12 +1,12 @@
 package spatial
 
 import (
-	"cmp"
 	_ "embed"
 	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/procgen/procgen/internal/noise"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
 )
@@ -52,22 +52,54 @@ func NewMesh(positions []vec.Vec3, triangles []uint32) *Mesh {
 func (m *Mesh) build(k int, faces []face) {
 	box := vec.EmptyBox()
 	for i := range faces {
-		box = box.With(faces[i].corners[0]).With(faces[i].corners[1]).With(faces[i].corners[2])
+		for c := range 9 { // plain comparisons, since the faces are finite
+			x := faces[i].corners[c/3][c%3]
+			if x < box.Min[c%3] {
+				box.Min[c%3] = x
+			}
+			if x > box.Max[c%3] {
+				box.Max[c%3] = x
+			}
+		}
 	}
 	if m.boxes[k] = box; len(faces) <= meshLeaf {
 		return
 	}
 	size := box.Max.Sub(box.Min)
 	axis := slices.Index(size[:], slices.Max(size[:]))
-	slices.SortFunc(faces, func(a, b face) int {
-		return cmp.Compare(a.corners[0][axis]+a.corners[1][axis]+a.corners[2][axis], b.corners[0][axis]+b.corners[1][axis]+b.corners[2][axis])
-	})
+	halve(faces, axis)
 	halves := [2][]face{faces[:len(faces)/2], faces[len(faces)/2:]}
 	parallel.For(2, 1+min(1, 8192/len(faces)), func(start, end int) {
 		for half := start; half < end; half++ {
 			m.build(2*k+half, halves[half])
 		}
 	})
+}
+
+// halve moves the half of the faces that lie lowest on an axis to the front, by Hoare's selection with hashed pivots.
+func halve(faces []face, axis int) {
+	key := func(i int) float32 { c := &faces[i].corners; return c[0][axis] + c[1][axis] + c[2][axis] }
+	middle := len(faces) / 2
+	for low, high := 0, len(faces)-1; low < high; {
+		pivot, i, j := key(low+int(noise.Hash2(uint32(low), uint32(high))%uint32(high-low+1))), low, high
+		for i <= j {
+			for key(i) < pivot {
+				i++
+			}
+			for key(j) > pivot {
+				j--
+			}
+			if i <= j {
+				faces[i], faces[j], i, j = faces[j], faces[i], i+1, j-1
+			}
+		}
+		if j < middle {
+			low = i
+		}
+		if middle < i {
+			high = j
+		}
+	}
 }
 
 // walk visits the faces under box k, nearer boxes first, but none in a box whose cost is above *limit.

@@ -39,7 +39,7 @@ func NewBody(b table.Budget, g geometry.Geometry) (*Body, error) {
 		body.solid = append(body.solid, polygon{corners: corners, source: int32(k)})
 	}
 	body.volume, body.centre = body.solid.mass()
-	if body.size = body.solid.reach(body.centre); !(body.volume > 1e-9*math.Pow(body.size, 3)) || math.IsInf(body.volume, 0) {
+	if body.size = body.solid.reach(body.centre); !(body.volume > 1e-9*body.size*body.size*body.size) || math.IsInf(body.volume, 0) {
 		return nil, nil
 	}
 	return body, nil

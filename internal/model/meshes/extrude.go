@@ -174,16 +174,16 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 	p := f.mesh.Positions()
 	oldNormals, _ := f.mesh.Stored("N")
 	oldUV, _ := f.mesh.Stored("uv")
-	var rows, caps, sides []int32
-	var positions, normals []vec.Vec3
-	var uv []vec.Vec2
+	room := f.mesh.Count + 5*walls
+	rows, caps, sides := make([]int32, 0, room), make([]int32, 0, room), make([]int32, 0, room)
+	positions, normals, uv := make([]vec.Vec3, 0, room), make([]vec.Vec3, 0, room), make([]vec.Vec2, 0, room)
 	add := func(point uint32, move, normal vec.Vec3, at vec.Vec2, isCap, isSide int32) uint32 {
 		rows, caps, sides = append(rows, int32(point)), append(caps, isCap), append(sides, isSide)
 		positions, normals, uv = append(positions, p[point].Add(move)), append(normals, normal), append(uv, at)
 		return uint32(len(rows) - 1)
 	}
 	// A point that stays is made once, and one that moves once for each leader. Entries are the new point plus 1.
-	stayed, moved := make([]uint32, f.mesh.Count), map[[2]uint32]uint32{}
+	stayed, moved := make([]uint32, f.mesh.Count), make(map[[2]uint32]uint32, walls)
 	triangles := make([]uint32, len(t), len(t)+6*walls)
 	for corner, point := range t {
 		normal, face := oldNormals.Vec3s()[point], f.of[corner/3]
