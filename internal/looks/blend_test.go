@@ -103,3 +103,18 @@ func TestCardsCastShadowsWhenAsked(t *testing.T) {
 		}
 	})
 }
+
+func TestTheMaterialsWorkWithoutTheirNodes(t *testing.T) {
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		for shader, mesh := range map[string]string{"sprite": "cards", "beam": "quad", "trail": "quad"} {
+			p := shoot(t, graphtest.Case{Backend: backend, Graph: drawn(particle(`"scale": 2`) + `
+				"quad": {"type": "mesh.quad"},
+				"cards": {"type": "geometry.instance", "geometry": "p", "mesh": "quad"},
+				"m": {"type": "material", "shader": "@builtin::` + shader + `", "blend": "alpha", "depthSort": false},
+				"out": {"type": "geometry.material", "geometry": "` + mesh + `", "material": "m"}`)})
+			if middle, aside := p.at(0, 0)[0], p.at(0.35, 0)[0]; middle < 0.95 || aside < 0.05 || aside > 0.7 {
+				t.Errorf("%s is %v in the middle and %v beside it, which is not soft", shader, middle, aside)
+			}
+		}
+	})
+}

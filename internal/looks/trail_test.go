@@ -168,3 +168,14 @@ func TestASteadyFrameOfEveryLookRunsNoNodeAndReadsNothingBack(t *testing.T) {
 		}
 	})
 }
+
+func TestTrailsAreCurvesToOtherNodes(t *testing.T) {
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		g := graphtest.Case{Backend: backend, Time: 1, Graph: drawn(particle(`"v": [3, 0, 0]`) + `
+			"t": {"type": "particles.trail", "geometry": "p", "width": 0.2},
+			"out": {"type": "geometry.sweep", "geometry": "t", "radius": "@width"}`)}.Outputs(t)["out"].Geometry
+		if b := g.Bounds(); len(g.Triangles) == 0 || !near(b.Min, vec.Vec3{2.25, -0.2, -0.2}) || !near(b.Max, vec.Vec3{3, 0.2, 0.2}) {
+			t.Errorf("the tube has %d corners within %v", len(g.Triangles), b)
+		}
+	})
+}
