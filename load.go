@@ -14,7 +14,7 @@ import (
 	effectshowcase "github.com/procgen/procgen/packages/effectShowcase"
 )
 
-// Load reads and checks a graph file, or the showcase graph of that bare name if there is no such file.
+// Load reads and checks a graph file or a Floptle .vfx.ron, or the showcase graph of that bare name if there is no such file.
 // An error in the graph is a diag.List of every problem that can be seen without evaluating it.
 func (e *Engine) Load(ctx context.Context, name string) (*Program, error) {
 	file, err := e.open(name)

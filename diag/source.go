@@ -14,6 +14,12 @@ type Source struct {
 
 	index      sync.Once
 	lineStarts []int
+	origin     func(offset int) Span
+}
+
+// Generated returns text that a program has made from a user's file. A problem at an offset in it is reported at origin(offset).
+func Generated(name, text string, origin func(offset int) Span) *Source {
+	return &Source{Name: name, Text: text, origin: origin}
 }
 
 // A Span is a half-open range of bytes in a Source. The zero Span is nowhere.
@@ -51,6 +57,10 @@ const excerptReach = 100
 // locate fills in where d points.
 func (s Span) locate(d *Diagnostic) {
 	if s.Source == nil {
+		return
+	}
+	if s.Source.origin != nil {
+		s.Source.origin(max(s.Start, 0)).locate(d)
 		return
 	}
 	text := s.Source.Text

@@ -54,6 +54,16 @@ func New(roots ...Root) *Package {
 // Open reads a file by its path from the top of the package.
 func (p *Package) Open(name string) (*File, error) { return p.read(location{p.roots[0], name}) }
 
+// Names returns what the top folders are called, without their paths.
+func (p *Package) Names() (names []string) {
+	for _, r := range p.roots {
+		if dir, err := filepath.Abs(r.Dir); err == nil && r.Dir != "" {
+			names = append(names, filepath.Base(dir))
+		}
+	}
+	return names
+}
+
 // Files returns every file that has been read, in no order.
 func (p *Package) Files() []*File {
 	p.mu.Lock()

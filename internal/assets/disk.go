@@ -27,6 +27,15 @@ func OpenPath(name string, extra ...string) (*File, error) {
 	return New(roots...).Open(inside)
 }
 
+// PathFrom returns the name by which a graph in dir would reach f, if f is on disk within that graph's package.
+func (f *File) PathFrom(dir string) (string, bool) {
+	if _, inside := within(packageDir(dir), f.Name); !inside {
+		return "", false
+	}
+	name, _ := within(dir, f.Name)
+	return name, name != ""
+}
+
 // packageDir returns the top of dir's package, relative if dir is.
 func packageDir(dir string) string {
 	for up := dir; ; up = filepath.Join(up, "..") {

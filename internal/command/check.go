@@ -8,7 +8,7 @@ import (
 )
 
 type checkCommand struct {
-	Files []string `arg:"" name:"file" help:"A .procGraph, or the name of a showcase graph."`
+	Files []string `arg:"" name:"file" help:"A .procGraph, a .vfx.ron, or the name of a showcase graph."`
 	JSON  bool     `help:"Also print the problems to standard output, as JSON."`
 	sharedFlags
 }

@@ -25,18 +25,19 @@ const (
 
 // commands is the grammar. Each command has a method Run(*session) error.
 type commands struct {
-	Check  checkCommand  `cmd:"" help:"Report every problem in graph files."`
-	Eval   evalCommand   `cmd:"" help:"Evaluate a graph and describe its outputs."`
-	Render renderCommand `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
-	Export exportCommand `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
-	Bake   bakeCommand   `cmd:"" help:"Make a flipbook sheet, or sweep seeds and inputs into many assets."`
-	Plan   planCommand   `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`
-	New    newCommand    `cmd:"" help:"Write a starter graph."`
-	Nodes  nodesCommand  `cmd:"" help:"List the node types, or describe some."`
-	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of a graph file."`
-	Bench  benchCommand  `cmd:"" help:"Time the benchmark workloads."`
-	Doctor doctorCommand `cmd:"" help:"Show what was found on this machine."`
-	Setup  setupCommand  `cmd:"" help:"Install the GPU runtime in the user's cache folder."`
+	Check   checkCommand   `cmd:"" help:"Report every problem in graph files."`
+	Eval    evalCommand    `cmd:"" help:"Evaluate a graph and describe its outputs."`
+	Render  renderCommand  `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
+	Export  exportCommand  `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
+	Bake    bakeCommand    `cmd:"" help:"Make a flipbook sheet, or sweep seeds and inputs into many assets."`
+	Plan    planCommand    `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`
+	Convert convertCommand `cmd:"" help:"Write a Floptle .vfx.ron as an ordinary graph."`
+	New     newCommand     `cmd:"" help:"Write a starter graph."`
+	Nodes   nodesCommand   `cmd:"" help:"List the node types, or describe some."`
+	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of a graph file."`
+	Bench   benchCommand   `cmd:"" help:"Time the benchmark workloads."`
+	Doctor  doctorCommand  `cmd:"" help:"Show what was found on this machine."`
+	Setup   setupCommand   `cmd:"" help:"Install the GPU runtime in the user's cache folder."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -56,7 +57,7 @@ func (e usageError) Unwrap() error { return e.error }
 // Run carries out the command in args, and returns the exit status. For --help and --version it exits by itself.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []graph.Type) int {
 	parser := kong.Must(&commands{}, kong.Name("procgen"), kong.Writers(stdout, stderr),
-		kong.Description("Procedural geometry and effects from node graphs. FILE is a .procGraph, or the name of a showcase graph such as arcane_rift."),
+		kong.Description("Procedural geometry and effects from node graphs. FILE is a .procGraph, a .vfx.ron, or the name of a showcase graph such as arcane_rift."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": "procgen " + version()})
 	if len(args) > 0 && args[0] == "help" {

@@ -24,7 +24,7 @@ type sharedFlags struct {
 
 // graphArgs name one graph at one moment.
 type graphArgs struct {
-	File string `arg:"" help:"A .procGraph, or the name of a showcase graph."`
+	File string `arg:"" help:"A .procGraph, a .vfx.ron, or the name of a showcase graph."`
 	sharedFlags
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/document"
+	"github.com/procgen/procgen/internal/formats/vfx"
 	"github.com/procgen/procgen/internal/node"
 )
 
@@ -41,13 +42,25 @@ func (l *loader) compile(file *assets.File) *Graph {
 	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
 	c := &compiler{loader: l, graph: g}
 	l.open = append(l.open, file)
-	root, err := document.Parse(file.Source())
-	if c.report(nil, err) {
-		c.file(root)
+	if source := c.source(file); source != nil {
+		root, err := document.Parse(source)
+		if c.report(nil, err) {
+			c.file(root)
+		}
 	}
 	l.open = l.open[:len(l.open)-1]
 	l.graphs[file] = g
 	return g
+}
+
+// source returns a file's graph, which for a Floptle effect is its conversion, or nil if that fails.
+func (c *compiler) source(file *assets.File) *diag.Source {
+	if !vfx.Is(file.Name) {
+		return file.Source()
+	}
+	source, problems := vfx.Convert(file)
+	c.problems, c.graph.broken = append(c.problems, problems...), source == nil
+	return source
 }
 
 // subgraph checks the graph that a port names.
