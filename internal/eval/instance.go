@@ -252,7 +252,8 @@ func (in *Instance) replace(c *cell, outputs []*expr.Expr, err error) {
 	for i, old := range c.outputs {
 		kept := i < len(outputs) && outputs[i].Key == old.Key
 		same = same && kept
-		if stream := movingStream(old); stream != nil && !kept && in.nested == nil {
+		// A stream may come through again under a new key, as when only an output's material changes.
+		if stream := movingStream(old); stream != nil && !kept && in.nested == nil && (i >= len(outputs) || movingStream(outputs[i]) != stream) {
 			in.serial.Lock()
 			stream.Release()
 			in.serial.Unlock()
