@@ -13,6 +13,7 @@ demo: build need-gpu
 
 test: need-gpu need-ffmpeg need-validator need-blender
 	go test ./...
+	go test -race -run Concurrent .
 
 lint: build need-lint
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }

@@ -17,7 +17,7 @@ func (g *Generator) Advance(ctx context.Context, seconds float64) error {
 	if err := checkSeconds(seconds); err != nil {
 		return err
 	}
-	if g.paused {
+	if g.paused || g.waiting {
 		seconds = 0
 	}
 	pending := g.fraction + seconds*float64(g.timeScale)*g.in.Moment.Rate

@@ -3,8 +3,8 @@
 // An Engine loads a graph file into a Program. Each placement of it is a Generator, which has inputs and a clock,
 // and gives a frame.Frame for a Renderer, or a host's own renderer, to draw.
 //
-// An Engine and a Program may be used from any number of goroutines. A Generator or a Renderer may be used from
-// one at a time.
+// An Engine and a Program may be used from any number of goroutines. A Generator, Pool, Renderer or Packer may be
+// used from one at a time, and different ones in parallel. A frame may be read by any until its generator's next call.
 package procgen
 
 import (

@@ -20,8 +20,18 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
+// PlayOn says when a Generator begins.
+type PlayOn string
+
+// The beginnings.
+const (
+	PlayOnLoad   PlayOn = "load"   // at once, which is the default
+	PlayOnManual PlayOn = "manual" // on Play or Restart; until then it draws nothing, and Advance passes it by
+)
+
 // GeneratorOptions configure a Generator.
 type GeneratorOptions struct {
+	PlayOn PlayOn
 	Seed   int32
 	Inputs map[string]any // as for Generator.Set
 	Node   string         // shows this node, or NODE.OUTPUT, in place of the graph's outputs
@@ -42,6 +52,9 @@ type Generator struct {
 	share    int64 // of the engine's ceiling on generators
 	playback
 
+	options GeneratorOptions // with the Inputs that are set now, for Reload
+	unfit   diag.List        // those that the last Reload could not set
+
 	overflows diag.List // the births that the last Outputs found dropped
 }
 
@@ -49,6 +62,18 @@ var errClosed = errors.New("the generator is closed")
 
 // NewGenerator returns a generator of the program.
 func (p *Program) NewGenerator(options GeneratorOptions) (*Generator, error) {
+	g, err := p.newGenerator(options)
+	if err == nil && !g.enlist() {
+		return nil, ErrCeiling
+	}
+	return g, err
+}
+
+// newGenerator returns a generator that does not yet count toward the engine's ceiling.
+func (p *Program) newGenerator(options GeneratorOptions) (*Generator, error) {
+	if when := options.PlayOn; when != "" && when != PlayOnLoad && when != PlayOnManual {
+		return nil, fmt.Errorf("playOn cannot be %q: choose %s or %s", when, PlayOnLoad, PlayOnManual)
+	}
 	plan := p.plan()
 	if options.Node != "" {
 		shown, err := p.graph.Show(options.Node)
@@ -60,6 +85,8 @@ func (p *Program) NewGenerator(options GeneratorOptions) (*Generator, error) {
 	in := p.engine.runtime.New(plan, options.Seed)
 	in.Timed, in.Moment.Place = options.Timed, vec.Identity()
 	g := &Generator{program: p, in: in, composer: compose.New(in, p.engine.options.Memory), place: vec.Identity()}
+	g.options = options
+	g.options.Inputs = map[string]any{}
 	var faults diag.List
 	for _, name := range slices.Sorted(maps.Keys(options.Inputs)) {
 		faults = append(faults, diag.From(g.Set(name, options.Inputs[name]), diag.Span{})...)
@@ -67,10 +94,7 @@ func (p *Program) NewGenerator(options GeneratorOptions) (*Generator, error) {
 	if faults != nil {
 		return nil, faults
 	}
-	g.playback = playback{timeScale: 1, seed: options.Seed}
-	if !g.enlist() {
-		return nil, ErrCeiling
-	}
+	g.playback = playback{timeScale: 1, seed: options.Seed, waiting: options.PlayOn == PlayOnManual}
 	return g, nil
 }
 
@@ -100,6 +124,7 @@ func (g *Generator) Set(name string, value any) error {
 		e = expr.Uniform(e.Value)
 	}
 	g.in.SetInput(input, e)
+	g.options.Inputs[name] = value
 	return nil
 }
 
@@ -135,12 +160,15 @@ func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
 	if m := &g.in.Moment; err == nil && m.Over() && !m.Keep && g.Finished() {
 		f.Draws, f.Lights = f.Draws[:0], f.Lights[:0]
 	}
+	if err == nil && g.waiting {
+		f.Draws, f.Lights, f.Events = f.Draws[:0], f.Lights[:0], f.Events[:0]
+	}
 	return f, err
 }
 
 // Warnings returns those of the program, of the nodes that have run, and of births that Outputs found dropped.
 func (g *Generator) Warnings() diag.List {
-	return slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows).Sorted()
+	return slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows, g.unfit).Sorted()
 }
 
 // Close releases what the generator holds on the GPU.

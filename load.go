@@ -38,7 +38,7 @@ func (e *Engine) compile(ctx context.Context, file *assets.File) (*Program, erro
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return newProgram(e, g, problems), nil
+	return newProgram(e, file, g, problems), nil
 }
 
 func (e *Engine) open(name string) (*assets.File, error) {

@@ -26,6 +26,7 @@ type Controls struct {
 // playback is what a Generator knows of how it is played, besides what its simulations see in their Moment.
 type playback struct {
 	paused    bool
+	waiting   bool // for the first Play
 	timeScale float32
 	seed      int32
 	gravity   func(at vec.Vec3) vec.Vec3
@@ -93,8 +94,11 @@ func (g *Generator) Teleport(m vec.Mat4) {
 }
 
 // Play goes on after Pause. After Stop it begins the timeline again with the next step, and those that live go on.
-// A new generator is playing.
+// A new generator is playing, unless its PlayOn is manual.
 func (g *Generator) Play() {
+	if g.waiting {
+		g.Restart()
+	}
 	g.paused = false
 	m := &g.in.Moment
 	if m.Playing.Stopped && g.in.Started() {
@@ -102,6 +106,11 @@ func (g *Generator) Play() {
 		g.in.Touch()
 	}
 	m.Playing.Stopped = false
+}
+
+// Playing reports that the generator has begun, and is not paused, stopped or finished.
+func (g *Generator) Playing() bool {
+	return !g.waiting && !g.paused && !g.in.Moment.Playing.Stopped && !g.Finished()
 }
 
 // Pause makes Advance do nothing until Play or Restart. Seek still moves the clock.
@@ -125,6 +134,7 @@ func (g *Generator) Clear() {
 // Restart plays from time 0 with no particles left over. With the same seed and inputs it gives the same particles again.
 func (g *Generator) Restart() {
 	g.in.Rewind()
+	g.waiting = false
 	playing := &g.in.Moment.Playing
 	g.paused, playing.Stopped, playing.Burst, playing.Delay = false, false, 0, 0
 	g.step, g.fraction, g.in.Moment.Place = 0, 0, g.place
@@ -142,7 +152,7 @@ func (g *Generator) Burst(count int) {
 // An effect with a length or a loop is not finished within it, unless it has been stopped.
 func (g *Generator) Finished() bool {
 	m := &g.in.Moment
-	if !g.in.Started() {
+	if !g.in.Started() || g.waiting {
 		return m.Playing.Stopped
 	}
 	systems := 0
@@ -157,6 +167,9 @@ func (g *Generator) Finished() bool {
 // EstimatedCount returns about how many particles live, from the schedule and the lifetimes. It reads nothing back,
 // so it still counts those that were killed early, and leaves out those born of simulated parents.
 func (g *Generator) EstimatedCount() int {
+	if g.waiting {
+		return 0
+	}
 	alive := 0.0
 	for player := range g.in.Players {
 		alive += player.Estimate()

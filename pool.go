@@ -98,6 +98,7 @@ func (g *Generator) discharge() {
 func (g *Generator) retire() {
 	g.Restart()
 	g.in.ResetInputs()
+	clear(g.options.Inputs)
 	g.in.Moment.Playing, g.playback = node.AsAuthored(), playback{timeScale: 1, seed: g.seed}
 	g.discharge()
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
@@ -21,10 +22,16 @@ type Program struct {
 	graph    *program.Graph
 	warnings diag.List
 	plan     func() *program.Plan
+
+	file    *assets.File                   // the one that was named
+	watched atomic.Pointer[assets.Package] // the latest reading of its package
 }
 
-func newProgram(e *Engine, g *program.Graph, warnings diag.List) *Program {
-	return &Program{e, g, warnings, sync.OnceValue(func() *program.Plan { return g.Plan(g.Outputs, parts(g)...) })}
+func newProgram(e *Engine, file *assets.File, g *program.Graph, warnings diag.List) *Program {
+	p := &Program{engine: e, graph: g, warnings: warnings, file: file}
+	p.plan = sync.OnceValue(func() *program.Plan { return g.Plan(g.Outputs, parts(g)...) })
+	p.watched.Store(file.Package())
+	return p
 }
 
 // parts returns what a frame needs besides the outputs.
@@ -59,6 +66,16 @@ func (p *Program) Loop() float64 { return p.graph.Loop }
 
 // StepRate returns how many fixed steps make a second.
 func (p *Program) StepRate() float64 { return p.graph.StepRate }
+
+// Events returns the names of the outputs that raise events.
+func (p *Program) Events() (names []string) {
+	for _, output := range p.graph.Outputs {
+		if output.Args.Part(string(EventsOutput)) != nil {
+			names = append(names, output.Name)
+		}
+	}
+	return names
+}
 
 // An Input describes one of a graph's inputs.
 type Input struct {

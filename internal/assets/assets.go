@@ -30,6 +30,10 @@ type Package struct {
 
 	mu    sync.Mutex
 	files map[location]*File
+
+	// For Changed: the files that could not be read, and whether a search has found none or several.
+	missed         map[location]bool
+	searchedInVain bool
 }
 
 type root struct {
@@ -44,7 +48,7 @@ type location struct {
 
 // New returns a package over its own folder, followed by any extra ones.
 func New(roots ...Root) *Package {
-	p := &Package{files: map[location]*File{}}
+	p := &Package{files: map[location]*File{}, missed: map[location]bool{}}
 	for _, r := range roots {
 		p.roots = append(p.roots, &root{r, sync.OnceValue(func() []string { return list(r.FS) })})
 	}
@@ -174,6 +178,9 @@ func (p *Package) search(from location, name string, spellings, extensions []str
 			break
 		}
 	}
+	p.mu.Lock()
+	p.searchedInVain = p.searchedInVain || len(matches) != 1
+	p.mu.Unlock()
 	switch len(matches) {
 	case 0:
 		return nil, diag.Span{}.Errorf("cannot find %q: %w in the package", spellings[0], fs.ErrNotExist).Suggest(path.Base(name), known)
@@ -222,13 +229,15 @@ func (p *Package) read(at location) (*File, error) {
 		return f, nil
 	}
 	name := filepath.Join(at.root.Dir, filepath.FromSlash(at.path))
-	data, err := readLimited(at.root.FS, at.path)
+	data, modified, err := readLimited(at.root.FS, at.path)
 	if err != nil {
+		p.missed[at] = true
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	p.files[at] = newFile(p, at, name, data)
+	p.files[at].modified = modified
 	return p.files[at], nil
 }

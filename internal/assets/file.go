@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,10 +23,11 @@ type File struct {
 	Data []byte
 	Key  digest.Key // of Data
 
-	pkg    *Package
-	at     location
-	source func() *diag.Source
-	made   sync.Map // see Derive
+	pkg      *Package
+	at       location
+	modified time.Time
+	source   func() *diag.Source
+	made     sync.Map // see Derive
 }
 
 func newFile(p *Package, at location, name string, data []byte) *File {
@@ -49,17 +51,18 @@ func Decode(name string, data []byte) *diag.Source {
 	return &diag.Source{Name: name, Text: string(text)}
 }
 
-func readLimited(fsys fs.FS, name string) ([]byte, error) {
+func readLimited(fsys fs.FS, name string) (data []byte, modified time.Time, _ error) {
 	info, err := fs.Stat(fsys, name)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, modified, err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
+		return nil, modified, errors.New("it is not a regular file")
 	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("its %d bytes are over the file size limit of %d MiB", info.Size(), MaxFileSize>>20)
+		return nil, modified, fmt.Errorf("its %d bytes are over the file size limit of %d MiB", info.Size(), MaxFileSize>>20)
 	}
-	return fs.ReadFile(fsys, name)
+	data, err = fs.ReadFile(fsys, name)
+	return data, info.ModTime(), err
 }
 
 // Derive returns what build makes of f, such as a decoded picture, and keeps it under key for as long as f lives.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -49,4 +51,20 @@ func (s *depthSorter) sort(n int, key func(i int) uint32) []uint32 {
 }
 
 // resize returns a slice of n elements with any content, in s's memory if that is enough.
+// instances returns the numbers of records from far to near.
+func (s *depthSorter) instances(data []float32, count int, l frame.Layout, plane vec.Vec4) []uint32 {
+	return s.sort(count, func(i int) uint32 { return depthKey(plane, vec.Vec3(data[i*l.Stride+l.P:])) })
+}
+
+// triangles appends a mesh's indices to dst, with its triangles from far to near.
+func (s *depthSorter) triangles(dst []uint32, g geometry.Geometry, plane vec.Vec4) []uint32 {
+	p, corners := g.Positions(), g.Triangles
+	for _, i := range s.sort(len(corners)/3, func(i int) uint32 {
+		return depthKey(plane, p[corners[3*i]].Add(p[corners[3*i+1]]).Add(p[corners[3*i+2]]).Scale(1.0/3))
+	}) {
+		dst = append(dst, corners[3*i:3*i+3]...)
+	}
+	return dst
+}
+
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -68,7 +68,8 @@ func (r *Renderer) gather(p *picture) error {
 	number := 0
 	for _, f := range p.frames {
 		for i := range f.Draws {
-			it := item{Draw: &f.Draws[i], frame: f, number: number, material: cmp.Or(f.Draws[i].Material, plainMaterial)}
+			it := newItem(f, i)
+			it.number = number
 			if number++; blank(it.Draw) {
 				continue
 			}
@@ -82,7 +83,17 @@ func (r *Renderer) gather(p *picture) error {
 			}
 		}
 	}
-	slices.SortStableFunc(p.items, func(a, b item) int {
+	sortItems(p.items)
+	return nil
+}
+
+func newItem(f *frame.Frame, draw int) item {
+	return item{Draw: &f.Draws[draw], frame: f, material: cmp.Or(f.Draws[draw].Material, plainMaterial)}
+}
+
+// sortItems puts the solid items first, and the rest by layer and then from far to near.
+func sortItems(items []item) {
+	slices.SortStableFunc(items, func(a, b item) int {
 		order := cmp.Or(falseFirst(!a.solid(), !b.solid()), cmp.Compare(a.Layer, b.Layer))
 		if a.solid() {
 			return order
@@ -90,7 +101,6 @@ func (r *Renderer) gather(p *picture) error {
 		bends := falseFirst(a.material.Blend == material.Distortion, b.material.Blend == material.Distortion)
 		return cmp.Or(order, bends, cmp.Compare(b.depth, a.depth))
 	})
-	return nil
 }
 
 func falseFirst(a, b bool) int { return cmp.Compare(indicator(a), indicator(b)) }

@@ -45,23 +45,14 @@ func (r *Renderer) keepOrder(s *slot, want sortedFor, sort func() []uint32) (*gp
 // sortRecords returns a buffer of instances' numbers from far to near.
 func (r *Renderer) sortRecords(s *slot, in *frame.Instances, plane vec.Vec4) (*gpu.Buffer, error) {
 	return r.keepOrder(s, sortedFor{records: recordsKey(in), plane: plane}, func() []uint32 {
-		return r.sorter.sort(in.Count, func(i int) uint32 {
-			return depthKey(plane, vec.Vec3(in.Data[i*in.Layout.Stride+in.Layout.P:]))
-		})
+		return r.sorter.instances(in.Data, in.Count, in.Layout, plane)
 	})
 }
 
 // sortTriangles returns a buffer of a mesh's indices, with its triangles from far to near.
 func (r *Renderer) sortTriangles(s *slot, m *frame.Mesh, plane vec.Vec4) (*gpu.Buffer, error) {
 	return r.keepOrder(s, sortedFor{mesh: meshKey(m), plane: plane}, func() []uint32 {
-		p, corners := m.Geometry.Positions(), m.Geometry.Triangles
-		order := r.sorter.sort(len(corners)/3, func(i int) uint32 {
-			return depthKey(plane, p[corners[3*i]].Add(p[corners[3*i+1]]).Add(p[corners[3*i+2]]).Scale(1.0/3))
-		})
-		r.indices = r.indices[:0]
-		for _, i := range order {
-			r.indices = append(r.indices, corners[3*i:3*i+3]...)
-		}
+		r.indices = r.sorter.triangles(r.indices[:0], m.Geometry, plane)
 		return r.indices
 	})
 }
