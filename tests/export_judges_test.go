@@ -39,6 +39,9 @@ func TestValidatorAcceptsEveryExport(t *testing.T) {
 			continue
 		}
 		must(t, filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error {
+			if filepath.Base(name) == "plugin" {
+				return fs.SkipDir // its graph needs its own build
+			}
 			if strings.HasSuffix(name, ".procGraph") || strings.HasSuffix(name, ".vfx.ron") {
 				graphs = append(graphs, name)
 			}
