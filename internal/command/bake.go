@@ -219,7 +219,7 @@ func (b *baker) sheet(g *procgen.Generator, path string) (*bake.Flipbook, error)
 	}
 	out := picture.NewSheet(path, image.Point(b.Size), book.Columns, book.Rows)
 	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, Eye: b.Eye, Target: b.Target, Raw: b.Raw, Transparent: !b.Opaque}
-	shot := shot{renderCommand: camera, s: b.s, g: g, renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames}
+	shot := shot{renderCommand: camera, s: b.s, subject: alone{g}, renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames}
 	if err := b.s.repeat(book.Frames, book.Image, shot.draw); err != nil {
 		return nil, err
 	}

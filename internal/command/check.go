@@ -1,14 +1,16 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/scene"
 )
 
 type checkCommand struct {
-	Files []string `arg:"" name:"file" help:"A .procGraph, a .vfx.ron, or the name of a showcase graph."`
+	Files []string `arg:"" name:"file" help:"A .procGraph, a .vfx.ron, a .lua scene, or the name of one in the showcase."`
 	JSON  bool     `help:"Also print the problems to standard output, as JSON."`
 	sharedFlags
 }
@@ -21,10 +23,7 @@ func (c *checkCommand) Run(s *session) error {
 	defer engine.Close()
 	var all diag.List
 	for _, file := range c.Files {
-		problems := engine.Check(s, file)
-		if problems.Err() == nil && (c.Time > 0 || len(c.Set) > 0 || c.Seed != 0 || c.Node != "") {
-			problems = append(problems, diag.From(c.try(s, engine, file), diag.Span{})...)
-		}
+		problems := c.check(s, engine, file)
 		if err := s.Err(); err != nil {
 			return err
 		}
@@ -43,6 +42,21 @@ func (c *checkCommand) Run(s *session) error {
 	}
 	s.warn(all)
 	return nil
+}
+
+func (c *checkCommand) check(s *session, engine *procgen.Engine, file string) diag.List {
+	if scene.Named(file) {
+		played, err := c.scene(s, engine, file)
+		if err != nil {
+			return diag.From(err, diag.Span{})
+		}
+		return played.Check(s, cmp.Or(float64(c.Time), 1))
+	}
+	problems := engine.Check(s, file)
+	if problems.Err() == nil && (c.Time > 0 || len(c.Set) > 0 || c.Seed != 0 || c.Node != "") {
+		problems = append(problems, diag.From(c.try(s, engine, file), diag.Span{})...)
+	}
+	return problems
 }
 
 // try evaluates a sound file as the flags ask.

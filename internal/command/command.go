@@ -25,9 +25,9 @@ const (
 
 // commands is the grammar. Each command has a method Run(*session) error.
 type commands struct {
-	Check   checkCommand   `cmd:"" help:"Report every problem in graph files."`
+	Check   checkCommand   `cmd:"" help:"Report every problem in graph files and Lua scenes."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate a graph and describe its outputs."`
-	Render  renderCommand  `cmd:"" help:"Draw a graph as a PNG, a PNG sequence, a GIF or an MP4."`
+	Render  renderCommand  `cmd:"" help:"Draw a graph or a Lua scene as a PNG, a PNG sequence, a GIF or an MP4."`
 	Export  exportCommand  `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
 	Bake    bakeCommand    `cmd:"" help:"Make a flipbook sheet, or sweep seeds and inputs into many assets."`
 	Plan    planCommand    `cmd:"" help:"Show what runs where, what is cached and fused, and each read-back."`

@@ -60,7 +60,7 @@ func (c *renderCommand) Run(s *session) error {
 	if format, _ := picture.FormatOf(c.Output); format == picture.GIF && clip.FPS > picture.MaxGIFRate {
 		s.warn(diag.List{diag.Span{}.Warnf("browsers slow down a GIF of more than %d frames a second", picture.MaxGIFRate)})
 	}
-	return c.play(s, false, func(engine *procgen.Engine, g *procgen.Generator) error {
+	return c.show(s, float64(frames-1)/clip.FPS, func(engine *procgen.Engine, what subject, reach func() error) error {
 		renderer, err := engine.NewRenderer()
 		if err != nil {
 			return err
@@ -71,10 +71,10 @@ func (c *renderCommand) Run(s *session) error {
 			return err
 		}
 		defer out.Discard()
-		if err := c.reach(s, g); err != nil {
+		shot := shot{renderCommand: c, s: s, subject: what, renderer: renderer, out: out, fps: clip.FPS, length: frames}
+		if err := reach(); err != nil {
 			return err
 		}
-		shot := shot{renderCommand: c, s: s, g: g, renderer: renderer, out: out, fps: clip.FPS, length: frames}
 		if err := s.repeat(frames, "rendering", shot.draw); err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func (c *renderCommand) Run(s *session) error {
 type shot struct {
 	*renderCommand
 	s        *session
-	g        *procgen.Generator
+	subject  subject
 	renderer *procgen.Renderer
 	out      picture.Writer
 	fps      float64
@@ -94,23 +94,23 @@ type shot struct {
 	fitted   *frame.View // for a graph with no view
 }
 
-func (t *shot) seek(n int) error { return t.g.Seek(t.s, float64(t.Time)+float64(n)/t.fps) }
+func (t *shot) seek(n int) error { return t.subject.Seek(t.s, float64(t.Time)+float64(n)/t.fps) }
 
 func (t *shot) draw(n int) error {
 	if err := t.seek(n); err != nil {
 		return err
 	}
-	f, err := t.g.Frame(t.s)
+	frames, err := t.subject.Frames(t.s)
 	if err != nil {
 		return err
 	}
-	if f.View == nil && t.fitted == nil {
+	if frames[0].View == nil && t.fitted == nil {
 		if err := t.fit(); err != nil {
 			return err
 		}
 		return t.draw(n)
 	}
-	view := *cmp.Or(f.View, t.fitted)
+	view := *cmp.Or(frames[0].View, t.fitted)
 	if t.Eye != nil {
 		view.Eye = vec.Vec3(*t.Eye)
 	}
@@ -121,7 +121,7 @@ func (t *shot) draw(n int) error {
 		return errors.New("the camera's eye and target are the same point; give both --eye and --target")
 	}
 	options := procgen.RenderOptions{Width: t.Size.X, Height: t.Size.Y, View: &view, Raw: t.Raw, Transparent: t.Transparent}
-	if err := t.renderer.Draw(options, f); err != nil {
+	if err := t.renderer.Draw(options, frames...); err != nil {
 		return err
 	}
 	drawn, err := t.renderer.Image()
@@ -141,7 +141,7 @@ func (t *shot) fit() error {
 		if err := t.seek(n * (t.length - 1) / max(moments-1, 1)); err != nil {
 			return err
 		}
-		bounds, err := t.g.Bounds(t.s)
+		bounds, err := t.subject.Bounds(t.s)
 		box = box.Union(bounds)
 		return err
 	})

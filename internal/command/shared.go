@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/scene"
 )
 
 // sharedFlags are those of every command that evaluates a graph.
@@ -34,6 +35,9 @@ func (f *sharedFlags) engine(s *session) (*procgen.Engine, error) {
 
 // generator loads a file and returns a generator of it, at time 0, as the flags ask.
 func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string, timed bool) (*procgen.Generator, error) {
+	if scene.Named(file) {
+		return nil, usageError{fmt.Errorf("%s is a scene, which only render and check take", file)}
+	}
 	program, err := engine.Load(s, file)
 	if err != nil {
 		return nil, err

@@ -27,12 +27,7 @@ func (s *State) Geometry(g geometry.Geometry) (*lua.LTable, error) {
 		return t
 	}
 	column := func(c geometry.Column) *lua.LTable {
-		return list(g.Count, func(i int) lua.LValue {
-			if width := c.Type.Width(); c.Type < geometry.Int {
-				return s.Vector(c.Floats[i*width:][:width]...)
-			}
-			return s.FromPlain(expr.Value{Type: expr.Type(c.Type), I: c.Ints[i]})
-		})
+		return list(g.Count, func(i int) lua.LValue { return s.Element(c, i) })
 	}
 	attributes := s.L.NewTable()
 	for _, a := range g.Attributes {
@@ -56,6 +51,14 @@ func (s *State) Geometry(g geometry.Geometry) (*lua.LTable, error) {
 		return curve
 	}))
 	return t, nil
+}
+
+// Element returns one point's value of an attribute.
+func (s *State) Element(c geometry.Column, i int) lua.LValue {
+	if width := c.Type.Width(); c.Type < geometry.Int {
+		return s.Vector(c.Floats[i*width:][:width]...)
+	}
+	return s.FromPlain(expr.Value{Type: expr.Type(c.Type), I: c.Ints[i]})
 }
 
 // readGeometry is the reverse of Geometry, and also takes a bare list of positions. was is the geometry that the table

@@ -142,8 +142,8 @@ func xpcall(l *lua.LState) int {
 	return protect(l, handler)
 }
 
-// text is tostring, with numbers in order of first showing in place of addresses.
-func (s *State) text(v lua.LValue) string {
+// Text is tostring, with numbers in order of first showing in place of addresses.
+func (s *State) Text(v lua.LValue) string {
 	if method := s.L.GetMetaField(v, "__tostring"); method != lua.LNil {
 		return lua.LVAsString(invoke(s.L, method, v))
 	}
@@ -156,7 +156,7 @@ func (s *State) text(v lua.LValue) string {
 	return fmt.Sprintf("%s: %d", v.Type(), s.serials[v])
 }
 
-func tostring(l *lua.LState) int { return push(l, lua.LString(stateOf(l).text(l.CheckAny(1)))) }
+func tostring(l *lua.LState) int { return push(l, lua.LString(stateOf(l).Text(l.CheckAny(1)))) }
 
 func printLine(l *lua.LState) int {
 	line := builder{state: stateOf(l)}
@@ -164,7 +164,7 @@ func printLine(l *lua.LState) int {
 		if i > 0 {
 			line.add(" ")
 		}
-		line.add(line.state.text(l.Get(i + 1)))
+		line.add(line.state.Text(l.Get(i + 1)))
 	}
 	line.state.Print(line.state.Here(), line.String())
 	return 0

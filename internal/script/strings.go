@@ -83,7 +83,7 @@ func format(l *lua.LState) int {
 		}
 		switch arg++; verb {
 		case "s", "q":
-			out.add(fmt.Sprintf(flags+verb, out.state.text(l.CheckAny(arg))))
+			out.add(fmt.Sprintf(flags+verb, out.state.Text(l.CheckAny(arg))))
 		case "c":
 			out.add(string([]byte{byte(l.CheckInt(arg))}))
 		case "d", "i", "u":
