@@ -23,7 +23,6 @@ func blendKernel(width int) {
 	build.TEXT(name, build.NOSPLIT, "func(out, in *float32, points int, mixes *int32, n int) int")
 	build.Doc(name + " returns how many of the mixes it did. It stops at one that names no point.")
 	build.Pragma("noescape")
-	param := func(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 	out, in, points, mix, n, done := param("out"), param("in"), param("points"), param("mixes"), param("n"), build.GP64()
 	build.XORQ(done, done)
 

@@ -13,9 +13,9 @@ import (
 )
 
 func main() {
-	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends}[os.Getenv("GOPACKAGE")]
+	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends, "expr": ramps, "instances": records}[os.Getenv("GOPACKAGE")]
 	if !ok {
-		fmt.Fprintln(os.Stderr, "run go generate on internal/expr/scalar, internal/noise or internal/model/table")
+		fmt.Fprintln(os.Stderr, "run go generate on internal/expr, internal/expr/scalar, internal/instances, internal/noise or internal/model/table")
 		os.Exit(2)
 	}
 	build.ConstraintExpr("!purego")

@@ -15,7 +15,7 @@ func colors() []function {
 	return []function{
 		define("sample(ramp: ramp, t: float) F", "The ramp's value at t: a float or a vector, as its keys are.", func(l *lowerer, a []num) num {
 			leaf := l.call.Args[0]
-			table := l.table(leaf, "", func() scalar.Table { return rampTable{leaf.Object.(*Ramp)} })
+			table := l.table(leaf, "", func() scalar.Table { return rampTable{leaf.Object.(*Ramp), shorten(leaf.Object.(*Ramp))} })
 			results := l.DoAll(sampleOp, table, l.floats(a[1])[0])
 			return results[:l.call.Type.Width()]
 		}).checked(checkSample),
@@ -47,8 +47,8 @@ func checkSample(e *Expr) (Type, error) {
 
 var sampleOp = &scalar.Op{Name: "sample", Results: 4, WGSL: "expr_sample($T, $0)", Helper: sampleWGSL, Loop: func(f *scalar.Frame) {
 	r := f.Table.(rampTable)
-	for i, t := range f.In[0] {
-		f.Out[0][i], f.Out[1][i], f.Out[2][i], f.Out[3][i] = r.sample(t)
+	for i := r.sampleMany(f); i < len(f.In[0]); i++ {
+		f.Out[0][i], f.Out[1][i], f.Out[2][i], f.Out[3][i] = r.sample(f.In[0][i])
 	}
 }}
 
@@ -102,7 +102,10 @@ func (r *Ramp) sample(t float32) (x, y, z, w float32) {
 }
 
 // A rampTable is laid out as sample.wgsl describes.
-type rampTable struct{ *Ramp }
+type rampTable struct {
+	*Ramp
+	short *shortRamp // may be nil
+}
 
 func (r rampTable) WordCount() int { return 2 + 14*len(r.Keys) }
 

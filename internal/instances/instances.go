@@ -65,23 +65,28 @@ func Pack(g geometry.Geometry, n int, version uint64) []*frame.Instances {
 
 // Measure returns the Bounds and MaxScale of records. It passes over NaNs.
 func Measure(layout frame.Layout, data []float32) (bounds vec.Box, maxScale float32) {
-	scales := vec.Box{Max: vec.Vec3{1}}
-	if layout.Scale != frame.Absent {
-		scales = vec.Box{}
+	const batch = 512 // records that are still in the cache when their scales are read
+	bounds, scales := vec.EmptyBox(), vec.Box{}
+	if layout.Scale == frame.Absent {
+		scales.Max[0] = 1
 	}
-	bounds = vec.EmptyBox()
-	for ; len(data) > 0; data = data[layout.Stride:] {
-		grow(&bounds, (*vec.Vec3)(data[layout.P:]))
+	for records := range slices.Chunk(data, batch*layout.Stride) {
+		grow(&bounds, records[layout.P:], layout.Stride)
 		if layout.Scale != frame.Absent {
-			grow(&scales, (*vec.Vec3)(data[layout.Scale:]))
+			grow(&scales, records[layout.Scale:], layout.Stride)
 		}
 	}
 	return bounds, max(slices.Max(scales.Max[:]), -slices.Min(scales.Min[:]))
 }
 
-// grow is Box.With, in place and quick for the many points that change nothing.
-func grow(b *vec.Box, p *vec.Vec3) {
-	if p[0] < b.Min[0] || p[0] > b.Max[0] || p[1] < b.Min[1] || p[1] > b.Max[1] || p[2] < b.Min[2] || p[2] > b.Max[2] {
-		*b = b.With(*p)
+// grow makes a box hold the vector at the start of each stride.
+func grow(b *vec.Box, words []float32, stride int) {
+	words = growVectors(b, words, stride)
+	for i := 0; i < len(words); i += stride {
+		// Most points change nothing.
+		p := (*vec.Vec3)(words[i:])
+		if p[0] < b.Min[0] || p[0] > b.Max[0] || p[1] < b.Min[1] || p[1] > b.Max[1] || p[2] < b.Min[2] || p[2] > b.Max[2] {
+			*b = b.With(*p)
+		}
 	}
 }

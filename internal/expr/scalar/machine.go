@@ -146,9 +146,12 @@ func (m *Machine) runChunk(start, n int, inputs []View) {
 		case fromInput:
 			view := &inputs[in.index]
 			from := view.Parts[in.part][start*view.Stride:]
-			if view.Stride == 1 {
+			switch view.Stride {
+			case 0:
+				fill(m.claim(r, n), from[0])
+			case 1:
 				m.slots[p.slot[r]] = from[:n]
-			} else {
+			default:
 				loadStrided(m.claim(r, n), from, view.Stride)
 			}
 		case fromIndex:

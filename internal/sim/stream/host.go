@@ -6,6 +6,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/parallel"
 )
 
@@ -24,6 +25,8 @@ type hostPacker struct {
 	starts  []int       // the row at which each list begins, and last the number of rows
 	records []float32   // all the lists, end to end
 	targets []expr.View // one for each field, by row
+
+	interleaved bool // the targets lie in records
 }
 
 type hostSelection struct {
@@ -90,7 +93,7 @@ func (p *Packer) onHost(ctx context.Context, view *View) error {
 		h.starts[list+1] = h.starts[list] + count
 	}
 	p.packed.Count = h.starts[p.plan.lists]
-	if p.records {
+	if h.interleaved = p.records; p.records {
 		h.aimAtRecords(p.packed.Count)
 	} else {
 		p.packed.Columns = h.aimAtColumns(p.packed.Columns, p.packed.Count)
@@ -130,6 +133,10 @@ func (s *hostSelection) number(count int) {
 	s.aim[0] = expr.PlanarInts(s.list)
 	parallel.For(count, grain, s.body)
 	clear(s.counts)
+	if len(s.counts) == 1 {
+		s.counts[0] = rankOne(s.list, s.rank)
+		return
+	}
 	for i, list := range s.list {
 		if list < 0 || int(list) >= len(s.counts) {
 			s.list[i], s.rank[i] = -1, 0
@@ -140,22 +147,47 @@ func (s *hostSelection) number(count int) {
 	}
 }
 
+// rankOne is number for a single list, whose count can then stay in a register.
+func rankOne(lists, ranks []int32) (count int32) {
+	ranks = ranks[:len(lists)]
+	for i, list := range lists {
+		kept := expr.BoolValue(list == 0).I
+		lists[i], ranks[i] = kept-1, count&-kept
+		count += kept
+	}
+	return count
+}
+
 // scatter copies a chunk of fields to their rows.
 func (s *hostSelection) scatter(first, n int, fields []expr.View) {
-	var from, to [chunk]int32
-	h, kept := s.owner, 0
-	for i, list := range s.list[first : first+n] {
-		if list >= 0 {
-			from[kept], to[kept] = int32(i), int32(h.starts[list])+s.rank[first+i]
-			kept++
+	h, lists, ranks := s.owner, s.list[first:first+n], s.rank[first:first+n]
+	for n > 0 && lists[n-1] < 0 {
+		n--
+	}
+	// An element that is left out goes to the row of the next that is kept, which then overwrites it.
+	var room [chunk]int32
+	rows, starts, row := room[:n], h.starts, int32(0)
+	for i := n - 1; i >= 0; i-- {
+		if list := lists[i]; list >= 0 {
+			row = int32(starts[list]) + ranks[i]
 		}
+		rows[i] = row
+	}
+	var few [32][]float32
+	planes := few[:0]
+	for k := range fields {
+		planes = append(planes, fields[k].Parts[:h.fused.kernel.Outputs[k].Width()]...)
+	}
+	if h.interleaved && len(planes) >= 4 {
+		instances.Weave(h.records, rows, planes)
+		return
 	}
 	for k := range fields {
 		stride := h.targets[k].Stride
 		for c := range h.fused.kernel.Outputs[k].Width() {
-			dst, src := h.targets[k].Parts[c], (*[chunk]float32)(fields[k].Parts[c])
-			for i, row := range to[:kept] {
-				dst[int(row)*stride] = src[from[i]&(chunk-1)]
+			to, from := h.targets[k].Parts[c], fields[k].Parts[c][:n]
+			for i, row := range rows {
+				to[int(row)*stride] = from[i]
 			}
 		}
 	}
@@ -164,6 +196,11 @@ func (s *hostSelection) scatter(first, n int, fields []expr.View) {
 func (p *hostPass) run(start, end int) {
 	w, view := p.hire(), p.owner.view
 	w.machine.Set(view.Clock, view.Count)
+	for i, o := range p.inputs {
+		if o.kind == fromShared {
+			broadcast(w.made[i], view.Places[o.n].Value, min(chunk, end-start))
+		}
+	}
 	for start < end {
 		n, slot := min(chunk, end-start), view.Head+start
 		if view.Capacity > 0 {
@@ -230,19 +267,35 @@ func (p *hostPass) input(i int, made geometry.Column, first, slot, n int) expr.V
 			made.Ints[k] = int32(first + k)
 		}
 	case fromShared:
-		repeat(made, h.view.Places[o.n].Value, n)
+		return planesOf(made)
 	case fromExtent:
-		repeat(made, expr.IntValue(int32(h.view.Count)), n)
+		fill(words(made)[:n], uint32(h.view.Count))
 	case fromTotal:
-		repeat(made, expr.IntValue(h.selections[o.n].counts[0]), n)
+		fill(words(made)[:n], uint32(h.selections[o.n].counts[0]))
 	}
 	return expr.Interleaved(made)
 }
 
-func repeat(c geometry.Column, v expr.Value, n int) {
-	all, width := words(c), c.Type.Width()
+// planesOf views a chunk's worth of scratch as one plane after another.
+func planesOf(c geometry.Column) expr.View {
+	v, all := expr.View{Stride: 1}, expr.Interleaved(c).Parts[0]
+	for part := range c.Type.Width() {
+		v.Parts[part] = all[part*chunk:]
+	}
+	return v
+}
+
+// broadcast fills the first n elements of planesOf a column.
+func broadcast(c geometry.Column, v expr.Value, n int) {
 	one := bits(v)
-	for done := copy(all, one[:width]); done < n*width; {
-		done += copy(all[done:n*width], all[:done])
+	for part := range c.Type.Width() {
+		fill(words(c)[part*chunk:][:n], one[part])
+	}
+}
+
+func fill(all []uint32, word uint32) {
+	all[0] = word
+	for done := 1; done < len(all); done *= 2 {
+		copy(all[done:], all[:done])
 	}
 }

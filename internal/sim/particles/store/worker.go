@@ -126,8 +126,12 @@ func justDied(slots []int, leads []float32, start, end int) []int {
 
 // living counts the Leads that are not below zero, without a branch. A negative zero lives.
 func living(leads []float32) int {
-	dead := uint32(0)
-	for _, bits := range cast[uint32](leads) {
+	dead, words := uint32(0), cast[uint32](leads)
+	// Most blocks hold no dead at all.
+	for len(words) >= 8 && (words[0]|words[1]|words[2]|words[3]|words[4]|words[5]|words[6]|words[7])>>31 == 0 {
+		words = words[8:]
+	}
+	for _, bits := range words {
 		dead += (bits & -bits >> 31) ^ (bits >> 31)
 	}
 	return len(leads) - int(dead)
