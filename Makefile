@@ -3,7 +3,7 @@ SHELL := /bin/bash
 .SHELLFLAGS := -eu -o pipefail -c
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint docs bench-geometry bundle examples clean
+.PHONY: build demo test lint docs bench-geometry bench-particles bundle examples clean
 
 build: need-go
 	go build -o bin/procgen ./cmd/procgen
@@ -26,6 +26,10 @@ docs: build
 # The geometry workloads beside Blender, then at ten times the size (which takes 7 GiB), and the time to start.
 bench-geometry: build need-blender
 	@benchmarks/geometry.py bin/procgen
+
+# The cone workload beside three.quarks.
+bench-particles: build need-quarks
+	@benchmarks/particles.py bin/procgen
 
 # All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.
 bundle: need-gpu

@@ -99,6 +99,12 @@ need_validator() {
   (cd tests/judges && { npm ls >/dev/null 2>&1 || npm ci --ignore-scripts --no-audit --no-fund >&2; })
 }
 
+need_quarks() {
+  have python3 || apt_install python3
+  have npm || apt_install ca-certificates nodejs npm
+  (cd benchmarks && { npm ls >/dev/null 2>&1 || npm install --ignore-scripts --no-audit --no-fund --no-package-lock >&2; })
+}
+
 for step; do
   "need_$step"
 done
