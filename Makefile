@@ -3,15 +3,33 @@ SHELL := /bin/bash
 .SHELLFLAGS := -eu -o pipefail -c
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint docs bench-geometry bench-particles bundle examples clean
+BIN ?= bin
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
+STAMP := -X github.com/procgen/procgen/internal/release.stamped=$(VERSION)
+
+.PHONY: lib dist test-dist build demo test lint docs bench-geometry bench-particles bundle examples clean
 
 build: need-go
-	go build -o bin/procgen ./cmd/procgen
+	go build -trimpath -ldflags '$(STAMP)' -o bin/procgen ./cmd/procgen
+
+# Go writes a header of its own beside the library, which the hand-kept one replaces.
+lib: need-go need-cc
+	CGO_ENABLED=1 go build -trimpath -buildmode=c-shared -ldflags '$(STAMP) -extldflags=-Wl,-soname,libprocgen.so' -o $(BIN)/libprocgen.so ./cmd/libprocgen
+	rm $(BIN)/libprocgen.h
+	cp cmd/libprocgen/procgen.h $(BIN)/
+
+dist: export CGO_ENABLED := 0
+dist: build lib need-zip
+	scripts/dist.sh procgen-$(or $(VERSION),devel)-$$(go env GOOS)-$$(go env GOARCH)
+
+# Renders the rift outside the checkout: from the archive, and after a go install of the latest commit.
+test-dist: dist need-gpu
+	scripts/test-dist.sh
 
 demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
-test: need-gpu need-ffmpeg need-validator need-blender
+test: need-gpu need-ffmpeg need-cc need-validator need-blender
 	go test ./...
 	go test -race -run Concurrent .
 

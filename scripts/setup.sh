@@ -77,6 +77,14 @@ need_make() {
   have make || apt_install make
 }
 
+need_cc() {
+  apt_install gcc libc6-dev
+}
+
+need_zip() {
+  have zip || apt_install zip
+}
+
 need_ffmpeg() {
   have ffmpeg || apt_install ffmpeg
 }

@@ -3,6 +3,7 @@ package tests
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"strings"
 	"testing"
@@ -89,4 +90,18 @@ func TestEveryWorkloadRuns(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCompletion(t *testing.T) {
+	self, err := os.Executable()
+	must(t, err)
+	script := run(t, "completion", "bash").succeeds().out + `COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _procgen "$1"; echo "${COMPREPLY[*]}"`
+	for line, want := range map[string]string{"ren": "render", "render a --si": "--size", "eval a --backend ": "auto cpu gpu", "completion z": "zsh", "render -o ": ""} {
+		shell := exec.CommandContext(t.Context(), "bash", append([]string{"-c", script, "bash", self}, strings.Split(line, " ")...)...)
+		shell.Env = command(t).Env
+		if got, err := shell.Output(); err != nil || strings.TrimSpace(string(got)) != want {
+			t.Errorf("%q completes to %q (%v), want %q", line, got, err, want)
+		}
+	}
+	run(t, "--version").succeeds("procgen ")
 }

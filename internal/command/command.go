@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/release"
 )
 
 // The exit statuses.
@@ -39,6 +39,9 @@ type commands struct {
 	Doctor  doctorCommand  `cmd:"" help:"Show what was found on this machine."`
 	Setup   setupCommand   `cmd:"" help:"Install the GPU runtime in the user's cache folder."`
 
+	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
+	Complete   completeCommand   `cmd:"" hidden:""`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
@@ -59,7 +62,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []g
 	parser := kong.Must(&commands{}, kong.Name("procgen"), kong.Writers(stdout, stderr),
 		kong.Description("Procedural geometry and effects from node graphs. FILE is a .procGraph, a .vfx.ron, or the name of a showcase graph such as arcane_rift."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": "procgen " + version()})
+		kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": "procgen " + release.Version()})
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:len(args):len(args)], "--help")
 	}
@@ -98,18 +101,6 @@ func explainUsage(stderr io.Writer, fault *kong.ParseError) {
 		help = selected.FullPath()
 	}
 	fmt.Fprintf(stderr, "error: %v\n  see %s --help\n", fault, help)
-}
-
-// version returns procgen's module version, which in a custom build is that of a dependency.
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == "github.com/procgen/procgen" {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
 }
 
 func (s *session) warn(warnings diag.List) {

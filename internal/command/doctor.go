@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/release"
 )
 
 type doctorCommand struct {
@@ -28,7 +29,7 @@ type findings struct {
 
 // Run fails if the GPU cannot be used, after it has printed what it found.
 func (c *doctorCommand) Run(s *session) error {
-	f := findings{Version: version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
+	f := findings{Version: release.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
 	f.FFmpeg, _ = exec.LookPath("ffmpeg")
 	f.Library, _ = gpu.FindLibrary()
 	device, missing := gpu.Open()

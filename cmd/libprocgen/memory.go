@@ -1,0 +1,78 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/procgen/procgen/vec"
+)
+
+// A loan is Go memory that C may read until it is ended. Large arrays are lent as they lie, without a copy.
+type loan struct {
+	pins runtime.Pinner
+	kept []any
+}
+
+func (l *loan) end() {
+	l.pins.Unpin()
+	l.kept = nil
+}
+
+// lend returns a slice's first element as type Out, or nil if it has none.
+func lend[Out, In any](l *loan, items []In) *Out {
+	if len(items) == 0 {
+		return nil
+	}
+	l.pins.Pin(&items[0])
+	l.kept = append(l.kept, items)
+	return (*Out)(unsafe.Pointer(&items[0]))
+}
+
+// lendEach converts items and lends the result.
+func lendEach[In, Out any](l *loan, items []In, convert func(In) Out) (*Out, C.size_t) {
+	converted := make([]Out, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return lend[Out](l, converted), C.size_t(len(items))
+}
+
+func lendOne[T any](l *loan, item T) *T { return lend[T](l, []T{item}) }
+
+func (l *loan) text(s string) *C.char { return lend[C.char](l, append([]byte(s), 0)) }
+
+// same reads a value as another type of the same layout, such as a vector as an array of C floats.
+func same[Out, In any](value In) Out { return *(*Out)(unsafe.Pointer(&value)) }
+
+func flag(b bool) C.int32_t {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// numbers spreads out a value of a graph. It has no width unless it is numeric.
+func numbers(value any) (out [4]C.double, width C.int32_t) {
+	var floats []float32
+	switch v := value.(type) {
+	case int32:
+		return [4]C.double{C.double(v)}, 1
+	case bool:
+		return [4]C.double{C.double(flag(v))}, 1
+	case float32:
+		floats = []float32{v}
+	case vec.Vec2:
+		floats = v[:]
+	case vec.Vec3:
+		floats = v[:]
+	case vec.Vec4:
+		floats = v[:]
+	}
+	for i, x := range floats {
+		out[i] = C.double(x)
+	}
+	return out, C.int32_t(len(floats))
+}

@@ -1,0 +1,74 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/vec"
+)
+
+//export procgen_render
+func procgen_render(list *C.const_generator, count C.size_t, picture *C.const_picture, rgba *C.uint8_t, size C.size_t) C.procgen_status {
+	return call(func() error {
+		if list == nil || picture == nil || rgba == nil {
+			return errNull
+		}
+		options := procgen.RenderOptions{Width: int(picture.width), Height: int(picture.height), Raw: picture.raw != 0, Transparent: picture.transparent != 0}
+		if count == 0 || min(options.Width, options.Height) < 1 || uint64(size)/4 < uint64(options.Width*options.Height) {
+			return fmt.Errorf("%w: it takes at least one generator, and 4 bytes for each of %d × %d pixels", errArgument, options.Width, options.Height)
+		}
+		if picture.has_view != 0 {
+			options.View = &frame.View{Eye: same[vec.Vec3](picture.eye), Target: same[vec.Vec3](picture.target), FieldOfView: float32(picture.field_of_view)}
+		}
+		handles := unsafe.Slice(list, count)
+		generators := map[C.uint64_t]*generator{}
+		// All threads lock in rising order, so none waits for another in a ring.
+		for _, handle := range slices.Sorted(slices.Values(handles)) {
+			if generators[handle] != nil {
+				return fmt.Errorf("%w: generator %d is listed twice", errArgument, handle)
+			}
+			s, err := lock[*generator](handle)
+			if err != nil {
+				return err
+			}
+			defer s.Unlock()
+			generators[handle] = s.object.(*generator)
+		}
+		e, frames := generators[handles[0]].engine, make([]*frame.Frame, len(handles))
+		for i, handle := range handles {
+			if generators[handle].engine != e {
+				return fmt.Errorf("%w: the generators are of different engines", errArgument)
+			}
+			var err error
+			if frames[i], err = generators[handle].Frame(context.Background()); err != nil {
+				return err
+			}
+		}
+		return e.draw(options, frames, unsafe.Slice((*byte)(rgba), size))
+	})
+}
+
+func (e *engine) draw(options procgen.RenderOptions, frames []*frame.Frame, rgba []byte) (err error) {
+	e.drawing.Lock()
+	defer e.drawing.Unlock()
+	if e.renderer == nil {
+		if e.renderer, err = e.NewRenderer(); err != nil {
+			return err
+		}
+	}
+	if err := e.renderer.Draw(options, frames...); err != nil {
+		return err
+	}
+	drawn, err := e.renderer.Image()
+	if err == nil {
+		copy(rgba, drawn.Pix)
+	}
+	return err
+}
