@@ -31,6 +31,7 @@ type particlesEmitIn struct {
 	Overflow        string          `port:"overflow" default:"drop" choices:"drop replace" doc:"At capacity, whether a birth is dropped or replaces the oldest particle."`
 	Coast           bool            `port:"coast" default:"false" doc:"Whether a newborn flies straight for the rest of its first step, and gains only the speed of particles.gravity."`
 	Seed            node.RandomSeed `port:"seed" doc:"Chooses other jitters, places on the shape and directions."`
+	PulseSeed       *int            `port:"pulseSeed" doc:"Chooses the pulses' jitters in place of seed, and whatever the node's name, so that tracks which share it pulse together."`
 }
 
 type particlesBurst struct {
@@ -52,6 +53,7 @@ var _ = add(node.Define("particles.emit", "Begins a particle program, which is o
 			Lifetime: particleField(in.Lifetime), Set: particleAssignments(in.Set), From: in.From, PerEvent: in.PerEvent, At: particleField(in.At),
 			Capacity: valueOr(in.Capacity, 0), Replace: in.Overflow == "replace", Mute: in.Mute, Seed: uint32(in.Seed),
 			World: in.Space == "world", InheritVelocity: particleField(in.InheritVelocity), Coast: in.Coast}
+		e.PulseSeed = uint32(valueOr(in.PulseSeed, int(in.Seed)))
 		if e.Lanes, err = in.Lanes.lanes(r); err != nil {
 			return particlesOut{}, err
 		}

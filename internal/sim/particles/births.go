@@ -133,7 +133,7 @@ func (s *System) pulses(clip int, end float64) *schedule.Bursts {
 	e, train := s.emitter, &schedule.Bursts{}
 	c := e.Clips[clip]
 	jitter := func(amount float64, draw int) float64 {
-		return 1 + amount*float64(noise.Snorm(noise.Hash3(e.Seed, uint32(clip), uint32(draw))))
+		return 1 + amount*float64(noise.Snorm(noise.Hash3(e.PulseSeed, uint32(clip), uint32(draw))))
 	}
 	for p, at := 0, c.Start; p < c.Pulses && at <= end+node.Slack/s.moment.Rate; p++ {
 		train.Add(at, float64(c.Count)*jitter(c.CountJitter, 2*p)*e.Lanes.Count.At(at))

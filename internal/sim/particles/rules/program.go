@@ -32,11 +32,11 @@ type Emitter struct {
 	Capacity int  // 0 derives it
 	Replace  bool // at Capacity, the oldest make way
 
-	Mute   bool
-	Clips  []Clip
-	Lanes  Lanes
-	Launch Launch
-	Seed   uint32
+	Mute            bool
+	Clips           []Clip
+	Lanes           Lanes
+	Launch          Launch
+	Seed, PulseSeed uint32
 
 	World           bool
 	InheritVelocity *expr.Expr // may be nil
