@@ -35,6 +35,7 @@ func TestCounts(t *testing.T) {
 		"a loop cuts a stream":           {looping, clip(0.5, 5, "Rate(rate: 9.0)"), []moment{{2.4, 8, 8}}},
 		"pulses pass the clip's end":     {"", clip(0.1, 0.2, "Burst(count: 3, pulses: 9, interval: 0.25)"), []moment{{0.4, 3, 6}, {3, 0, 12}}},
 		"pulses with no interval":        {"", clip(0, 1, "Burst(count: 3, pulses: 4, interval: -1.0)"), []moment{{0, 12, 12}}},
+		"pulses without end":             {"", clip(0, 2, "Burst(count: 1, pulses: 4294967295, interval: 0.3)"), []moment{{1.5, 4, 4}}},
 		"no pulses are one":              {"", clip(0, 1, "Burst(count: 3, pulses: 0)"), []moment{{0, 3, 3}}},
 		"particles survive the wrap":     {looping, clip(0, 2.25, "Burst(count: 10)"), []moment{{2.1, 30, 30}, {3.5, 20, 40}}},
 		"a backward clip lives a moment": {"", clip(0.5, 0.1, "Burst(count: 2)"), []moment{{0.5, 2, 2}, {0.51, 0, 2}}},
@@ -95,6 +96,35 @@ func TestJitter(t *testing.T) {
 		if len(sizes) != 5 || slices.Min(sizes) == slices.Max(sizes) || !slices.Equal(births[0], births[1]) {
 			t.Errorf("five unlike pulses should repeat in each loop: %v", births)
 		}
+	})
+}
+
+func TestTracksJitterTogether(t *testing.T) {
+	const clips = "clips: [(start: 0.0, end: 1.0, emit: Some(Burst(count: 1000, count_jitter: 1.0)))]"
+	seen := map[int64]bool{}
+	for _, seed := range []string{"1", "2", "2147483648", "4294967295"} {
+		p := play(t, procgen.CPU, `(name: "e", seed: `+seed+`, tracks: [(name: "a", `+clips+`), (name: "b", `+clips+`)])`)
+		for instance := range int32(2) {
+			p.SetSeed(instance)
+			tracks := p.all(0)
+			if seen[tracks["a"].Born] = true; tracks["a"].Born != tracks["b"].Born {
+				t.Errorf("%d and %d born", tracks["a"].Born, tracks["b"].Born)
+			}
+		}
+	}
+	if len(seen) < 7 {
+		t.Errorf("eight pairs of seeds gave only %v", seen)
+	}
+}
+
+func TestIntensity(t *testing.T) {
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		p := play(t, backend, oneTrack("", "size: Const(F32(1.0)), clips: [(start: 0.0, end: 1.0, emit: Some(Rate(rate: 10.0))), (start: 0.1, end: 1.0, emit: Some(Burst(count: 4)))]"))
+		controls := p.Controls()
+		controls.Intensity = 3
+		graphtest.Must(t, p.SetControls(controls))
+		p.at(0.51).counts(27, 27)
+		p.at(0.51).has("scale", 1e-5, 1.45, 1.45)
 	})
 }
 

@@ -184,5 +184,19 @@ func TestSpaces(t *testing.T) {
 			}
 			p.at(0.5).has("P", 1e-3, x, 0, 0)
 		}
+
+		// Under an emitter of twice the size, the shape is scaled, and the speed and size of particles in the world are not.
+		p := play(t, backend, oneTrack("", "clips: [(start: 0.25, end: 2.0, emit: Some(Burst(count: 9)))], space: World, shape: Ring(radius: 3.0)"))
+		p.Teleport(vec.Compose(vec.Vec3{}, vec.Quat{0, 0, 0, 1}, vec.Vec3{2, 2, 2}))
+		for _, at := range p.at(1.25).values("P") {
+			near(t, "the radius in the world", 2*length(at), 7, 1e-3)
+		}
+		p.at(1.25).has("scale", 1e-5, 0.125, 0.125)
+
+		for mode, want := range map[string]triple{"WorldDown": {0, -10, 0}, "Field": {3, 0, 0}} {
+			p := play(t, backend, oneTrack("gravity_mode: "+mode+",", burst(1)+still+"gravity: 1.0"))
+			p.SetGravity(func(vec.Vec3) vec.Vec3 { return vec.Vec3{3, 0, 0} })
+			p.at(1).has("v", 1e-3, want[:]...)
+		}
 	})
 }

@@ -63,7 +63,7 @@ func (l *lowering) emit() {
 	t := l.t
 	var clips []any
 	for _, c := range t.clips {
-		if written := c.port(); written != nil {
+		if written := c.port(l.effect.lifetime); written != nil {
 			clips = append(clips, written)
 		}
 	}
@@ -74,6 +74,8 @@ func (l *lowering) emit() {
 		when(!t.enabled, "mute", true),
 		l.seedName("emit"),
 		when(clips != nil, "clips", clips).from(t.place("clips")),
+		when(slices.ContainsFunc(t.clips, func(c clip) bool { return c.countJitter+c.intervalJitter > 0 }),
+			"pulseSeed", fmt.Sprintf("$seed * 65599 + %d", int32(l.effect.seed))),
 		when(lanes != nil, "lanes", lanes).from(t.place("automation")),
 		when(limited, "capacity", capacity).from(t.place("max_alive")),
 		set("space", map[bool]string{false: "local", true: "world"}[t.world]),
@@ -96,8 +98,8 @@ func (t *track) launch() any {
 	return t.velocity.atBirth().port(xyz)
 }
 
-// port returns the clip less what falls before time 0, or nil if that leaves nothing.
-func (c clip) port() object {
+// port returns the clip less what falls before time 0 and the pulses that cannot come by the end, or nil if that leaves nothing.
+func (c clip) port(end float64) object {
 	life := c.length()
 	lifetime := object{set("lifetime", life), unless("lifetimeJitter", c.lifetimeJitter, 0)}
 	if !c.burst {
@@ -114,8 +116,11 @@ func (c clip) port() object {
 		}
 		c.start, c.pulses = max(c.start+missed*c.interval, 0), c.pulses-int64(missed)
 	}
+	if fit := max(end-c.start, 0)/(c.interval*(1-c.intervalJitter)) + 2; fit < float64(c.pulses) {
+		c.pulses = int64(fit)
+	}
 	return append(object{
-		set("start", c.start).from(c.at), set("count", c.count).from(c.at), unless("countJitter", c.countJitter, 0),
+		set("start", c.start).from(c.at), set("count", min(c.count, math.MaxInt32)).from(c.at), unless("countJitter", c.countJitter, 0),
 		unless("pulses", c.pulses, 1).from(c.at), when(c.pulses > 1, "interval", c.interval),
 		when(c.pulses > 1 && c.intervalJitter > 0, "intervalJitter", c.intervalJitter),
 	}, lifetime...)
