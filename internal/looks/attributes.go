@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/sim/stream"
 )
 
 // An Attribute is a name and what to assign to it.
@@ -31,7 +32,7 @@ type Setter func(g geometry.Geometry, name string, f field.Field) (geometry.Geom
 
 // Assign returns g with the attributes.
 func (all Attributes) Assign(g geometry.Geometry, set Setter) (_ geometry.Geometry, err error) {
-	const pending = "#look "
+	const pending = stream.Scratch
 	for _, a := range all {
 		if g, err = set(g, pending+a.Name, a.Value); err != nil {
 			return g, err

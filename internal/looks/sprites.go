@@ -20,7 +20,7 @@ type Sprites struct {
 	Color        field.Color       `port:"color" default:"\"@color\"" doc:"Linear colour and alpha, times @color unless it reads that itself. Above 1 it glows."`
 	Aspect       field.Float       `port:"aspect" default:"1" slider:"0..4" doc:"Multiplies the width. A negative aspect mirrors the picture."`
 	Squash       field.Float       `port:"squash" default:"1" slider:"0.2..4" doc:"Multiplies the width and divides the height."`
-	Roll         field.Float       `port:"roll" default:"0" slider:"-3.1416..3.1416" doc:"Radians counter-clockwise about the pivot."`
+	Roll         field.Float       `port:"roll" slider:"-3.1416..3.1416" doc:"Radians counter-clockwise about the pivot. If left out, a camera or horizontal card takes the turn of @orient about Z."`
 	RollFirst    bool              `port:"rollFirst" default:"false" doc:"Rolls the unit square before the width and height scale it, so that the picture turns within a steady outline."`
 	Pivot        vec.Vec2          `port:"pivot" default:"[0.5, 0.5]" slider:"0..1" doc:"The point of the card that lies on the particle, in shares from its top left."`
 	Facing       string            `port:"facing" default:"camera" choices:"camera velocity axial vertical horizontal fixed" doc:"How the card is turned. Both velocity and axial lie along the velocity; they differ at rest and end-on."`
@@ -74,11 +74,18 @@ func (s *Sprites) Look(r *node.Run) (Attributes, []*material.Material, error) {
 	if s.Facing == "velocity" || s.Facing == "axial" {
 		velocity, stretch = s.Velocity, field.Add(s.Stretch, field.Mul(field.Call("length", s.Velocity), s.SpeedStretch))
 	}
+	roll := field.Field(s.Roll)
+	if !field.Given(s.Roll) {
+		if roll = zero; s.Facing == "camera" || s.Facing == "horizontal" {
+			part := func(i int) field.Field { return field.Call("[]", s.Orient, field.Const(i)) }
+			roll = field.Mul(field.Const(float32(2)), field.Call("atan2", part(2), part(3)))
+		}
+	}
 	proportions := field.Call("vec3", field.Mul(s.Aspect, s.Squash), field.Div(one, s.Squash), zero)
 	attributes := Attributes{
 		{"scale", field.Mul(Times("scale", s.Size), proportions)},
 		{"color", Times("color", s.Color)},
-		{"data0", field.Call("vec4", velocity, s.Roll)},
+		{"data0", field.Call("vec4", velocity, roll)},
 		{"data1", field.Call("vec4", frame, field.Attr("life"), s.Variation, field.Sub(stretch, one))},
 	}
 	if s.Facing == "velocity" || s.Facing == "fixed" {

@@ -15,6 +15,9 @@ import (
 	"github.com/procgen/procgen/internal/model/table"
 )
 
+// Scratch begins the name of an attribute that a node sets for its own use, and that snapshots leave out.
+const Scratch = "#scratch "
+
 // A snapshotter turns a stream into ordinary geometry. Triangles and curves need their points' old numbers, so with those
 // it computes every element, and its mask as a last column, and filters afterwards.
 type snapshotter struct {
@@ -75,7 +78,7 @@ func (r *recipe) newSnapshotter() (*snapshotter, error) {
 	var fields []*expr.Expr
 	for _, name := range slices.Sorted(maps.Keys(r.attributes)) {
 		e := r.attributes[name]
-		if _, _, standard := geometry.Standard(name); !standard && r.schema.Derived[name] != nil && name[0] == '#' {
+		if _, _, standard := geometry.Standard(name); !standard && r.schema.Derived[name] != nil && name[0] == '#' || strings.HasPrefix(name, Scratch) {
 			continue
 		}
 		if e.Kind == expr.KindAttribute && r.inShape(e.Name) && (t.masked || len(r.masks) == 0) {
