@@ -106,6 +106,7 @@ func TestTracksJitterTogether(t *testing.T) {
 		p := play(t, procgen.CPU, `(name: "e", seed: `+seed+`, tracks: [(name: "a", `+clips+`), (name: "b", `+clips+`)])`)
 		for instance := range int32(2) {
 			p.SetSeed(instance)
+			p.Restart()
 			tracks := p.all(0)
 			if seen[tracks["a"].Born] = true; tracks["a"].Born != tracks["b"].Born {
 				t.Errorf("%d and %d born", tracks["a"].Born, tracks["b"].Born)
