@@ -34,6 +34,6 @@ func TestANodeFromAnotherModuleJoinsTheCommandLine(t *testing.T) {
 }
 
 func TestTheExamplesOfExtendingCheck(t *testing.T) {
-	run(t, "eval", "--json", "../examples/extending/sunflower.procGraph").succeeds(`"instances": 600`)
-	run(t, "eval", "--json", "../examples/extending/colonnade.procGraph").succeeds(`"instances": 6`)
+	run(t, "eval", "--json", "../examples/extending/sunflower.procGraph").succeeds(`"instances":600`)
+	run(t, "eval", "--json", "../examples/extending/colonnade.procGraph").succeeds(`"instances":6`)
 }

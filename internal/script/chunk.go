@@ -103,20 +103,24 @@ func (g *guarder) guard(v reflect.Value) error {
 	case *ast.StringConcatOpExpr:
 		v.Set(reflect.ValueOf(guardCall(concatGuard, n.Lhs, n.Rhs)))
 	case *ast.Field:
-		n.Key = guardedKey(n.Key)
+		n.Key = guardedKey(n.Key, nil)
 	case *ast.AssignStmt:
 		for _, target := range n.Lhs {
 			if index, ok := target.(*ast.AttrGetExpr); ok {
-				index.Key = guardedKey(index.Key)
+				index.Key = guardedKey(index.Key, index.Object)
 			}
 		}
 	}
 	return nil
 }
 
-func guardedKey(key ast.Expr) ast.Expr {
+// guardedKey also shows the guard the table, if naming it twice does no harm.
+func guardedKey(key, table ast.Expr) ast.Expr {
 	if _, named := key.(*ast.StringExpr); named || key == nil {
 		return key
+	}
+	if _, isName := table.(*ast.IdentExpr); isName {
+		return guardCall(keyGuard, key, table)
 	}
 	return guardCall(keyGuard, key)
 }

@@ -16,7 +16,7 @@ import (
 
 // Geometry returns g as a table of lists, which count from 1.
 func (s *State) Geometry(g geometry.Geometry) (*lua.LTable, error) {
-	if g.Count*(1+len(g.Attributes))+len(g.Triangles)/3 > maxMemory/(tableBytes+3*(slotBytes+numberBytes)) {
+	if g.Count*max(len(g.Attributes), 1)+len(g.Triangles)/3 > maxMemory/(tableBytes+3*(slotBytes+numberBytes)) {
 		return nil, fmt.Errorf("geometry of %d points is over Lua's memory limit of %d MiB", g.Count, maxMemory>>20)
 	}
 	list := func(n int, item func(i int) lua.LValue) *lua.LTable {

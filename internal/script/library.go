@@ -174,7 +174,7 @@ func printLine(l *lua.LState) int {
 func keyed(store lua.LGFunction) lua.LGFunction {
 	return func(l *lua.LState) int {
 		if l.GetTop() > 2 {
-			stateOf(l).allowKey(l.Get(2))
+			stateOf(l).allowKey(l.Get(1), l.Get(2))
 		}
 		return store(l)
 	}

@@ -60,19 +60,21 @@ func (s *State) allow(bytes float64) {
 	s.work(int(bytes) / bytesPerTick)
 }
 
-// allowKey is called before a table stores under a key.
-func (s *State) allowKey(key lua.LValue) {
+// allowKey is called before a table stores under a key. The table is nil if it is not known.
+func (s *State) allowKey(table, key lua.LValue) {
 	index, _ := key.(lua.LNumber)
 	if index > 1<<10 && index < lua.LNumber(lua.MaxArrayIndex) && index == lua.LNumber(int(index)) {
 		if index > maxIndex {
 			s.Abort(errIndex)
 		}
-		s.work(int(index) >> 10)
+		if t, known := table.(*lua.LTable); !known || t.RawGetInt(int(index)-1) == lua.LNil {
+			s.work(int(index) >> 10)
+		}
 	}
 }
 
 func checkKey(l *lua.LState) int {
-	stateOf(l).allowKey(l.Get(1))
+	stateOf(l).allowKey(l.Get(2), l.Get(1))
 	l.SetTop(1)
 	return 1
 }
