@@ -72,7 +72,7 @@ func live(ctx context.Context, engine *procgen.Engine, program *procgen.Program,
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprint(picture.Pix, outputs[0].Geometry.Attributes, outputs[2].Geometry.Attributes), nil
+	return fmt.Sprint(string(picture.Pix), outputs[0].Geometry.Attributes, outputs[2].Geometry.Attributes), nil
 }
 
 // make test runs this under the race detector too.

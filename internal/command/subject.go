@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/procgen/procgen"
-	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/scene"
 	"github.com/procgen/procgen/vec"
@@ -45,7 +44,8 @@ func (a *graphArgs) show(s *session, length float64, use func(_ *procgen.Engine,
 	if err != nil {
 		return err
 	}
-	defer func() { s.warn(played.Close()) }()
+	defer func() { s.warn(played.Warnings()) }()
+	defer played.Close()
 	end := float64(a.Time)
 	if _, err := played.Steps(end + length); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (f *sharedFlags) scene(s *session, engine *procgen.Engine, file string) (*s
 		return nil, usageError{errors.New("--node names a node of a graph, and a scene has none")}
 	}
 	options := scene.Options{Seed: f.Seed, Inputs: map[string]string{}, Paths: f.Path, MaxSteps: int64(f.MaxSteps),
-		Print: func(_ diag.Span, text string) { fmt.Fprintln(s.log, text) }}
+		Log: func(text string) { fmt.Fprintln(s.log, text) }}
 	for _, set := range f.Set {
 		options.Inputs[set.name] = set.value
 	}

@@ -103,7 +103,8 @@ func (s *Scene) Check(ctx context.Context, time float64) diag.List {
 	if err == nil {
 		_, err = s.Frames(ctx)
 	}
-	problems := append(s.Close(), diag.From(err, diag.Span{})...)
+	s.Close()
+	problems := append(s.Warnings(), diag.From(err, diag.Span{})...)
 	for _, g := range s.graphs {
 		if g.embedded() {
 			problems = append(problems, s.engine.CheckFS(ctx, effectshowcase.FS, g.file.Path())...)

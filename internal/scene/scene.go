@@ -27,7 +27,7 @@ type Options struct {
 	Inputs   map[string]string // for every generator that has an input of the name, over the script's params
 	Paths    []string          // the engine's
 	MaxSteps int64
-	Print    func(at diag.Span, text string)
+	Log      func(text string) // receives what the script prints
 }
 
 // A Scene is a script and the world that it has made. One goroutine may use it at a time.
@@ -108,9 +108,9 @@ func (s *Scene) begin(ctx context.Context) error {
 	w := &world{State: script.NewState(s.chunk, uint32(s.Seed)), scene: s, ctx: ctx,
 		byTable: map[lua.LValue]*entity{}, refs: map[lua.LValue]*graph{}, backdrop: frame.Frame{Stage: defaultStage()}}
 	s.world, w.stage = w, w.L.NewTable()
-	w.Print = func(at diag.Span, text string) {
-		if s.Options.Print != nil && w.step >= s.printed {
-			s.Options.Print(at, text)
+	w.Print = func(_ diag.Span, text string) {
+		if s.Log != nil && w.step >= s.printed {
+			s.Log(text)
 		}
 	}
 	w.Globals.RawSetString("asset", w.Object(script.Functions{"resolve": w.resolveAsset}))
@@ -241,14 +241,18 @@ func (s *Scene) Bounds(ctx context.Context) (vec.Box, error) {
 	return all, nil
 }
 
-// Close releases the generators, and returns the warnings of all that there have been.
-func (s *Scene) Close() diag.List {
+// Close releases the generators. The next Seek starts again.
+func (s *Scene) Close() {
 	if s.world != nil {
 		for _, e := range s.entities {
 			e.remove("Generator")
 		}
 		s.world = nil
 	}
+}
+
+// Warnings returns those of the generators that have been closed, and of inputs that none has taken.
+func (s *Scene) Warnings() diag.List {
 	warnings := slices.Clone(s.warnings)
 	for name := range s.Inputs {
 		if !s.taken[name] {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen"
-	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/scene"
@@ -31,9 +30,9 @@ func open(t *testing.T, text string) (*scene.Scene, *[]string) {
 	graphtest.Must(t, os.WriteFile(filepath.Join(dir, "impact.procGraph"), []byte(impact), 0o666))
 	graphtest.Must(t, os.WriteFile(filepath.Join(dir, "s.lua"), []byte(text), 0o666))
 	s, err := scene.Open(graphtest.Engine(t, procgen.CPU), filepath.Join(dir, "s.lua"),
-		scene.Options{MaxSteps: 1000, Print: func(_ diag.Span, text string) { *printed = append(*printed, text) }})
+		scene.Options{MaxSteps: 1000, Log: func(text string) { *printed = append(*printed, text) }})
 	graphtest.Must(t, err)
-	t.Cleanup(func() { s.Close() })
+	t.Cleanup(s.Close)
 	return s, printed
 }
 

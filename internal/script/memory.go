@@ -36,7 +36,7 @@ func (m *meter) allocated() uint64 {
 }
 
 func (m *meter) reset(held int) {
-	m.credit, m.due = lookEvery, m.allocated()+uint64(max(censusAtLeast, held/2))
+	m.credit, m.due = lookEvery, m.allocated()+uint64(max(censusAtLeast, maxMemory-held))
 }
 
 // spend counts instructions, and reports whether the script has been found to hold too much.

@@ -130,11 +130,12 @@ func (m *matcher) special(i int, kind byte, p string) (int, string) {
 			m.malformed("%b needs two characters")
 		}
 		for k, open := i+1, 1; k < len(m.text) && m.text[i] == p[0]; k++ {
-			if m.text[k] == p[1] {
+			switch m.text[k] {
+			case p[1]:
 				if open--; open == 0 {
 					return k + 1, p[2:]
 				}
-			} else if m.text[k] == p[0] {
+			case p[0]:
 				open++
 			}
 		}

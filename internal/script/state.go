@@ -65,7 +65,7 @@ func NewState(chunk *Chunk, seed uint32) *State {
 	s := &State{chunk: chunk, seed: seed, random: seed, serials: map[lua.LValue]int{}, Print: func(diag.Span, string) {}}
 	s.L = lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: maxCalls, RegistrySize: 512, RegistryMaxSize: maxStack, RegistryGrowStep: 4096})
 	s.openLibrary()
-	s.meter.reset(0)
+	s.reset(0)
 	return s
 }
 

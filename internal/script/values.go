@@ -57,7 +57,7 @@ func Plain(value lua.LValue, t expr.Type, color bool) (expr.Value, error) {
 	if ok && t == expr.Unknown {
 		t = expr.Type(v.width)
 	}
-	if !ok || t == expr.Bool || !t.Numeric() || v.width != 1 && v.width != t.Width() && !(color && v.width == 3) {
+	if !ok || t == expr.Bool || !t.Numeric() || v.width != 1 && v.width != t.Width() && (!color || v.width != 3) {
 		return expr.Value{}, fmt.Errorf("it is %s, where %s is needed", describe(value), t)
 	}
 	if t == expr.Int {
