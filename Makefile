@@ -7,7 +7,7 @@ BIN ?= bin
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 STAMP := -X github.com/procgen/procgen/internal/release.stamped=$(VERSION)
 
-.PHONY: lib dist test-dist build demo test lint docs bench-geometry bench-particles bundle examples clean
+.PHONY: lib dist test-dist build demo test lint docs gallery bench-geometry bench-particles bundle examples clean
 
 build: need-go
 	go build -trimpath -ldflags '$(STAMP)' -o bin/procgen ./cmd/procgen
@@ -40,6 +40,10 @@ lint: build need-lint
 
 docs: build
 	bin/procgen nodes --markdown >docs/nodes.md
+	go test ./packages/effectShowcase -update
+
+gallery: build need-gpu need-ffmpeg
+	scripts/gallery.sh
 
 # The geometry workloads beside Blender, then at ten times the size (which takes 7 GiB), and the time to start.
 bench-geometry: build need-blender

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests on this machine's GPU, then the benchmarks beside the CUDA peer, and prints their ratios.
-#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [terrain]
+#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [terrain] [pictures]
 # SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. TERRAIN_COUNTS gives the vertices of terrain,
 # which runs on each back end. The JSON lines go to $OUT, or else the bundle.
 set -uo pipefail
@@ -73,12 +73,17 @@ terrain() {
   done 3>"$results/terrain.jsonl"
 }
 
+pictures() {
+  ./procgen bench showcase || status=1
+  ./procgen bench trails --count 1000000 --runs 1 || status=1
+}
+
 ./procgen doctor || exit
-[ $# -gt 0 ] || set -- tests bench terrain
+[ $# -gt 0 ] || set -- tests bench terrain pictures
 for part; do
   case $part in
-    tests | bench | terrain) "$part" ;;
-    *) echo "usage: gpu.sh [tests] [bench] [terrain]" >&2 && exit 2 ;;
+    tests | bench | terrain | pictures) "$part" ;;
+    *) echo "usage: gpu.sh [tests] [bench] [terrain] [pictures]" >&2 && exit 2 ;;
   esac
 done
 exit $status

@@ -105,3 +105,16 @@ func TestCompletion(t *testing.T) {
 	}
 	run(t, "--version").succeeds("procgen ")
 }
+
+func TestBenchTimesAnEffect(t *testing.T) {
+	for _, name := range []string{"arcane_rift", "fx_rift"} {
+		var got struct {
+			Count, Runs int
+			Most        float64 `json:"max_ms"`
+		}
+		run(t, "bench", name, "--count", "2", "--size", "16x16", "--json").decode(&got)
+		if got.Count != 2 || got.Runs != 1 || got.Most <= 0 {
+			t.Errorf("%s reported %+v", name, got)
+		}
+	}
+}

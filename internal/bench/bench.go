@@ -8,6 +8,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"image"
 	"io/fs"
 	"math"
 	"runtime/debug"
@@ -82,6 +83,7 @@ type Options struct {
 	Count   int64
 	Runs    int
 	Backend procgen.Backend
+	Size    image.Point // of an effect's pictures
 }
 
 // A Result gives the time of one step or evaluation, and describes the first output so that equal work can be checked.
@@ -90,6 +92,7 @@ type Result struct {
 	Count       int64    `json:"count"`
 	Least       float64  `json:"min_ms"`
 	Median      float64  `json:"median_ms"`
+	Most        float64  `json:"max_ms"`
 	Runs        int      `json:"runs"`
 	PeakBytes   int64    `json:"peak_bytes"`
 	DeviceBytes int64    `json:"device_bytes"`
@@ -140,19 +143,23 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 		}
 		times = append(times, elapsed.Seconds()*1000)
 	}
-	slices.Sort(times)
-	r.Runs, r.Least, r.Median = len(times), round(times[0]), round((times[(len(times)-1)/2]+times[len(times)/2])/2)
-	// The peaks are taken before the read-back, which is no part of the work.
-	stats := engine.Stats()
-	r.PeakBytes, r.DeviceBytes = peak(), int64(stats.PeakBytes)
-	if stats.Dispatches+stats.Draws > 0 {
-		r.Adapter = stats.Adapter
-	}
+	r.summarize(times, engine) // before the read-back, which is no part of the work
 	outputs, err := t.generator.Outputs(ctx)
 	if err == nil {
 		r.describe(outputs[0])
 	}
 	return r, err
+}
+
+func (r *Result) summarize(times []float64, engine *procgen.Engine) {
+	slices.Sort(times)
+	r.Runs, r.Least, r.Median = len(times), round(times[0]), round((times[(len(times)-1)/2]+times[len(times)/2])/2)
+	r.Most = round(times[len(times)-1])
+	stats := engine.Stats()
+	r.PeakBytes, r.DeviceBytes = peak(), int64(stats.PeakBytes)
+	if stats.Dispatches+stats.Draws > 0 {
+		r.Adapter = stats.Adapter
+	}
 }
 
 func (r *Result) describe(o procgen.Output) {

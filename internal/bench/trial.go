@@ -27,17 +27,17 @@ func (t *trial) run(ctx context.Context, n int) (time.Duration, error) {
 	}
 	if t.Vary == "" {
 		step := func() error { return t.step(ctx) }
-		if _, err := t.time(t.Warmup, step); err != nil {
+		if _, err := timeCalls(t.engine, t.Warmup, step); err != nil {
 			return 0, err
 		}
-		return t.time(t.Steps, step)
+		return timeCalls(t.engine, t.Steps, step)
 	}
 	if n == 0 {
-		if _, err := t.time(1, func() error { return t.evaluate(ctx) }); err != nil {
+		if _, err := timeCalls(t.engine, 1, func() error { return t.evaluate(ctx) }); err != nil {
 			return 0, err
 		}
 	}
-	return t.time(1, func() error {
+	return timeCalls(t.engine, 1, func() error {
 		if err := t.generator.Set(t.Vary, strconv.Itoa(n+1)); err != nil {
 			return err
 		}
@@ -66,15 +66,15 @@ func (t *trial) restart() (err error) {
 	return err
 }
 
-// time returns the mean of some calls by the wall clock, up to the device's idle.
-func (t *trial) time(calls int, work func() error) (time.Duration, error) {
+// timeCalls returns the mean of some calls by the wall clock, up to the device's idle.
+func timeCalls(engine *procgen.Engine, calls int, work func() error) (time.Duration, error) {
 	began := time.Now()
 	for range calls {
 		if err := work(); err != nil {
 			return 0, err
 		}
 	}
-	err := t.engine.Wait()
+	err := engine.Wait()
 	return time.Since(began) / time.Duration(max(calls, 1)), err
 }
 

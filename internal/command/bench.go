@@ -3,6 +3,7 @@ package command
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"slices"
 	"text/tabwriter"
 
@@ -12,30 +13,39 @@ import (
 )
 
 type benchCommand struct {
-	Workloads []string        `arg:"" optional:"" name:"workload" help:"Those to run; all if none is named."`
+	Workloads []string        `arg:"" optional:"" name:"workload" help:"Those to run; all if none is named. Also showcase graphs and scenes, or 'showcase' for all of those."`
 	Count     count           `placeholder:"N" help:"The number of elements, in place of each workload's own."`
 	Runs      count           `default:"5" help:"How often to repeat each, for at most ten seconds."`
 	Backend   procgen.Backend `enum:"auto,cpu,gpu," default:"" placeholder:"auto|cpu|gpu" help:"In place of each workload's own."`
+	Size      pixels          `default:"1920x1080" help:"Of the showcase's pictures."`
 	JSON      bool            `help:"Print a line of JSON for each."`
 	List      bool            `help:"List the workloads."`
 }
 
 func (c *benchCommand) Run(s *session) error {
-	known, names := bench.Workloads(), c.Workloads
+	effects, names := bench.Effects(), c.Workloads
+	if i := slices.Index(names, "showcase"); i >= 0 {
+		names = slices.Replace(names, i, i+1, effects...)
+	}
+	known := append(bench.Workloads(), effects...)
 	for _, name := range names {
 		if !slices.Contains(known, name) {
 			return usageError{diag.Span{}.Errorf("there is no workload %q", name).Suggest(name, known).Notef("there are %s", diag.Enumerate(known))}
 		}
 	}
 	if len(names) == 0 {
-		names = known
+		names = bench.Workloads()
 	}
 	if c.List {
 		return listWorkloads(s, names)
 	}
-	const row = "%-16s %10v %10v %10v %9v  %s\n"
+	const row = "%-16s %10v %10v %10v %10v %9v  %s\n"
 	for i, name := range names {
-		r, err := bench.Run(s, name, bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend})
+		run := bench.Run
+		if slices.Contains(effects, name) {
+			run = bench.RunEffect
+		}
+		r, err := run(s, name, bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend, Size: image.Point(c.Size)})
 		if err != nil {
 			return err
 		}
@@ -46,9 +56,9 @@ func (c *benchCommand) Run(s *session) error {
 			continue
 		}
 		if i == 0 {
-			fmt.Fprintf(s.out, row, "workload", "count", "least ms", "median ms", "peak MiB", "adapter")
+			fmt.Fprintf(s.out, row, "workload", "count", "least ms", "median ms", "most ms", "peak MiB", "adapter")
 		}
-		fmt.Fprintf(s.out, row, r.Workload, r.Count, r.Least, r.Median, r.PeakBytes>>20, r.Adapter)
+		fmt.Fprintf(s.out, row, r.Workload, r.Count, r.Least, r.Median, r.Most, r.PeakBytes>>20, r.Adapter)
 	}
 	return nil
 }
