@@ -168,6 +168,10 @@ func (m *Machine) Run(start, end int, inputs, outputs []View) {
 	m.machine.Run(start, end, inputs, outputs)
 }
 
+// Lend is Run from 0 without the copy: it points the outputs at the machine's own memory, which they may only read,
+// until its next call. It does nothing, and reports false, for more elements than it holds at once.
+func (m *Machine) Lend(n int, inputs, outputs []View) bool { return m.machine.Lend(n, inputs, outputs) }
+
 // AppendUniforms adds the 4 × UniformWords numbers that the WGSL reads, which hold the results of Set's work.
 // tableBase is where in their buffer the kernel's tables begin, in words.
 func (m *Machine) AppendUniforms(words []uint32, tableBase int) []uint32 {

@@ -113,6 +113,22 @@ func (m *Machine) Run(start, end int, inputs, outputs []View) {
 	}
 }
 
+// Lend computes the first n elements, and points the outputs at where they lie until the machine's next call.
+// It does nothing, and reports false, if they are more than it holds at once.
+func (m *Machine) Lend(n int, inputs, outputs []View) bool {
+	if m.reserve(n); n == 0 || n > m.chunk {
+		return false
+	}
+	m.runChunk(0, n, inputs)
+	for i, output := range m.program.outputs {
+		outputs[i].Stride = 1
+		for part, r := range output {
+			outputs[i].Parts[part] = m.slots[m.program.slot[r]][:n]
+		}
+	}
+	return true
+}
+
 // reserve lays out the slots for a run of n elements, and fills the shared ones.
 func (m *Machine) reserve(n int) {
 	p := m.program

@@ -212,6 +212,9 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 func (s *System) countYoung(m *node.Moment, births int64) int64 {
 	// A newborn may have lived a step already, and a ledger holds births for two more than it is asked to.
 	steps := min(s.shortest*m.Rate*(1-1e-5)-4, 1<<30)
+	if s.plan.Kills || s.emitter.Capacity > 0 || s.family.live != nil {
+		steps = -1 // Any of them may be killed, replaced or never born.
+	}
 	if s.shortest < s.youngFor || steps < 0 {
 		s.young.clear()
 	}

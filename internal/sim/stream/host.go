@@ -51,6 +51,7 @@ type hostPass struct {
 type worker struct {
 	machine *expr.Machine
 	in, out []expr.View       // out is scratch, if the pass places its outputs
+	lent    []expr.View       // or else where the machine has them
 	made    []geometry.Column // for the inputs that lie in no storage
 }
 
@@ -149,6 +150,18 @@ func (s *hostSelection) number(count int) {
 
 // rankOne is number for a single list, whose count can then stay in a register.
 func rankOne(lists, ranks []int32) (count int32) {
+	for len(lists) >= 4 && len(ranks) >= 4 {
+		l, r := (*[4]int32)(lists), (*[4]int32)(ranks)
+		if lists, ranks = lists[4:], ranks[4:]; l[0]|l[1]|l[2]|l[3] == 0 {
+			r[0], r[1], r[2], r[3], count = count, count+1, count+2, count+3, count+4
+		} else {
+			count = rankEach(l[:], r[:], count)
+		}
+	}
+	return rankEach(lists, ranks, count)
+}
+
+func rankEach(lists, ranks []int32, count int32) int32 {
 	ranks = ranks[:len(lists)]
 	for i, list := range lists {
 		kept := expr.BoolValue(list == 0).I
@@ -167,11 +180,15 @@ func (s *hostSelection) scatter(first, n int, fields []expr.View) {
 	// An element that is left out goes to the row of the next that is kept, which then overwrites it.
 	var room [chunk]int32
 	rows, starts, row := room[:n], h.starts, int32(0)
-	for i := n - 1; i >= 0; i-- {
-		if list := lists[i]; list >= 0 {
-			row = int32(starts[list]) + ranks[i]
+	if n > 0 && len(s.counts) == 1 && lists[0] == 0 && int(ranks[n-1]-ranks[0]) == n-1 {
+		rows = ranks[:n] // None is left out.
+	} else {
+		for i := n - 1; i >= 0; i-- {
+			if list := lists[i]; list >= 0 {
+				row = int32(starts[list]) + ranks[i]
+			}
+			rows[i] = row
 		}
-		rows[i] = row
 	}
 	var few [32][]float32
 	planes := few[:0]
@@ -213,8 +230,9 @@ func (p *hostPass) run(start, end int) {
 		for i := range p.aim {
 			w.out[i] = p.aim[i].From(start)
 		}
-		w.machine.Run(0, n, w.in, w.out)
-		if p.place != nil {
+		if p.place != nil && w.machine.Lend(n, w.in, w.lent) {
+			p.place.scatter(start, n, w.lent)
+		} else if w.machine.Run(0, n, w.in, w.out); p.place != nil {
 			p.place.scatter(start, n, w.out)
 		}
 		start += n
@@ -238,7 +256,7 @@ func (p *hostPass) hire() *worker {
 			w.made[i] = geometry.NewColumn(geometry.Type(p.kernel.Inputs[i].Type), chunk)
 		}
 	}
-	w.out = make([]expr.View, len(p.kernel.Outputs))
+	w.out, w.lent = make([]expr.View, len(p.kernel.Outputs)), make([]expr.View, len(p.kernel.Outputs))
 	if p.place != nil {
 		for i, t := range p.kernel.Outputs {
 			w.out[i].Stride = 1

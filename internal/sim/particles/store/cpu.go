@@ -142,6 +142,7 @@ func (s *cpu) advanceOld(work *Work) int {
 	}
 	for _, w := range s.workers[:cores] {
 		w.prepare(s, work.Clock, &work.Row, rules.Age, rules.Move)
+		w.young = s.head + s.count - int(work.Young)
 	}
 	if cores == 1 {
 		return s.workers[0].advance(rules.Move, s.head, s.head+s.count)

@@ -17,6 +17,7 @@ type worker struct {
 	machines [rules.KernelCount]*expr.Machine
 	loaded   [rules.KernelCount]*expr.Kernel
 	alive    int
+	young    int // the slot from which on all are sure to outlive the step
 
 	row      []uint32
 	in, out  []expr.View
@@ -27,7 +28,7 @@ type worker struct {
 }
 
 func (w *worker) prepare(s *cpu, clock expr.Clock, row *rules.Row, kernels ...int) {
-	w.store, w.row = s, row.AppendWords(w.row[:0])
+	w.store, w.row, w.young = s, row.AppendWords(w.row[:0]), math.MaxInt
 	for _, which := range kernels {
 		k := s.plan.Kernels[which].Kernel
 		if w.machines[which] == nil {
@@ -82,6 +83,11 @@ func (w *worker) advance(move, start, end int) (alive int) {
 	leads, writes := s.leads(), s.plan.Kernels[move].Writes
 	for ; start < end; start += block {
 		stop := min(start+block, end)
+		if start >= w.young {
+			w.run(move, start, stop)
+			alive += stop - start
+			continue
+		}
 		w.run(rules.Age, start, stop)
 		w.dying, w.setAside = w.dying[:0], w.setAside[:0]
 		survivors := living(leads[start:stop])
