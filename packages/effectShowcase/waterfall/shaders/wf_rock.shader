@@ -1,0 +1,42 @@
+// Stone beside a waterfall: grained and cracked, dark and glossy where the spray and the pool reach it, and mossy where it is damp.
+// The vertex colour is the dry stone's. data0.x is how much of the sky is hidden, and data0.y adds to the moss.
+
+#include "@builtin::shaderModules.pbr_shading"
+#include "fx_noise"
+
+#property height float 11.0 0..100 "Metres from the pool, at y = 0, up to the lip."
+#property width float 4.4 0..100 "Metres across the falls, which are centred on x = 0."
+#property moss float 0.6 0..1 "How much of the damp stone is green."
+#property moss_color color [0.075, 0.135, 0.018, 1] "Colour of the moss."
+
+fn fragment(f: Fragment) -> vec4f {
+    let p = zero_local(f.world);
+    let bedded = mat3x3f(0.8, 0.14, -0.58, 0.1, 1.7, 0.2, 0.6, -0.1, 0.8) * p;
+    let coarse = fx_value_noise3(bedded * 1.7, 1u);
+    let medium = fx_value_noise3(bedded.zyx * 5.3 + 1.5 * coarse, 2u);
+    let fine = mix(0.5, fx_value_noise3(p * 19.0, 3u), saturate(1.6 - 22.0 * length(fwidth(p))));
+    let grain = 0.45 * coarse + 0.33 * medium + 0.22 * fine;
+
+    // Spray carries farthest at the foot of the falls.
+    let beside = length(vec2f(max(abs(p.x) - 0.5 * props.width, 0.0), max(abs(p.z + 2.0) - 2.0, 0.0)));
+    let spray = beside / mix(4.6, 1.5, saturate(p.y / props.height));
+    let tide = 1.0 - smoothstep(0.1, 0.4, p.y + 0.5 * (coarse - 0.5));
+    let wet = max(1.0 - smoothstep(0.45, 1.0, spray + 0.7 * (grain - 0.5)), tide);
+
+    // Moss likes the damp and whatever faces up, but not the scour of the falls.
+    let damp = 0.34 * (1.0 - smoothstep(0.8, 2.6, spray)) - 0.45 * (1.0 - smoothstep(0.0, 0.4, spray));
+    let growth = 0.62 * f.normal.y + damp + f.data0.y + 1.1 * (grain - 0.5) + props.moss - 1.0;
+    let moss = smoothstep(0.0, 0.16, growth) * (1.0 - tide) * saturate(8.0 * props.moss);
+
+    let crack = (1.0 - smoothstep(0.0, 0.03, abs(coarse + 0.16 * medium - 0.58))) * smoothstep(0.35, 0.7, medium);
+    let lichen = smoothstep(0.62, 0.7, 0.3 * coarse + 0.45 * medium + 0.25 * fine) * (1.0 - wet);
+    let dry = mix(f.color.rgb * (0.35 + 1.3 * grain), vec3f(0.36, 0.36, 0.29), 0.4 * lichen) * (1.0 - 0.45 * crack);
+    let green = props.moss_color.rgb * mix(vec3f(0.4, 0.5, 0.6), vec3f(1.7, 1.35, 0.9), 0.5 * (coarse + fine));
+
+    var surface = zero_pbr_surface(f);
+    surface.base_color = mix(dry * mix(1.0, 0.36, wet), green, moss) * (1.0 - 0.55 * f.data0.x);
+    surface.roughness = mix(mix(0.85, 0.3, wet), 1.0, moss);
+    surface.normal = zero_bump(f, 0.13 * abs(coarse - 0.5) + 0.045 * medium + 0.012 * fine);
+    surface.occlusion = 0.8 * f.data0.x;
+    return vec4f(zero_pbr_shade(f, surface), 1.0);
+}
