@@ -94,7 +94,7 @@ func TestCullingByBounds(t *testing.T) {
 	draws := func(d frame.Draw) (count int, seen bool) {
 		before := counters(t).Draws
 		seen = !lit(shoot(t, raw(front), frameOf(d))).Empty()
-		return counters(t).Draws - before - 1, seen // less the last pass
+		return counters(t).Draws - before, seen
 	}
 	const text = `fn vertex_clip(v: Vertex) -> Varyings { return zero_vertex_at(v, v.position - vec3f(5.0, 0.0, 0.0), v.normal); }
 fn fragment(f: Fragment) -> vec4f { return f.color; }`

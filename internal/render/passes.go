@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/procgen/procgen/frame"
@@ -75,11 +74,8 @@ func (r *Renderer) sceneGroup(depth, behind, shadowMap *gpu.Texture) *gpu.Group 
 // drawScene draws the solid items, the stage and the rest, and returns the linear picture. It takes one pass,
 // but for a break wherever an item must read what has been drawn before it.
 func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
-	linear := r.fullTarget(p, "linear", hdrFormat, 1)
-	color := gpu.ColorAttachment{Texture: linear, Clear: true}
-	if p.Samples > 1 {
-		color.Texture = r.fullTarget(p, "samples", hdrFormat, p.Samples)
-	}
+	backdrop := r.shadeStage(p, shadowMap)
+	color := gpu.ColorAttachment{Texture: r.fullTarget(p, "samples", hdrFormat, p.Samples), Clear: true}
 	depth := gpu.DepthAttachment{Texture: r.fullTarget(p, "depth", depthFormat, p.Samples), Clear: true}
 	metres, behind := r.noDepth, r.white
 
@@ -90,12 +86,7 @@ func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
 	}
 	for start, first := 0, true; first || start < len(items); first = false {
 		end := passEnd(items, start, first, metres != r.noDepth)
-		last := end == len(items)
-		snapshot := !last && items[end].readsColor()
-		color.Resolve, color.Discard, depth.Discard = nil, last && p.Samples > 1, last
-		if p.Samples > 1 && (last || snapshot) {
-			color.Resolve = linear
-		}
+		depth.Discard = end == len(items)
 		group := r.sceneGroup(metres, behind, shadowMap)
 		if r.err != nil {
 			return nil
@@ -103,7 +94,7 @@ func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
 		pass := r.device.BeginPass("scene", depth, color)
 		if first {
 			r.drawItems(pass, p, group, items[:solids])
-			r.drawStage(pass, p, group)
+			r.drawStage(pass, p, backdrop)
 			start = solids
 		}
 		r.drawItems(pass, p, group, items[start:end])
@@ -112,14 +103,15 @@ func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
 		if metres == r.noDepth && slices.ContainsFunc(items[end:], func(it item) bool { return it.readsDepth() }) {
 			metres = r.measureDepth(p, depth.Texture)
 		}
-		if snapshot {
-			if behind = r.fullTarget(p, "behind", hdrFormat, 1); r.err == nil {
-				behind.CopyFrom(linear)
-			}
+		if end < len(items) && items[end].readsColor() {
+			behind = r.resolve(p, "behind", color.Texture)
 		}
 		start, color.Clear, depth.Clear = end, false, false
 	}
-	return linear
+	if p.Samples == 1 {
+		return color.Texture
+	}
+	return r.resolve(p, "linear", color.Texture)
 }
 
 // passEnd returns the first item from start on that needs a fresh copy of the depth or the colour.
@@ -150,60 +142,4 @@ func (r *Renderer) drawItems(pass *gpu.RenderPass, p *picture, group *gpu.Group,
 		}
 		r.draw(pass, it)
 	}
-}
-
-// stageUniforms is Stage in stage.wgsl.
-type stageUniforms struct {
-	GroundDepth                   vec.Vec3
-	GroundHeight, Roughness, Melt float32
-	_                             vec.Vec2
-}
-
-// drawStage fills what the solid items have left with the floor and the sky.
-func (r *Renderer) drawStage(pass *gpu.RenderPass, p *picture, scene *gpu.Group) {
-	if p.Raw || p.Transparent {
-		return
-	}
-	above := p.camera.eye[1] - p.stage.GroundHeight
-	stage := stageUniforms{
-		GroundDepth: p.groundDepth, GroundHeight: p.stage.GroundHeight, Roughness: p.stage.GroundRoughness,
-		Melt: max(3*p.camera.focus, 6*above),
-	}
-	for _, part := range [...]string{"ground", "sky"} {
-		if part == "ground" && !p.ground {
-			continue
-		}
-		pipeline := r.screenPipeline(screenKey{part + "_fragment", p.Samples}, func() (string, gpu.RenderDesc) {
-			return wgsl("finite", "prelude", "lighting", "stage"), gpu.RenderDesc{
-				Vertex: part + "_vertex", Layouts: []*gpu.Layout{r.sceneLayout, r.stageLayout}, Samples: p.Samples,
-				Targets: []gpu.Target{{Format: hdrFormat}},
-				Depth:   &gpu.Depth{Format: depthFormat, Write: part == "ground", Compare: gpu.GreaterEqual},
-			}
-		})
-		if group := r.group(r.stageLayout); r.err == nil {
-			pass.SetPipeline(pipeline)
-			pass.SetGroup(0, scene, gpu.BytesOf(&p.scene))
-			pass.SetGroup(1, group, gpu.BytesOf(&stage))
-			pass.Draw(3, 1, 0, 0)
-		}
-	}
-}
-
-// measureDepth returns the depth buffer as metres ahead of the camera.
-func (r *Renderer) measureDepth(p *picture, depth *gpu.Texture) *gpu.Texture {
-	layout, kind := r.depthLayout, "texture_depth_2d"
-	if p.Samples > 1 {
-		layout, kind = r.sampledDepthLayout, "texture_depth_multisampled_2d"
-	}
-	pipeline := r.screenPipeline(screenKey{"metres", p.Samples}, func() (string, gpu.RenderDesc) {
-		return fmt.Sprintf("alias Depth = %s;\nconst SAMPLES = %d;\n", kind, p.Samples) + wgsl("finite", "depth"),
-			gpu.RenderDesc{Vertex: "cover", Layouts: []*gpu.Layout{layout}, Targets: []gpu.Target{{Format: gpu.R32Float}}}
-	})
-	lens := vec.Vec4{p.camera.near} // Lens in depth.wgsl
-	if p.camera.orthographic {
-		lens = vec.Vec4{-p.camera.far, p.camera.far, 1}
-	}
-	metres := r.fullTarget(p, "metres", gpu.R32Float, 1)
-	r.cover("scene depth", gpu.ColorAttachment{Texture: metres, Clear: true}, pipeline, r.group(layout, depth), gpu.BytesOf(&lens))
-	return metres
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/procgen/procgen/internal/gpu"
@@ -14,17 +15,19 @@ type postUniforms struct {
 	Exposure, SourceWeight, TargetWeight, Transparent float32
 }
 
-// filter draws one of post.wgsl's entry points from source into a target.
-func (r *Renderer) filter(entry string, into, source, glow *gpu.Texture, uniforms postUniforms) {
-	adds := entry == "spread"
-	pipeline := r.screenPipeline(screenKey{fragment: entry}, func() (string, gpu.RenderDesc) {
-		target := gpu.Target{Format: into.Desc().Format}
-		if adds {
-			target.Blend = &gpu.Blend{Color: gpu.BlendComponent{Src: gpu.One, Dst: gpu.SrcAlpha}, Alpha: keep}
-		}
-		return wgsl("finite", "post"), gpu.RenderDesc{Vertex: "cover", Layouts: []*gpu.Layout{r.postLayout}, Targets: []gpu.Target{target}}
-	})
-	r.cover(entry, gpu.ColorAttachment{Texture: into, Clear: !adds}, pipeline, r.group(r.postLayout, source, r.clamp, glow), gpu.BytesOf(&uniforms))
+// filter runs one of post.wgsl's functions from source into a target.
+func (r *Renderer) filter(name string, into, source, glow *gpu.Texture, uniforms postUniforms) {
+	if r.err != nil {
+		return
+	}
+	layout, format := r.bloomLayout, "rgba16float"
+	if into.Desc().Format == gpu.RGBA8 {
+		layout, format = r.developLayout, "rgba8unorm"
+	}
+	r.paint(paintKey{label: name}, into, func() (string, []*gpu.Layout) {
+		return fmt.Sprintf("alias Result = texture_storage_2d<%s, write>;\nfn shade(texel: vec2u, uv: vec2f) -> vec4f { return %s(texel, uv); }\n",
+			format, name) + wgsl("finite", "post"), []*gpu.Layout{layout}
+	}, r.group(layout, source, r.clamp, glow, into).With(gpu.BytesOf(&uniforms)))
 }
 
 // bloomWeights appends the share of each level of the chain, whose first has texels of two pixels. A share depends only on
@@ -46,21 +49,27 @@ func (r *Renderer) bloom(p *picture, linear *gpu.Texture) (*gpu.Texture, float32
 	width, height, source, entry := p.Width, p.Height, linear, "gather"
 	for i := range weights {
 		width, height = (width+1)/2, (height+1)/2
-		levels[i] = r.target(gpu.TextureDesc{Label: "bloom", Width: width, Height: height, Format: hdrFormat})
+		levels[i] = r.target(gpu.TextureDesc{Label: "bloom", Width: width, Height: height, Format: hdrFormat, Storage: true})
 		r.filter(entry, levels[i], source, r.white, postUniforms{Exposure: p.stage.Exposure})
 		source, entry = levels[i], "shrink"
 	}
-	weight := weights[len(weights)-1]
+	glow, weight := source, weights[len(weights)-1]
 	for i := len(weights) - 2; i >= 0; i-- {
-		r.filter("spread", levels[i], levels[i+1], r.white, postUniforms{SourceWeight: weight, TargetWeight: weights[i]})
+		wider := glow
+		if r.err == nil {
+			desc := levels[i].Desc()
+			desc.Label = "glow"
+			glow = r.target(desc)
+		}
+		r.filter("spread", glow, wider, levels[i], postUniforms{SourceWeight: weight, TargetWeight: weights[i]})
 		weight = 1
 	}
-	return levels[0], weight * bloomShare * p.stage.Bloom
+	return glow, weight * bloomShare * p.stage.Bloom
 }
 
 // develop turns the linear picture into the finished one.
 func (r *Renderer) develop(p *picture, linear *gpu.Texture) *gpu.Texture {
-	finished := r.fullTarget(p, "picture", gpu.RGBA8, 1)
+	finished := r.canvas(p, "picture", gpu.RGBA8)
 	entry, glow := "develop", r.white
 	uniforms := postUniforms{Exposure: p.stage.Exposure, Transparent: indicator(p.Transparent)}
 	if p.Raw {

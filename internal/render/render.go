@@ -38,16 +38,18 @@ type Renderer struct {
 	device *gpu.Device
 	err    error // the first failure in this picture, after which passes are skipped
 
-	sceneLayout, drawLayout, stageLayout, postLayout *gpu.Layout
-	depthLayout, sampledDepthLayout                  *gpu.Layout
-	repeat, clamp, compare                           *gpu.Sampler
-	nothing                                          *gpu.Buffer // this and the next three fill bindings that have nothing to hold
-	white, noDepth, noShadow                         *gpu.Texture
-	dot                                              mesh // for instances of nothing
-	owned                                            []releaser
+	sceneLayout, drawLayout, stageLayout, backdropLayout *gpu.Layout
+	bloomLayout, developLayout, resolveLayout            *gpu.Layout
+	depthLayouts                                         [2]*gpu.Layout // for one sample, and for four
+	repeat, clamp, compare                               *gpu.Sampler
+	nothing                                              *gpu.Buffer // this and the next three fill bindings that have nothing to hold
+	white, noDepth, noShadow                             *gpu.Texture
+	dot                                                  mesh // for instances of nothing
+	owned                                                []releaser
 
 	programs cache[contentKey[material.Shader], *program]
 	screens  cache[screenKey, *gpu.RenderPipeline]
+	painters cache[paintKey, *gpu.ComputePipeline]
 	kernels  cache[string, *gpu.Kernel]
 	meshes   cache[contentKey[frame.Mesh], *mesh]
 	records  cache[contentKey[frame.Instances], *records]
@@ -104,10 +106,17 @@ func New(d *gpu.Device) (*Renderer, error) {
 	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
 		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
 	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage, storage)
-	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()))
-	r.postLayout = layout("post", uniforms(sizeOf[postUniforms]()), texture, filter, texture)
-	r.depthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture})
-	r.sampledDepthLayout = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture, Multisampled: true})
+	written := func(format gpu.Format) gpu.Entry {
+		return gpu.Entry{Kind: gpu.StorageTexture, Format: format, Stages: gpu.Compute}
+	}
+	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()), written(hdrFormat))
+	r.backdropLayout = layout("backdrop", uniforms(16), texture)
+	r.bloomLayout = layout("bloom", uniforms(sizeOf[postUniforms]()), texture, filter, texture, written(hdrFormat))
+	r.developLayout = layout("develop", uniforms(sizeOf[postUniforms]()), texture, filter, texture, written(gpu.RGBA8))
+	r.resolveLayout = layout("resolve", gpu.Entry{Kind: gpu.UnfilteredTexture, Multisampled: true}, written(hdrFormat))
+	for i := range r.depthLayouts {
+		r.depthLayouts[i] = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture, Multisampled: i > 0}, written(gpu.R32Float))
+	}
 	repeat := gpu.SamplerDesc{Wrap: gpu.Repeat}
 	if !d.Software() {
 		repeat.Anisotropy = 8
@@ -246,6 +255,7 @@ func (r *Renderer) age(scale int) {
 	r.textures.age(scale * dataLife)
 	r.programs.age(scale * pipelineLife)
 	r.screens.age(scale * pipelineLife)
+	r.painters.age(scale * pipelineLife)
 	r.kernels.age(scale * pipelineLife)
 }
 

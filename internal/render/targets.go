@@ -21,14 +21,35 @@ func (r *Renderer) fullTarget(p *picture, label string, format gpu.Format, sampl
 	return r.target(gpu.TextureDesc{Label: label, Width: p.Width, Height: p.Height, Format: format, Samples: samples})
 }
 
-// cover records a pass of one triangle over a whole target, unless something has failed.
-func (r *Renderer) cover(label string, into gpu.ColorAttachment, pipeline *gpu.RenderPipeline, group *gpu.Group, uniforms []byte) {
+// canvas returns a target of the picture's size for a compute pass to write.
+func (r *Renderer) canvas(p *picture, label string, format gpu.Format) *gpu.Texture {
+	return r.target(gpu.TextureDesc{Label: label, Width: p.Width, Height: p.Height, Format: format, Storage: true})
+}
+
+// A paintKey names a kernel of the engine's own that has a thread for each texel. Such work is kept out of
+// fragment shaders, which some cards run on a small part of their cores.
+type paintKey struct {
+	label   string
+	samples int
+}
+
+// paint records such a kernel over a target, compiling it on first need, unless something has failed.
+func (r *Renderer) paint(key paintKey, into *gpu.Texture, describe func() (source string, layouts []*gpu.Layout), binds ...gpu.Bind) {
 	if r.err != nil {
 		return
 	}
-	pass := r.device.BeginPass(label, gpu.DepthAttachment{}, into)
-	pass.SetPipeline(pipeline)
-	pass.SetGroup(0, group, uniforms)
-	pass.Draw(3, 1, 0, 0)
-	pass.End()
+	var pipeline *gpu.ComputePipeline
+	pipeline, r.err = r.painters.get(key, func() (*gpu.ComputePipeline, error) {
+		source, layouts := describe()
+		module, err := r.device.NewShader(key.label, source)
+		if err != nil {
+			return nil, err
+		}
+		defer module.Release()
+		return r.device.NewComputePipeline(gpu.ComputeDesc{Label: key.label, Shader: module, Layouts: layouts})
+	})
+	if r.err == nil {
+		const side = 8 // of a workgroup
+		pipeline.DispatchGroups((into.Desc().Width+side-1)/side, (into.Desc().Height+side-1)/side, 1, binds...)
+	}
 }

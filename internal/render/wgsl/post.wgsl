@@ -1,5 +1,5 @@
 // From linear HDR to the finished picture. The bloom's filters are those of Jimenez,
-// "Next Generation Post Processing in Call of Duty" (2014).
+// "Next Generation Post Processing in Call of Duty" (2014). Result and shade are written for each pass.
 
 struct Post {
     exposure: f32,
@@ -12,16 +12,14 @@ struct Post {
 @group(0) @binding(1) var source: texture_2d<f32>;
 @group(0) @binding(2) var smooth_sampler: sampler;
 @group(0) @binding(3) var glow: texture_2d<f32>;
+@group(0) @binding(4) var result: Result;
 
-struct Corner {
-    @builtin(position) pixel: vec4f,
-    @location(0) uv: vec2f,
-}
-
-@vertex
-fn cover(@builtin(vertex_index) corner: u32) -> Corner {
-    let at = procgen_cover(corner);
-    return Corner(vec4f(at, 0.0, 1.0), vec2f(0.5, -0.5) * at + 0.5);
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(result);
+    if all(id.xy < size) {
+        textureStore(result, id.xy, shade(id.xy, (vec2f(id.xy) + 0.5) / vec2f(size)));
+    }
 }
 
 fn peak(color: vec3f) -> f32 {
@@ -39,26 +37,23 @@ fn glowing(texel: vec4f) -> vec3f {
     return color * ((0.1 + 0.9 * smoothstep(0.2, 1.6, level)) / (1.0 + level / 40.0));
 }
 
-@fragment
-fn gather(c: Corner) -> @location(0) vec4f {
-    let sum = glowing(tap(c.uv, -1.0, -1.0)) + glowing(tap(c.uv, 1.0, -1.0))
-        + glowing(tap(c.uv, -1.0, 1.0)) + glowing(tap(c.uv, 1.0, 1.0));
+fn gather(texel: vec2u, uv: vec2f) -> vec4f {
+    let sum = glowing(tap(uv, -1.0, -1.0)) + glowing(tap(uv, 1.0, -1.0))
+        + glowing(tap(uv, -1.0, 1.0)) + glowing(tap(uv, 1.0, 1.0));
     return vec4f(sum / 4.0, 1.0);
 }
 
-@fragment
-fn shrink(c: Corner) -> @location(0) vec4f {
-    let inner = tap(c.uv, 0.0, 0.0) + tap(c.uv, -1.0, -1.0) + tap(c.uv, 1.0, -1.0) + tap(c.uv, -1.0, 1.0) + tap(c.uv, 1.0, 1.0);
-    let sides = tap(c.uv, -2.0, 0.0) + tap(c.uv, 2.0, 0.0) + tap(c.uv, 0.0, -2.0) + tap(c.uv, 0.0, 2.0);
-    let corners = tap(c.uv, -2.0, -2.0) + tap(c.uv, 2.0, -2.0) + tap(c.uv, -2.0, 2.0) + tap(c.uv, 2.0, 2.0);
+fn shrink(texel: vec2u, uv: vec2f) -> vec4f {
+    let inner = tap(uv, 0.0, 0.0) + tap(uv, -1.0, -1.0) + tap(uv, 1.0, -1.0) + tap(uv, -1.0, 1.0) + tap(uv, 1.0, 1.0);
+    let sides = tap(uv, -2.0, 0.0) + tap(uv, 2.0, 0.0) + tap(uv, 0.0, -2.0) + tap(uv, 0.0, 2.0);
+    let corners = tap(uv, -2.0, -2.0) + tap(uv, 2.0, -2.0) + tap(uv, -2.0, 2.0) + tap(uv, 2.0, 2.0);
     return inner / 8.0 + sides / 16.0 + corners / 32.0;
 }
 
-// Blended as colour + target × alpha, so each level of the chain takes its own weight.
-@fragment
-fn spread(c: Corner) -> @location(0) vec4f {
-    let sum = tap(c.uv, -0.6, -0.6) + tap(c.uv, 0.6, -0.6) + tap(c.uv, -0.6, 0.6) + tap(c.uv, 0.6, 0.6);
-    return vec4f(sum.rgb * (post.source_weight / 4.0), post.target_weight);
+// Adds the wider glow in source to this level's own.
+fn spread(texel: vec2u, uv: vec2f) -> vec4f {
+    let sum = tap(uv, -0.6, -0.6) + tap(uv, 0.6, -0.6) + tap(uv, -0.6, 0.6) + tap(uv, 0.6, 0.6);
+    return vec4f(sum.rgb * (post.source_weight / 4.0) + textureLoad(glow, texel, 0).rgb * post.target_weight, 1.0);
 }
 
 // Straight up to a knee, then a shoulder that nears 1.
@@ -104,17 +99,15 @@ fn finish(color: vec3f, coverage: f32, mapped: bool) -> vec4f {
     return vec4f(shown / max(alpha, 1e-6), alpha);
 }
 
-@fragment
-fn raw(c: Corner) -> @location(0) vec4f {
-    let color = procgen_finite(textureLoad(source, vec2i(c.pixel.xy), 0));
+fn raw(texel: vec2u, uv: vec2f) -> vec4f {
+    let color = procgen_finite(textureLoad(source, texel, 0));
     return finish(color.rgb, color.a, false);
 }
 
-@fragment
-fn develop(c: Corner) -> @location(0) vec4f {
-    let color = procgen_finite(textureLoad(source, vec2i(c.pixel.xy), 0));
-    let halo = textureSampleLevel(glow, smooth_sampler, c.uv, 0.0).rgb * post.source_weight;
+fn develop(texel: vec2u, uv: vec2f) -> vec4f {
+    let color = procgen_finite(textureLoad(source, texel, 0));
+    let halo = textureSampleLevel(glow, smooth_sampler, uv, 0.0).rgb * post.source_weight;
     let out = finish(color.rgb * post.exposure + halo, color.a, true);
-    let dither = (procgen_pixel_noise(c.pixel.xy) - 0.5) / 255.0;
+    let dither = (procgen_pixel_noise(vec2f(texel) + 0.5) - 0.5) / 255.0;
     return vec4f(out.rgb + dither, out.a);
 }

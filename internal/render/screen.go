@@ -1,0 +1,93 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/vec"
+)
+
+// stageUniforms is Stage in stage.wgsl.
+type stageUniforms struct {
+	GroundDepth                   vec.Vec3
+	GroundHeight, Roughness, Melt float32
+	_                             vec.Vec2
+}
+
+// shadeStage returns a picture of the floor and the sky alone, or nil if there are none.
+func (r *Renderer) shadeStage(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
+	if p.Raw || p.Transparent {
+		return nil
+	}
+	above := p.camera.eye[1] - p.stage.GroundHeight
+	stage := stageUniforms{GroundHeight: p.stage.GroundHeight, Roughness: p.stage.GroundRoughness, Melt: max(3*p.camera.focus, 6*above)}
+	if p.ground {
+		stage.GroundDepth = p.groundDepth
+	}
+	backdrop := r.canvas(p, "backdrop", hdrFormat)
+	r.paint(paintKey{label: "stage"}, backdrop, func() (string, []*gpu.Layout) {
+		return wgsl("finite", "prelude", "lighting", "stage"), []*gpu.Layout{r.sceneLayout, r.stageLayout}
+	}, r.sceneGroup(r.noDepth, r.white, shadowMap).With(gpu.BytesOf(&p.scene)), r.group(r.stageLayout, backdrop).With(gpu.BytesOf(&stage)))
+	return backdrop
+}
+
+// drawStage fills what the solid items have left with the floor and the sky.
+func (r *Renderer) drawStage(pass *gpu.RenderPass, p *picture, backdrop *gpu.Texture) {
+	if backdrop == nil {
+		return
+	}
+	pipeline := r.screenPipeline(screenKey{"copy_backdrop", p.Samples}, func() (string, gpu.RenderDesc) {
+		return wgsl("finite", "backdrop"), gpu.RenderDesc{
+			Vertex: "cover", Layouts: []*gpu.Layout{r.backdropLayout}, Samples: p.Samples,
+			Targets: []gpu.Target{{Format: hdrFormat}},
+			Depth:   &gpu.Depth{Format: depthFormat, Write: true, Compare: gpu.GreaterEqual},
+		}
+	})
+	group := r.group(r.backdropLayout, backdrop)
+	if r.err != nil {
+		return
+	}
+	pass.SetPipeline(pipeline)
+	if p.ground {
+		pass.SetGroup(0, group, gpu.BytesOf(&p.groundDepth))
+		pass.Draw(3, 1, 0, 0)
+	}
+	pass.SetGroup(0, group, nil) // the sky lies at depth 0
+	pass.Draw(3, 1, 0, 0)
+}
+
+// depthHead declares the depth buffer's type and sample count in WGSL.
+func depthHead(samples int) string {
+	kind := "texture_depth_2d"
+	if samples > 1 {
+		kind = "texture_depth_multisampled_2d"
+	}
+	return fmt.Sprintf("alias procgen_Depth = %s;\nconst PROCGEN_SAMPLES = %d;\n", kind, samples)
+}
+
+// measureDepth returns the depth buffer as metres ahead of the camera.
+func (r *Renderer) measureDepth(p *picture, depth *gpu.Texture) *gpu.Texture {
+	layout := r.depthLayouts[p.Samples/4]
+	lens := vec.Vec4{p.camera.near} // Lens in depth.wgsl
+	if p.camera.orthographic {
+		lens = vec.Vec4{-p.camera.far, p.camera.far, 1}
+	}
+	metres := r.canvas(p, "metres", gpu.R32Float)
+	r.paint(paintKey{"scene depth", p.Samples}, metres, func() (string, []*gpu.Layout) {
+		return depthHead(p.Samples) + wgsl("depth"), []*gpu.Layout{layout}
+	}, r.group(layout, depth, metres).With(gpu.BytesOf(&lens)))
+	return metres
+}
+
+// resolve returns a copy of what has been drawn, with one sample a pixel.
+func (r *Renderer) resolve(p *picture, label string, samples *gpu.Texture) *gpu.Texture {
+	mean := r.canvas(p, label, hdrFormat)
+	if p.Samples > 1 {
+		r.paint(paintKey{label: "resolve"}, mean, func() (string, []*gpu.Layout) {
+			return wgsl("resolve"), []*gpu.Layout{r.resolveLayout}
+		}, r.group(r.resolveLayout, samples, mean).With(nil))
+	} else if r.err == nil {
+		mean.CopyFrom(samples)
+	}
+	return mean
+}
