@@ -1,5 +1,5 @@
 -- The waterfall: five graphs in one place, with a camera that drifts across the pool and back, so that the rainbow moves.
-local height, width, flow, wind = 11, 4.4, 1, { 0.45, 0, 0.1 }
+local height, width, flow, wind = 11, 4.4, 1, { -0.45, 0, 0.15 }
 
 local falls = entity.spawn("Waterfall")
 
@@ -16,9 +16,9 @@ part("wf_foam", { width = width, flow = flow })
 part("wf_mist", { width = width, flow = flow, wind = wind })
 
 local boom = entity.spawn("boom", { parent = falls })
-local camera = entity.spawn("camera", { parent = boom, position = { 4.2, 2.9, 18 } })
-camera.component.add("Camera", { target = falls:pos() + vec3(0, 5.2, 0), fieldOfView = 0.86 })
+local camera = entity.spawn("camera", { parent = boom, position = { 4.6, 3.5, 19 } })
+camera.component.add("Camera", { target = falls:pos() + vec3(-0.6, 4.5, 0), fieldOfView = 0.9 })
 
 function update(time)
-  boom.rotation.y = -0.2 * math.sin(2 * math.pi * time / 40)
+  boom.rotation.y = -0.14 * math.sin(2 * math.pi * time / 40)
 end

@@ -1,5 +1,5 @@
 // Water in the air and on the pool, as one of four kinds of card. All fade out at the pool's surface, y = 0.
-// Mist and splashes carry the rainbow: it lies 42 degrees from the point opposite the sun, wherever the sun reaches them.
+// The rainbow lies 42 degrees from the point opposite the sun, wherever the sun reaches the card.
 // The colour tints a card. data0 is (opacity, share of its life, a random number, roll in radians).
 
 #include "@builtin::shaderModules.billboard"
@@ -14,7 +14,7 @@ const DROPLET = 0;
 const SPLASH = 1;
 const FOAM = 2;
 
-// The light is gathered at the vertices, and passed on in data1 with the sun's visibility.
+// The light is gathered at the vertices, and passed on in data1 with the sun's visibility. data2.x is the height.
 fn vertex_clip(v: Vertex) -> Varyings {
     var out: Varyings;
     if props.kind == DROPLET {
@@ -36,6 +36,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     f.view = zero_view(out.world);
     f.normal = zero_unit(out.world - v.origin + vec3f(0.0, 0.6 * v.scale.x, 0.0) + 0.3 * v.scale.x * f.view, f.view);
     out.data1 = vec4f(zero_volume_shade(f, v.color.rgb, f.normal), 0.0);
+    out.data2.x = zero_local(out.world).y;
     if props.rainbow > 0.0 {
         out.data1.w = zero_sun_visibility(out.world, scene.sun_direction);
     }
@@ -48,55 +49,55 @@ fn band(angle: f32, middle: vec3f, spread: f32) -> vec3f {
 }
 
 // The primary bow has red outside and a pale glow within. The secondary is fainter, and reversed.
-fn rainbow(view: vec3f) -> vec3f {
-    let angle = degrees(acos(clamp(dot(view, scene.sun_direction), -1.0, 1.0)));
-    let primary = band(angle, vec3f(42.2, 41.3, 40.3), 0.68) * vec3f(1.0, 0.8, 1.3) + band(angle, vec3f(39.7), 0.45) * vec3f(0.25, 0.0, 0.3);
+fn rainbow(angle: f32) -> vec3f {
+    let primary = band(angle, vec3f(42.2, 41.3, 40.3), 0.85) * vec3f(1.0, 0.8, 1.3) + band(angle, vec3f(39.7), 0.45) * vec3f(0.25, 0.0, 0.3);
     let glow = 0.14 * smoothstep(30.0, 40.0, angle) * (1.0 - smoothstep(40.0, 41.5, angle));
-    return primary + glow + 0.2 * band(angle, vec3f(50.6, 52.0, 53.4), 1.1);
+    return primary + glow + 0.14 * band(angle, vec3f(50.6, 52.0, 53.4), 1.1);
 }
 
 fn fragment(f: Fragment) -> vec4f {
     let q = 2.0 * f.uv - 1.0;
     let disc = 1.0 - dot(q, q);
-    if disc <= 0.0 {
+    if disc <= 0.0 || f.data2.x < 0.0 {
         discard;
     }
     let life = f.data0.y;
     let p = q + 97.0 * f.data0.z;
     var cover = disc;
     var shade = vec3f(1.0);
-    var surface = smoothstep(0.0, 0.12, zero_local(f.world).y);
+    var surface = smoothstep(0.0, 0.12, f.data2.x);
 
     if props.kind == DROPLET {
         cover *= 0.65 + 0.35 * q.y;
     } else if props.kind == SPLASH {
         // A solid lump that frays into strands, and then into drops.
         let lumps = fx_value_noise2(p * 2.2 - vec2f(0.0, life), 1u);
-        let strands = fx_value_noise2(p * vec2f(8.0, 5.0) + 2.0 * lumps, 2u);
-        let drops = fx_value_noise2(p * vec2f(23.0, 19.0), 3u);
+        let strands = fx_value_noise2(p * vec2f(9.0, 3.5) + 2.0 * lumps, 2u);
+        let drops = fx_value_noise2(mat2x2f(31.0, 9.0, -7.0, 22.0) * p, 3u);
         let body = 0.42 * lumps + 0.33 * strands + 0.25 * drops;
-        cover = smoothstep(0.0, 0.3, body + 0.55 * disc - 0.68 - 0.3 * life) * saturate(4.0 * disc);
-        shade = mix(vec3f(0.5, 0.64, 0.7), vec3f(1.1), smoothstep(0.25, 0.7, body + 0.12 * q.y));
+        cover = smoothstep(0.0, 0.42, body + 0.55 * disc - 0.64 - 0.3 * life) * saturate(4.0 * disc);
+        shade = mix(vec3f(0.22, 0.35, 0.44), vec3f(1.15), smoothstep(0.25, 0.85, body + 0.3 * q.y));
     } else if props.kind == FOAM {
         // Holes open in a raft as it ages, until only lace is left.
         let patches = fx_value_noise2(p * 2.3, 4u);
         let cells = fx_value_noise2(p * 5.5 + 2.2 * patches + life, 5u);
-        let bubbles = fx_value_noise2(p * 21.0 + 2.0 * cells, 6u);
+        let bubbles = fx_value_noise2(p * 29.0 + 2.0 * cells, 6u);
         let lace = 1.0 - abs(2.0 * cells - 1.0);
-        cover = smoothstep(0.0, 0.25, 0.45 * lace + 0.3 * patches + 0.25 * bubbles + 0.4 * disc - 0.66 - 0.36 * sqrt(life)) * saturate(4.0 * disc);
-        shade = vec3f(0.75 + 0.35 * bubbles);
+        cover = smoothstep(0.0, 0.33, 0.45 * lace + 0.3 * patches + 0.25 * bubbles + 0.4 * disc - 0.6 - 0.38 * sqrt(life)) * saturate(4.0 * disc);
+        shade = mix(vec3f(0.4, 0.6, 0.64), vec3f(1.1), 0.55 * bubbles + 0.45 * lace);
         surface = 1.0;
     } else {
         let billows = fx_value_noise2(p * 1.5 + life, 7u);
         let wisps = fx_value_noise2(p * 3.9 + 1.5 * billows - 2.0 * life, 8u);
         cover = disc * disc * smoothstep(0.1, 0.9, 0.65 * billows + 0.35 * wisps);
-        surface = smoothstep(0.0, 0.6, zero_local(f.world).y) * smoothstep(1.0, 4.0, f.depth);
+        surface = smoothstep(0.0, 0.6, f.data2.x) * smoothstep(1.0, 4.0, f.depth);
     }
 
     let alpha = saturate(cover * f.data0.x * f.color.a) * surface * zero_soft_fade(f, props.soft);
     var color = f.data1.rgb * shade;
-    if props.rainbow > 0.0 {
-        color += rainbow(f.view) * scene.sun_color * (props.rainbow * f.data1.w);
+    let cosine = dot(f.view, scene.sun_direction);
+    if props.rainbow > 0.0 && abs(cosine - 0.71) < 0.16 {
+        color += rainbow(degrees(acos(cosine))) * scene.sun_color * (0.42 * props.rainbow * f.data1.w);
     }
     return vec4f(color, alpha);
 }

@@ -7,8 +7,8 @@
 #property width float 4.4 0..100 "Metres across the falls, which land along X at the origin."
 #property flow float 1.0 0..2 "How rough and milky the falls make the water."
 #property absorption float3 [0.85, 0.26, 0.24] "The share of red, green and blue that is lost in each metre."
-#property deep_color color [0.004, 0.042, 0.043, 1] "Colour of water too deep to see through."
-#property milk_color color [0.13, 0.36, 0.35, 1] "Colour of water that is full of bubbles."
+#property deep_color color [0.002, 0.03, 0.032, 1] "Colour of water too deep to see through."
+#property milk_color color [0.09, 0.27, 0.27, 1] "Colour of water that is full of bubbles."
 #property refraction float 0.5 0..4 "How far ripples shift the bed."
 
 // Value noise in z, with its slope in xy.
@@ -60,7 +60,7 @@ fn fragment(f: Fragment) -> vec4f {
     let chop = ripple(mat2x2f(0.8, 0.6, -0.6, 0.8) * p.xz * 2.7 + swell.xy * 0.4 + vec2f(0.9, -0.8) * t, 2u);
     let fret = ripple(p.xz * 7.5 + chop.xy * 0.5 - vec2f(1.1, 2.3) * t, 3u);
     let rings = cos(range * 4.6 - t * 5.2 + 6.0 * swell.z) * chop.z + 0.7 * cos(range * 10.5 - t * 8.5 + 9.0 * swell.z + 2.0 * chop.z) * swell.z;
-    let slope = away / range * rings * (0.045 + 0.3 * churn) + (0.022 * swell.xy + 0.025 * chop.xy + 0.018 * fret.xy) * (1.0 + 6.0 * churn);
+    let slope = away / range * rings * (0.07 + 0.3 * churn) + (0.025 * swell.xy + 0.035 * chop.xy + 0.035 * fret.xy) * (1.0 + 6.0 * churn);
     let normal = normalize((scene.transform * vec4f(-slope.x, 1.0, -slope.y, 0.0)).xyz);
     let sun = scene.sun_color * zero_sun_visibility(f.world, f.normal);
     let light = scene.ambient + sun * (0.15 + saturate(dot(normal, scene.sun_direction)));
@@ -69,7 +69,7 @@ fn fragment(f: Fragment) -> vec4f {
     let path = clamp((zero_scene_depth(f.screen) - f.depth) / max(-dot(f.view, scene.camera_forward), 0.1), 0.0, 40.0);
     let deep = path * abs(dot(f.view, f.normal));
     let caustic = pow(1.0 - abs(chop.z + 0.35 * fret.z - 0.67), 9.0) * saturate(3.0 * deep);
-    let bed = zero_refract(f, slope * props.refraction * min(path, 2.0) / max(f.depth, 1.0)) * (1.5 + 0.9 * caustic * sun);
+    let bed = zero_refract(f, slope * props.refraction * min(path, 2.0) / max(f.depth, 1.0)) * (1.0 + 1.1 * caustic * sun);
     var water = mix(props.deep_color.rgb * light, bed, exp(-props.absorption * (0.55 * path + deep)));
     water = mix(water, props.milk_color.rgb * light, saturate(1.5 * churn * (0.45 + 0.6 * swell.z + 0.3 * chop.z)));
 
@@ -78,12 +78,13 @@ fn fragment(f: Fragment) -> vec4f {
     ray.y = abs(ray.y);
     let aim = (scene.inverse_transform * vec4f(ray, 0.0)).xyz;
     let hit = p + aim * ((p.z + 1.0) / max(-aim.z, 1e-3));
-    let falls = (1.0 - smoothstep(0.3, 0.6, abs(hit.x) / props.width)) * (1.0 - smoothstep(0.85, 1.0, hit.y / props.height)) * step(0.0, p.z);
-    let mirrored = mix(surroundings(f.world, ray), 0.6 * (scene.ambient + 0.7 * scene.sun_color), falls * saturate(0.8 * props.flow));
+    let wobble = 0.25 * (chop.z - 0.5) + 0.2 * (fret.z - 0.5) + 0.12 * rings;
+    let falls = (1.0 - smoothstep(0.4, 0.6, abs(hit.x / props.width + wobble))) * (1.0 - smoothstep(0.85, 1.0, hit.y / props.height)) * step(0.0, p.z);
+    let mirrored = mix(surroundings(f.world, ray), 0.45 * (scene.ambient + 0.7 * scene.sun_color) * smoothstep(0.1, 0.75, 0.3 * chop.z + 0.5 * fret.z + 0.2 * rings + 0.1), falls * saturate(0.8 * props.flow));
     let fresnel = 0.03 + 0.97 * pow(1.0 - saturate(dot(normal, f.view)), 4.0);
     let glint = sun * 4.0 * pow(saturate(dot(ray, scene.sun_direction)), 500.0);
 
     let lapping = (1.0 - smoothstep(0.0, 0.09, deep)) * smoothstep(0.4, 0.8, 0.5 * (fret.z + chop.z) + 0.15 * rings);
-    let color = mix(mix(water, mirrored, fresnel) + glint, 0.6 * light, 0.45 * lapping);
+    let color = mix(mix(water, mirrored, fresnel) + glint, 0.6 * light, 0.3 * lapping);
     return vec4f(color, smoothstep(0.0, 0.02, deep) * (1.0 - smoothstep(0.45, 0.5, distance(f.uv, vec2f(0.5)))));
 }

@@ -6,6 +6,7 @@
 #include "fx_noise"
 
 #property flow float 1.0 0..2 "How much of the sheet is white water."
+#property rock float 0.9 "Where along X a rock parts the water, in metres."
 #property tint color [0.42, 0.74, 0.68, 1] "What clear water lets through."
 #property refraction float 0.02 0..0.2 "How far clear water shifts what is behind it, in picture heights."
 #property vertexBoundsDilation float 0.6 "How far the surges swell the sheet, in metres."
@@ -32,20 +33,22 @@ fn fragment(f: Fragment) -> vec4f {
     let threads = fx_value_noise2(vec2f(across * 12.0 + 2.0 * f.data2.w, parcel * 3.2), 3u);
     // Threads run ahead of one another, which tears each clump's front into points.
     let clumps = fx_value_noise2(vec2f(across * 3.3, parcel * 7.0 + 1.3 * threads), 4u);
-    let froth = fx_value_noise2(vec2f(across * 24.0, parcel * 34.0 + 3.0 * clumps), 5u);
+    let froth = fx_value_noise2(vec2f(across * 24.0, parcel * 46.0 + 3.0 * clumps), 5u);
     let torn = smoothstep(0.0, 0.45, drop);
     let body = mix(0.4 * ropes + 0.42 * threads + 0.18 * froth, 0.3 * ropes + 0.2 * threads + 0.32 * clumps + 0.18 * froth, torn);
 
     let inside = 2.0 * min(f.uv.x, 1.0 - f.uv.x);
-    let fringe = 1.0 - smoothstep(0.0, 0.12 + 0.5 * drop, inside);
+    let fringe = 1.0 - smoothstep(0.0, 0.2 + 0.5 * drop, inside);
     let air = smoothstep(-0.25, 0.5, f.data0.y);
-    let density = body + 0.2 * (props.flow * f.data0.w - 1.0) - 0.2 * (1.0 - air) - 0.4 * fringe;
+    // A rock on the lip parts the water, which closes again below it.
+    let parted = exp(-pow(abs(f.data0.x - props.rock) / 0.38, 2.0)) * (1.0 - smoothstep(0.05, 0.55, drop));
+    let density = body - 0.55 * parted + 0.3 * (props.flow * f.data0.w - 1.0) - 0.2 * (1.0 - air) - 0.4 * fringe;
     let ends = smoothstep(0.0, 0.05, inside) * (1.0 - smoothstep(0.97, 1.0, drop)) * smoothstep(0.0, 0.03, f.uv.y) * zero_soft_fade(f, 0.12);
-    let white = smoothstep(0.3, 0.62, density) * ends;
+    let white = smoothstep(0.33, 0.66, density) * ends;
 
     // Thick water is bright, and the gaps between clumps lie in their shade.
-    let lit = smoothstep(0.3, 0.75, 0.6 * body + 0.25 * clumps + 0.15 * froth);
-    let foam = f.data2.rgb * mix(vec3f(0.2, 0.29, 0.33), vec3f(0.72, 0.76, 0.78), lit);
+    let lit = smoothstep(0.25, 0.8, 0.6 * body + 0.25 * clumps + 0.15 * froth);
+    let foam = f.data2.rgb * mix(vec3f(0.1, 0.17, 0.24), vec3f(0.58, 0.65, 0.74), lit * lit * 0.6 + 0.4 * lit);
 
     let normal = zero_bump(f, 0.07 * ropes + 0.014 * threads);
     let glass = (1.0 - smoothstep(0.02, 0.3, drop)) * (1.0 - fringe) * ends * step(1.0, f.data0.w);
