@@ -242,3 +242,21 @@ func TestLayout(t *testing.T) {
 		t.Error("an empty layout is not a valid uniform")
 	}
 }
+
+func FuzzProcess(f *testing.F) {
+	f.Add("#include \"part\"\r\n#property gain float 1.0 0..20 \"Doc.\" // note\n#property map texture linear\n/* #include \"main\" */", "#property c color [1, 0, 0] ..2")
+	f.Add("#include \"@builtin::systems.procgen.grid\"\n#binding P read_write\n#param n int 3 1.. \"A \\\"count\\\".\"", "#include \"part\"")
+	f.Fuzz(func(t *testing.T, main, part string) {
+		for _, role := range []shaders.Role{shaders.Material, shaders.Solver} {
+			unit, err := process(role, main, "part", part)
+			for _, d := range diag.From(err, diag.Span{}) {
+				if d.Line == 0 {
+					t.Fatalf("no place is given: %v", d)
+				}
+			}
+			if err == nil && len(unit.Lines) < strings.Count(unit.Text, "\n") {
+				t.Fatalf("%d places for the lines of %q", len(unit.Lines), unit.Text)
+			}
+		}
+	})
+}
