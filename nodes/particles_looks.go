@@ -49,7 +49,7 @@ var _ = add(graph.Define("particles.meshes", "Draws a mesh at each point, sized,
 		for _, axis := range []vec.Vec3{{0, 1, 0}, {1, 0, 0}, {0, 0, 1}} {
 			turn = field.Call("quatMul", turn, field.Call("quatAxisAngle", field.Const(axis), field.Call("dot", in.Rotation, field.Const(axis))))
 		}
-		proportions := field.Call("vec3", in.Squash, field.Div(field.Const(1), in.Squash), in.Squash)
+		proportions := field.Call("vec3", in.Squash, looks.Unsquash(in.Squash), in.Squash)
 		return dress(c, instanceIn{Geometry: in.Geometry, Mesh: in.Mesh, Variant: in.Variant}, looks.Attributes{
 			{Name: "scale", Value: field.Mul(looks.Times("scale", in.Size), proportions)},
 			{Name: "orient", Value: turn},

@@ -81,7 +81,7 @@ func (s *Sprites) Look(r *node.Run) (Attributes, []*material.Material, error) {
 			roll = field.Mul(field.Const(float32(2)), field.Call("atan2", part(2), part(3)))
 		}
 	}
-	proportions := field.Call("vec3", field.Mul(s.Aspect, s.Squash), field.Div(one, s.Squash), zero)
+	proportions := field.Call("vec3", field.Mul(s.Aspect, s.Squash), Unsquash(s.Squash), zero)
 	attributes := Attributes{
 		{"scale", field.Mul(Times("scale", s.Size), proportions)},
 		{"color", Times("color", s.Color)},
@@ -146,4 +146,10 @@ func (f *Flipbook) frames(r *node.Run) (vec.Vec2, error) {
 		return played, r.Locate("flipbook").Errorf("the flipbook has no range %q", f.Play).Suggest(f.Play, names).Notef("it has %s", diag.Enumerate(names))
 	}
 	return played, nil
+}
+
+// Unsquash returns what a squash multiplies the height by. A squash of 0 leaves no width, and so gets no height either.
+func Unsquash(squash field.Field) field.Any {
+	zero := field.Const(0.0)
+	return field.Call("?:", field.Call("==", squash, zero), zero, field.Div(field.Const(1), squash))
 }
