@@ -7,7 +7,7 @@ BIN ?= bin
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 STAMP := -X github.com/procgen/procgen/internal/release.stamped=$(VERSION)
 
-.PHONY: lib dist test-dist build demo test lint docs gallery bench-geometry bench-particles bundle examples clean
+.PHONY: lib dist test-dist build demo test lint docs gallery promises bench-geometry bench-particles bundle examples clean
 
 build: need-go
 	go build -trimpath -ldflags '$(STAMP)' -o bin/procgen ./cmd/procgen
@@ -41,6 +41,10 @@ lint: build need-lint
 docs: build
 	bin/procgen nodes --markdown >docs/nodes.md
 	go test ./packages/effectShowcase -update
+
+# Records new names as promises; see docs/compatibility.md.
+promises: need-gpu
+	go test ./tests/promises -update
 
 gallery: build need-gpu need-ffmpeg
 	scripts/gallery.sh
