@@ -1,0 +1,20 @@
+// A billow of fire that cools into lit smoke or dust, on a unit mesh.quad with the alpha blend.
+// data0 is the colour and opacity. data1 is the life, a seed from 0 to 1, and the heat: 1 burns yellow.
+#include "fx_puff"
+
+#property opacity float 1.0 0..4 "Multiplies the opacity."
+#property relief float 0.8 0..1 "From a soft veil to a dense billow."
+#property softness float 0.2 0.001..1 "The share of its width over which a puff fades into a solid surface."
+
+fn vertex_clip(v: Vertex) -> Varyings {
+    return fx_puff_card(v);
+}
+
+fn fragment(f: Fragment) -> vec4f {
+    let puff = fx_puff(f, props.relief * (1.0 - 0.7 * f.data1.x));
+    let alpha = puff.cover * f.data0.a * props.opacity * zero_soft_fade(f, props.softness * f.data1.w);
+
+    // The crests cool first, so a crust of soot forms with fire in its creases.
+    let heat = f.data1.z * (0.6 + 0.9 * puff.depth + 3.0 * (0.5 - puff.lumps)) - 0.45 * puff.lumps;
+    return vec4f(f.data0.rgb * puff.light + fx_glow(min(heat, 1.25)), saturate(alpha));
+}
