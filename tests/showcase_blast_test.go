@@ -76,7 +76,7 @@ func TestWallStandsIsBreachedAndMends(t *testing.T) {
 func expectRubble(t *testing.T, start []vec.Vec3, blocks geometry.Geometry) {
 	t.Helper()
 	places := blocks.Positions()
-	sizes, _ := blocks.Attribute("scale")
+	sizes, _ := blocks.Lookup("scale")
 	inner := func(i int) float32 { return slices.Min(sizes.Vec3s()[i][:]) / 2 }
 	outer := func(i int) float32 { return sizes.Vec3s()[i].Length() / 2 }
 	moved := 0

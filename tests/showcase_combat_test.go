@@ -8,7 +8,7 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-func fiery(r, _, b, _ int) bool { return r > 200 && r > b+40 }
+func fiery(r, _, b, a int) bool { return r > 200 && r > b+40 && a > 200 }
 
 func TestCombatFlashesThenSmokesThenEnds(t *testing.T) {
 	for name, flash := range map[string]float64{"impact": 0.04, "muzzleFlash": 0.02, "tracer": 0.24} {
@@ -51,8 +51,8 @@ func TestImpactSparksBounce(t *testing.T) {
 	falling, bounced := map[int32]bool{}, map[int32]bool{}
 	for step := range 60 {
 		sparks := s.outputs(float64(step+1) / 60)["sparks"].Geometry
-		ids, _ := sparks.Attribute("id")
-		velocities, _ := sparks.Attribute("v")
+		ids, _ := sparks.Lookup("id")
+		velocities, _ := sparks.Lookup("v")
 		for i, v := range velocities.Vec3s() {
 			id := ids.Ints[i]
 			if falling[id] && v[1] > 0.2 {
