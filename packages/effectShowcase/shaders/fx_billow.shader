@@ -1,0 +1,56 @@
+// A puff of thick smoke, for the alpha blend: lumps upon lumps, lit by the sun, the sky and the point lights.
+// data0 is its albedo and opacity. data1.x is its life, over which it rolls, softens and frays, and data1.y a random number.
+// data1.z is the heat of any fire inside it, from 0 to 1.
+#include "@builtin::shaderModules.billboard"
+#include "@builtin::shaderModules.pbr_shading"
+#include "fx_churn"
+
+#property relief float 1.0 0..4 "Contrast between the lit and the shaded side of each lump."
+#property softness float 0.1 0.01..1 "Width of a young puff's edge, as a share of its radius."
+#property fade float 1.0 0..100 "Metres over which it fades out in front of a solid surface."
+
+// The light is gathered at the corners: its mean goes in color, and its change across and up the card in data2 and data3.
+fn vertex_clip(v: Vertex) -> Varyings {
+    let angle = 40.0 * v.data1.y + 2.4 * (fract(7.0 * v.data1.y) - 0.5) * sqrt(v.data1.x);
+    var out = zero_billboard_turned(v, angle);
+    let right = scene.camera_right * cos(angle) + scene.camera_up * sin(angle);
+    let up = scene.camera_up * cos(angle) - scene.camera_right * sin(angle);
+
+    var probe: Fragment;
+    probe.world = mix(v.origin, out.world, 0.6);
+    probe.world.y = max(probe.world.y, v.origin.y - 0.1 * v.scale.y);
+    probe.view = zero_view(v.origin);
+    var sides = array(right, -right, up, -up);
+    for (var i = 0; i < 4; i++) {
+        sides[i] = zero_volume_shade(probe, v.data0.rgb, sides[i] + 0.5 * probe.view);
+    }
+    out.color = vec4f(0.25 * (sides[0] + sides[1] + sides[2] + sides[3]), 1.0);
+    out.data2 = vec4f(0.5 * props.relief * (sides[0] - sides[1]), 0.0);
+    out.data3 = vec4f(0.5 * props.relief * (sides[2] - sides[3]), 0.0);
+    out.uv = 2.0 * v.position.xy;
+    return out;
+}
+
+fn fragment(f: Fragment) -> vec4f {
+    let radius = length(f.uv);
+    let cover = f.data0.a * zero_soft_fade(f, props.fade);
+    if radius > 0.97 || cover < 0.004 {
+        discard;
+    }
+
+    // The lumps are wrapped on a ball, and roll over it.
+    let life = f.data1.x;
+    let p = f.uv * (1.35 + 0.35 * radius * radius) + 61.0 * f.data1.y;
+    let wisps = churn_fbm(4.5 * p, vec2f(3.0 * life, 0.0), 2) - 0.5;
+    let large = churn_lumps(p + vec2f(0.1 * wisps, 1.3 * life));
+    let small = churn_lumps(1.35 * (CHURN_OCTAVE * p) + 0.4 * large.xy + vec2f(life, 2.2 * life) + 0.45 * wisps);
+    let crease = large.z + 0.5 * small.z;
+
+    let body = 0.97 - radius - 0.45 * crease - (0.5 + wisps) * (0.13 + 0.4 * life * life);
+    let alpha = smoothstep(0.0, mix(props.softness, 0.6, life * life * life), body);
+
+    let tilt = 0.85 * f.uv + large.xy + 0.28 * (small.xy * CHURN_OCTAVE) * (1.0 - 0.7 * life);
+    let light = max(f.color.rgb + f.data2.rgb * tilt.x + f.data3.rgb * tilt.y, 0.3 * f.color.rgb);
+    let fire = churn_glow(f.data1.z * (0.25 + 1.2 * crease + 0.3 * wisps) * saturate(2.5 * body));
+    return vec4f(light * (1.08 - 0.5 * crease - 0.15 * wisps) + fire, alpha * cover);
+}
