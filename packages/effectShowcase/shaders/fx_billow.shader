@@ -7,6 +7,7 @@
 
 #property relief float 1.0 0..4 "Contrast between the lit and the shaded side of each lump."
 #property softness float 0.1 0.01..1 "Width of a young puff's edge, as a share of its radius."
+#property ceiling float 8.0 0.1..100 "The most light that a puff takes in, so that one beside a lamp does not burn out."
 #property fade float 1.0 0..100 "Metres over which it fades out in front of a solid surface."
 
 // The light is gathered at the corners: its mean goes in color, and its change across and up the card in data2 and data3.
@@ -22,7 +23,8 @@ fn vertex_clip(v: Vertex) -> Varyings {
     probe.view = zero_view(v.origin);
     var sides = array(right, -right, up, -up);
     for (var i = 0; i < 4; i++) {
-        sides[i] = zero_volume_shade(probe, v.data0.rgb, sides[i] + 0.5 * probe.view);
+        let light = zero_volume_shade(probe, vec3f(1.0), sides[i] + 0.5 * probe.view);
+        sides[i] = v.data0.rgb * light / (1.0 + light.r / props.ceiling);
     }
     out.color = vec4f(0.25 * (sides[0] + sides[1] + sides[2] + sides[3]), 1.0);
     out.data2 = vec4f(0.5 * props.relief * (sides[0] - sides[1]), 0.0);
@@ -41,16 +43,20 @@ fn fragment(f: Fragment) -> vec4f {
     // The lumps are wrapped on a ball, and roll over it.
     let life = f.data1.x;
     let p = f.uv * (1.35 + 0.35 * radius * radius) + 61.0 * f.data1.y;
-    let wisps = churn_fbm(4.5 * p, vec2f(3.0 * life, 0.0), 2) - 0.5;
-    let large = churn_lumps(p + vec2f(0.1 * wisps, 1.3 * life));
-    let small = churn_lumps(1.35 * (CHURN_OCTAVE * p) + 0.4 * large.xy + vec2f(life, 2.2 * life) + 0.45 * wisps);
-    let crease = large.z + 0.5 * small.z;
 
-    let body = 0.97 - radius - 0.45 * crease - (0.5 + wisps) * (0.13 + 0.4 * life * life);
-    let alpha = smoothstep(0.0, mix(props.softness, 0.6, life * life * life), body);
+    // Each size of lump pushes the next larger about, so that no crease runs straight.
+    let small = churn_lumps(6.5 * p + vec2f(-2.0 * life, 4.0 * life), 4.0);
+    let medium = churn_lumps(1.3 * (CHURN_OCTAVE * p) + 0.7 * small.xy + vec2f(life, 2.2 * life), 5.0);
+    let turned = 0.5 * (medium.xy * CHURN_OCTAVE);
+    let large = churn_lumps(p - 0.45 * turned + 0.2 * small.xy + vec2f(0.0, 1.3 * life), 11.0);
+    let fine = 1.0 - 0.8 * life;
+    let crease = large.z + 0.5 * medium.z + 0.3 * fine * small.z;
 
-    let tilt = 0.85 * f.uv + large.xy + 0.28 * (small.xy * CHURN_OCTAVE) * (1.0 - 0.7 * life);
+    let body = 0.97 - radius - crease * (0.46 + 0.25 * life * life);
+    let alpha = smoothstep(0.0, mix(props.softness, 0.8, life * life), body);
+
+    let tilt = 0.8 * f.uv + 0.9 * large.xy + fine * (0.75 * turned + 0.5 * small.xy);
     let light = max(f.color.rgb + f.data2.rgb * tilt.x + f.data3.rgb * tilt.y, 0.3 * f.color.rgb);
-    let fire = churn_glow(f.data1.z * (0.25 + 1.2 * crease + 0.3 * wisps) * saturate(2.5 * body));
-    return vec4f(light * (1.08 - 0.5 * crease - 0.15 * wisps) + fire, alpha * cover);
+    let fire = churn_glow(f.data1.z * saturate(1.4 * body) * (0.5 + 0.7 * crease + 0.5 * f.uv.x));
+    return vec4f(light * (1.12 - 0.6 * crease) + fire, alpha * cover);
 }

@@ -13,7 +13,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
 
 fn fragment(f: Fragment) -> vec4f {
     let p = vec2f(f.data0.x + 0.3 * f.data0.z, f.data0.y + 0.6 * abs(f.data0.z));
-    let crease = churn_lumps(props.scales * p).z;
+    let crease = churn_lumps(props.scales * p, 16.0).z;
 
     var surface = zero_pbr_surface(f);
     surface.normal = zero_bump(f, -0.16 * crease / props.scales);

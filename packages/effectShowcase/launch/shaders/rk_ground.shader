@@ -3,7 +3,7 @@
 #include "fx_churn"
 
 #property apron float 85 0..1000 "Metres from the pad to the edge of the concrete."
-#property concrete color [0.27, 0.26, 0.245, 1] "The clean slabs."
+#property concrete color [0.19, 0.19, 0.185, 1] "The clean slabs."
 #property scrub color [0.035, 0.05, 0.022, 1] "The land around them."
 
 fn fragment(f: Fragment) -> vec4f {
@@ -19,7 +19,7 @@ fn fragment(f: Fragment) -> vec4f {
     let slab = p / 8.0;
     let joints = 1.0 - smoothstep(vec2f(), 0.015 + fwidth(slab), abs(fract(slab) - 0.5));
     let soot = exp(-length(p * vec2f(0.014, 0.05))) * (0.6 + mottle);
-    let slabs = (0.6 + 0.12 * churn_random(round(slab)) + 0.4 * mottle) * (1.0 - 0.25 * max(joints.x, joints.y)) * saturate(1.05 - soot);
+    let slabs = (0.25 + 0.15 * churn_random(round(slab)) + 1.1 * mottle) * (1.0 - 0.25 * max(joints.x, joints.y)) * saturate(1.05 - soot);
     let land = props.scrub.rgb * mix(vec3f(0.5), vec3f(2.6, 1.7, 1.8), smoothstep(0.35, 0.75, mottle));
 
     var surface = zero_pbr_surface(f);
