@@ -8,12 +8,26 @@
 #property relief float 1.0 0..4 "Contrast between the lit and the shaded side of each lump."
 #property softness float 0.1 0.01..1 "Width of a young puff's edge, as a share of its radius."
 #property ceiling float 8.0 0.1..100 "The most light that a puff takes in, so that one beside a lamp does not burn out."
+#property part int 0 -1..1 "0 draws every puff. To have fire within a cloud, draw it twice: at -1 before the fire, and at 1 after it."
+#property divide float 0.0 "Where those two parts meet, in metres from the generator's Y axis toward the camera."
 #property fade float 1.0 0..100 "Metres over which it fades out in front of a solid surface."
+
+// A puff that crosses the divide fades from one part to the other.
+fn share_of_part(v: Vertex) -> f32 {
+    let toward = zero_unit((scene.camera_position - scene.origin) * vec3f(1.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0));
+    let near = saturate(0.5 + (dot(v.origin - scene.origin, toward) - props.divide) / (0.3 * v.scale.x + 1e-6));
+    return select(select(1.0 - near * near * near, near, props.part > 0), 1.0, props.part == 0);
+}
 
 // The light is gathered at the corners: its mean goes in color, and its change across and up the card in data2 and data3.
 fn vertex_clip(v: Vertex) -> Varyings {
     let angle = 40.0 * v.data1.y + 2.4 * (fract(7.0 * v.data1.y) - 0.5) * sqrt(v.data1.x);
     var out = zero_billboard_turned(v, angle);
+    out.data0.a *= share_of_part(v);
+    if out.data0.a <= 0.0 {
+        out.clip = vec4f(2.0, 2.0, 0.0, 1.0);
+        return out;
+    }
     let right = scene.camera_right * cos(angle) + scene.camera_up * sin(angle);
     let up = scene.camera_up * cos(angle) - scene.camera_right * sin(angle);
 
@@ -57,6 +71,7 @@ fn fragment(f: Fragment) -> vec4f {
 
     let tilt = 0.8 * f.uv + 0.9 * large.xy + fine * (0.75 * turned + 0.5 * small.xy);
     let light = max(f.color.rgb + f.data2.rgb * tilt.x + f.data3.rgb * tilt.y, 0.3 * f.color.rgb);
-    let fire = churn_glow(f.data1.z * saturate(1.4 * body) * (0.5 + 0.7 * crease + 0.5 * f.uv.x));
+    let heat = f.data1.z * saturate(1.4 * body) * max(0.5 + 0.7 * crease + 0.5 * f.uv.x, 0.0);
+    let fire = churn_glow(0.5 + 0.4 * heat) * min(2.5 * heat * heat, 1.0);
     return vec4f(light * (1.12 - 0.6 * crease) + fire, alpha * cover);
 }
