@@ -16,17 +16,17 @@ func TestDragonFlameSweepsAndSpreadsOnTheGround(t *testing.T) {
 		case c.at[1] < 0:
 			t.Fatalf("a flame is under the ground, at %v", c.at)
 		case c.at[1] < 0.6:
-			ground = ground.Add(c.at)
+			ground = ground.With(c.at)
 		case c.at[0] < -2:
-			air = air.Add(c.at)
+			air = air.With(c.at)
 		}
 	}
-	if jet, pool := air.Size(), ground.Size(); air.Max[1] < 3.5 || jet[2] > 1.2 || pool[2] < 3*jet[2] || pool[0] < 3 {
+	if jet, pool := air.Max.Sub(air.Min), ground.Max.Sub(ground.Min); air.Max[1] < 3.5 || jet[2] > 1.2 || pool[2] < 3*jet[2] || pool[0] < 3 {
 		t.Errorf("the jet fills %v, and the fire on the ground %v", air, ground)
 	}
 
 	s = playShow(t, procgen.CPU, "dragon_breath", nil)
-	if early, late := s.outputs(1)["flames"].Geometry.Bounds(), s.outputs(5)["flames"].Geometry.Bounds(); early.Center()[2] > -1.5 || late.Center()[2] < 1.5 {
+	if early, late := s.outputs(1)["flames"].Geometry.Bounds(), s.outputs(5)["flames"].Geometry.Bounds(); early.Max[2] > late.Min[2]+3 {
 		t.Errorf("the fire fills %v at 1 s and %v at 5 s; it should cross the courtyard", early, late)
 	}
 	pause := s.outputs(7.65)

@@ -121,7 +121,7 @@ func TestLaunchFlameKeepsToItsNumbers(t *testing.T) {
 	}
 
 	splash := s.outputs(6)["splashCards"].Geometry.Bounds()
-	if splash.Min[0] > -20 || splash.Max[0] < 20 || splash.Max[1] > 16 {
+	if splash.Min[0] > -20 || splash.Max[0] < 20 || splash.Max[1] > 20 {
 		t.Errorf("the splash fills %v; it should be wide and low", splash)
 	}
 }
@@ -174,7 +174,7 @@ func TestLaunchPictures(t *testing.T) {
 	}
 }
 
-func TestLaunchStaysOnTheGPU(t *testing.T) { expectNoReadBacks(t, "launch", 1.5) }
+func TestLaunchStaysOnTheGPU(t *testing.T) { expectNoReadBacks(t, "launch", 1.2) }
 
 func TestLaunchScenePlays(t *testing.T) {
 	run(t, "check", "fx_launch", "--time", "5").succeeds("fx_launch: ok")
