@@ -7,10 +7,16 @@ BIN ?= bin
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 STAMP := -X github.com/procgen/procgen/internal/release.stamped=$(VERSION)
 
-.PHONY: lib dist test-dist build demo test lint docs gallery promises bench-geometry bench-particles bundle examples clean
+.PHONY: web lib dist test-dist build demo test lint docs gallery promises bench-geometry bench-particles bundle examples clean
 
-build: need-go
+build: need-go web
 	go build -trimpath -ldflags '$(STAMP)' -o bin/procgen ./cmd/procgen
+
+# The editor's pages, which go into the binary.
+web: internal/editor/bundle/app/index.html
+
+internal/editor/bundle/app/index.html: $(shell find editor/src) $(addprefix editor/,index.html package-lock.json vite.config.ts) | need-web
+	npm --prefix editor run --silent build
 
 # Go writes a header of its own beside the library, which the hand-kept one replaces.
 lib: need-go need-cc
@@ -29,13 +35,15 @@ test-dist: dist need-gpu
 demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
-test: need-gpu need-ffmpeg need-cc need-validator need-blender
+test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-validator need-blender
 	go test ./...
 	go test -race -run Concurrent .
+	npm --prefix editor test
 
-lint: build need-lint
+lint: build need-lint need-web
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	golangci-lint run ./...
+	npm --prefix editor run --silent lint
 	@bin/procgen nodes --markdown | cmp -s - docs/nodes.md || { echo "docs/nodes.md is out of date: run make docs"; exit 1; }
 
 docs: build
@@ -68,7 +76,7 @@ examples: build need-gpu need-ffmpeg
 	done
 
 clean:
-	rm -rf bin out dist
+	rm -rf bin out dist internal/editor/bundle/app
 
 need-%:
 	@scripts/setup.sh $*

@@ -101,10 +101,24 @@ need_blender() {
   apt_install blender python3-numpy
 }
 
-# The Khronos glTF validator, at the version in tests/judges/package-lock.json.
-need_validator() {
+# npm_install FOLDER installs what its package-lock.json lists. All of it runs on Debian 12's Node, which is 18.
+npm_install() {
   have npm || apt_install ca-certificates nodejs npm
-  (cd tests/judges && { npm ls >/dev/null 2>&1 || npm ci --ignore-scripts --no-audit --no-fund >&2; })
+  (cd "$1" && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2; })
+}
+
+# The Khronos glTF validator.
+need_validator() {
+  npm_install tests/judges
+}
+
+# The editor's libraries and tools.
+need_web() {
+  npm_install editor
+}
+
+need_chromium() {
+  have chromium || [ -n "${CHROMIUM:-}" ] || apt_install chromium fonts-dejavu-core
 }
 
 need_quarks() {

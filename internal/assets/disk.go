@@ -10,12 +10,10 @@ import (
 // OpenPath reads a file on disk, in the package that it belongs to: the nearest folder upward with a
 // manifest, else its own folder. Files in the extra folders may be read too.
 func OpenPath(name string, extra ...string) (*File, error) {
-	if info, err := os.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if name, err = filepath.EvalSymlinks(name); err != nil {
-			return nil, err
-		}
+	top, inside, err := Locate(name)
+	if err != nil {
+		return nil, err
 	}
-	top := packageDir(filepath.Dir(name))
 	roots := []Root{Dir(top)}
 	for _, dir := range extra {
 		if _, err := os.ReadDir(dir); err != nil {
@@ -23,7 +21,6 @@ func OpenPath(name string, extra ...string) (*File, error) {
 		}
 		roots = append(roots, Dir(dir))
 	}
-	inside, _ := within(top, name)
 	return New(roots...).Open(inside)
 }
 
@@ -34,6 +31,18 @@ func (f *File) PathFrom(dir string) (string, bool) {
 	}
 	name, _ := within(dir, f.Name)
 	return name, name != ""
+}
+
+// Locate returns the top folder of a file's package, and the file's slash-separated path from there. The file need not exist.
+func Locate(name string) (top, inside string, err error) {
+	if info, err := os.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if name, err = filepath.EvalSymlinks(name); err != nil {
+			return "", "", err
+		}
+	}
+	top = packageDir(filepath.Dir(name))
+	inside, _ = within(top, name)
+	return top, inside, nil
 }
 
 // packageDir returns the top of dir's package, relative if dir is.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/release"
@@ -25,6 +26,7 @@ const (
 
 // commands is the grammar. Each command has a method Run(*session) error.
 type commands struct {
+	Edit    editCommand    `cmd:"" help:"Serve the editor for a graph and its package."`
 	Check   checkCommand   `cmd:"" help:"Report every problem in graph files and Lua scenes."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate a graph and describe its outputs."`
 	Render  renderCommand  `cmd:"" help:"Draw a graph or a Lua scene as a PNG, a PNG sequence, a GIF or an MP4."`
@@ -50,6 +52,8 @@ type session struct {
 	context.Context
 	out, log io.Writer
 	nodes    []graph.Type // beside the built-in ones
+
+	load func(*procgen.Engine) (*procgen.Program, error) // if set, gives the graph in place of the file that is named
 }
 
 // A usageError is a fault in the arguments that shows only after they are parsed.
@@ -71,7 +75,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []g
 		explainUsage(stderr, fault)
 		return exitBadUsage
 	}
-	if err = parsed.Run(&session{ctx, stdout, stderr, nodes}); err == nil {
+	if err = parsed.Run(&session{Context: ctx, out: stdout, log: stderr, nodes: nodes}); err == nil {
 		return exitOK
 	}
 	if ctx.Err() != nil {

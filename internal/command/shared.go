@@ -38,7 +38,11 @@ func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string,
 	if scene.Named(file) {
 		return nil, usageError{fmt.Errorf("%s is a scene, which only render and check take", file)}
 	}
-	program, err := engine.Load(s, file)
+	load := s.load
+	if load == nil {
+		load = func(engine *procgen.Engine) (*procgen.Program, error) { return engine.Load(s, file) }
+	}
+	program, err := load(engine)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/procgen/procgen/internal/node"
@@ -111,6 +112,28 @@ func (in *Instance) Players(yield func(node.Player) bool) {
 		}
 	}
 }
+
+// TakeOver moves another instance's clock and states here, if it has started and has the same timing and stateful nodes.
+// They go on under this plan's values, as after a change of inputs. The other is left restarted.
+func (in *Instance) TakeOver(other *Instance) bool {
+	a, b := &in.Moment, &other.Moment
+	alike := func(t, u *program.Task) bool { return t.Path == u.Path && t.Node.Type == u.Node.Type }
+	if in.started || !other.started || a.First != b.First || a.Rate != b.Rate || a.Loop != b.Loop || a.Length != b.Length || a.Keep != b.Keep ||
+		!slices.EqualFunc(in.plan.States, other.plan.States, alike) {
+		return false
+	}
+	in.Restart()
+	for i, t := range in.plan.States {
+		from := &other.cells[other.plan.States[i].Index]
+		in.cells[t.Index].state, from.state = from.state, nil
+	}
+	in.Moment, in.started, in.held = other.Moment, true, other.held // a state keeps the account that it began with
+	other.Restart()
+	return true
+}
+
+// Held returns the bytes of geometry and simulations that the instance holds.
+func (in *Instance) Held() int64 { return in.held.Load() }
 
 // A Checkpoint is the state of an instance at one step.
 type Checkpoint struct {

@@ -65,6 +65,9 @@ var outputKinds = map[string][]string{
 	"events":   {"at"},
 }
 
+// OutputKinds returns, for each kind of output, the other keys that go with it.
+func OutputKinds() map[string][]string { return outputKinds }
+
 // A View is the file's "view".
 type View struct {
 	Eye         vec.Vec3 `port:"eye,required" doc:"Where the camera stands."`

@@ -73,6 +73,9 @@ type Node struct {
 // File returns the file that the node is written in.
 func (n *Node) File() *assets.File { return n.graph.File }
 
+// Tables returns the entries that the node's files declare for some of its Table ports.
+func (n *Node) Tables() map[string][]node.Port { return n.tables }
+
 // Load returns its graph's Load.
 func (n *Node) Load() uint64 { return n.graph.Load }
 

@@ -14,6 +14,9 @@ import (
 
 // A Registry is the set of node types that graphs may use. It is safe for concurrent use.
 type Registry struct {
+	// Editing binds plain numbers as uniforms, so that changing one compiles no kernel. Set it before the first use.
+	Editing bool
+
 	types    map[string]*node.Type
 	defaults sync.Map // *node.Port to the *node.Arg of a default that is the same on every node
 }

@@ -91,19 +91,27 @@ func (b *binder) wrapped(v document.Value, fields []document.Field, label string
 func (b *binder) expression(v document.Value, label string) (*expr.Expr, error) {
 	switch v.Kind() {
 	case document.Bool:
-		return expr.Literal(expr.BoolValue(v.Bool())), nil
+		return b.plain(expr.BoolValue(v.Bool())), nil
 	case document.Number:
 		x, err := v.Number()
 		if math.Abs(x) <= math.MaxInt32 && !strings.ContainsAny(v.Raw(), ".eE") {
-			return expr.Literal(expr.IntValue(int32(x))), nil
+			return b.plain(expr.IntValue(int32(x))), nil
 		}
-		return expr.Literal(expr.FloatValue(float32(x))), err
+		return b.plain(expr.FloatValue(float32(x))), err
 	case document.String:
 		return b.parse(v)
 	case document.Array:
 		return b.vector(v, label)
 	}
 	return nil, v.At.Errorf("%s cannot be %s", label, v.Kind())
+}
+
+// plain returns a value that is written as JSON, and not within an expression.
+func (b *binder) plain(v expr.Value) *expr.Expr {
+	if b.registry.Editing {
+		return expr.Uniform(v)
+	}
+	return expr.Literal(v)
 }
 
 func (b *binder) parse(v document.Value) (*expr.Expr, error) {
@@ -134,7 +142,7 @@ func (b *binder) vector(v document.Value, label string) (*expr.Expr, error) {
 		}
 	}
 	if len(numbers) == len(items) {
-		return expr.Literal(expr.VectorValue(numbers...)), nil
+		return b.plain(expr.VectorValue(numbers...)), nil
 	}
 	parts := make([]*expr.Expr, len(items))
 	var faults diag.List

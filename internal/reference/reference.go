@@ -25,6 +25,7 @@ type Port struct {
 	Type       string          `json:"type"` // a value type, or any, file, list, table or object
 	Doc        string          `json:"doc,omitempty"`
 	Field      bool            `json:"field,omitempty"`
+	Varied     bool            `json:"varied,omitempty"` // it also takes a ramp over life, or a random range
 	Required   bool            `json:"required,omitempty"`
 	Default    json.RawMessage `json:"default,omitempty"`
 	Range      *Range          `json:"range,omitempty"`
@@ -45,13 +46,14 @@ type Range struct {
 func Describe(types []*node.Type) []Node {
 	nodes := make([]Node, len(types))
 	for i, t := range types {
-		nodes[i] = Node{t.Name, t.Doc, t.Start != nil, describeAll(t.Inputs.Members), describeAll(t.Outputs)}
+		nodes[i] = Node{t.Name, t.Doc, t.Start != nil, Ports(t.Inputs.Members), Ports(t.Outputs)}
 	}
 	slices.SortFunc(nodes, func(a, b Node) int { return strings.Compare(a.Type, b.Type) })
 	return nodes
 }
 
-func describeAll(ports []node.Port) []Port {
+// Ports describes some ports.
+func Ports(ports []node.Port) []Port {
 	all := make([]Port, len(ports))
 	for i := range ports {
 		all[i] = describe(&ports[i])
@@ -60,8 +62,8 @@ func describeAll(ports []node.Port) []Port {
 }
 
 func describe(p *node.Port) Port {
-	d := Port{Name: p.Name, Type: typeName(p), Doc: p.Doc, Field: p.Field, Required: p.Required, Default: json.RawMessage(p.Default),
-		Range: rangeOf(p.Range), Slider: rangeOf(p.Slider), Choices: p.Choices, Extensions: p.Extensions, Members: describeAll(p.Members)}
+	d := Port{Name: p.Name, Type: typeName(p), Doc: p.Doc, Field: p.Field, Varied: p.Varied, Required: p.Required, Default: json.RawMessage(p.Default),
+		Range: rangeOf(p.Range), Slider: rangeOf(p.Slider), Choices: p.Choices, Extensions: p.Extensions, Members: Ports(p.Members)}
 	if p.Element != nil {
 		element := describe(p.Element)
 		d.Element = &element

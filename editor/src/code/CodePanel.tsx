@@ -1,0 +1,29 @@
+import { isDirty, useFiles } from "../state/files";
+import { openCode } from "../state/navigation";
+import { useSession } from "../state/session";
+import { useUI } from "../state/ui";
+import { CodeEditor } from "./CodeEditor";
+import { languageOf } from "./languages";
+
+/** The package's shaders, scripts and graphs as text. */
+export function CodePanel() {
+  const place = useUI((ui) => ui.code);
+  const files = useSession((session) => session.files);
+  const buffers = useFiles((state) => state.buffers);
+  const unsaved = [...buffers].filter(([, buffer]) => isDirty(buffer)).map(([path]) => path);
+  const paths = [...new Set([...files.filter(languageOf), ...unsaved, place.file])].sort();
+  return (
+    <>
+      <div className="strip">
+        <select className="field" aria-label="File to edit" value={place.file} onChange={(event) => openCode(event.target.value)}>
+          {paths.map((path) => (
+            <option key={path} value={path}>
+              {unsaved.includes(path) ? `${path} •` : path}
+            </option>
+          ))}
+        </select>
+      </div>
+      {buffers.has(place.file) && <CodeEditor key={place.file} place={place} />}
+    </>
+  );
+}

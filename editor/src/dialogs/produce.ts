@@ -1,0 +1,28 @@
+import { token } from "../state/connection";
+import { baseName } from "../state/navigation";
+import { useSession } from "../state/session";
+import { currentWish } from "../state/sync";
+
+export interface Job {
+  format: string;
+  duration: number;
+  width?: number;
+  height?: number;
+  transparent?: boolean;
+  instances?: string;
+}
+
+/** Has the server render or export what the viewport shows, unsaved changes included, and downloads the result. */
+export async function produce(job: Job, signal: AbortSignal): Promise<void> {
+  const { graph, editing, solo, drafts, seed } = currentWish();
+  const { picture } = useSession.getState();
+  const time = job.duration > 0 ? 0 : (picture?.clock ?? 0);
+  const body = JSON.stringify({ graph: solo ? editing : graph, node: solo, drafts, seed, time, camera: picture?.camera, ...job });
+  const response = await fetch("/api/produce", { method: "POST", headers: { Authorization: `Bearer ${token}` }, body, signal });
+  if (!response.ok) throw new Error(await response.text());
+  const file = await response.blob();
+  const download = `${baseName(graph).replace(/\.procGraph$/i, "")}.${file.type === "application/zip" ? "zip" : job.format}`;
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

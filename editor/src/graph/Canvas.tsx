@@ -1,0 +1,157 @@
+import {
+  Background,
+  MiniMap,
+  ReactFlow,
+  SelectionMode,
+  useReactFlow,
+  type OnConnectEnd,
+  type OnEdgesChange,
+  type OnNodesChange,
+  type Viewport,
+} from "@xyflow/react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import type { Graph } from "../model/graph";
+import { cardWidth, type Place, type Places } from "../model/layout";
+import { writeLayout } from "../model/operations";
+import { editGraph, useGraph } from "../state/graph";
+import { enter } from "../state/navigation";
+import { showMenu, useUI } from "../state/ui";
+import type { LooseEnd } from "./additions";
+import { CanvasBar } from "./CanvasBar";
+import { familyColor } from "./colors";
+import { cardMenu } from "./commands";
+import { edgesOf, nodesOf, type CardNode } from "./elements";
+import { NodeCard } from "./NodeCard";
+import { Palette, type PaletteRequest } from "./Palette";
+import { useCanvasKeys } from "./useCanvasKeys";
+import { canWire, cut, looseEnd, offerPorts, rewire, wire } from "./wiring";
+
+const nodeTypes = { card: NodeCard };
+const framing = { maxZoom: 1, padding: 0.06 };
+const extending = ["Control", "Meta", "Shift"];
+const nodeColor = (node: CardNode) => familyColor(node.data.card.type);
+
+/** A graph too large to be read when framed opens at its top left corner. An empty one must not jump at its first card. */
+function openingView(nodes: CardNode[]): Viewport | undefined {
+  const [xs, ys] = [nodes.map(({ position }) => position.x), nodes.map(({ position }) => position.y)];
+  const [left, top, zoom] = [Math.min(...xs), Math.min(...ys), 0.8];
+  if (nodes.length === 0) return { x: 0, y: 0, zoom };
+  return Math.max(...xs) - left < 1900 && Math.max(...ys) - top < 600 ? undefined : { x: 30 - left * zoom, y: 20 - top * zoom, zoom };
+}
+
+/** Applies xyflow's changes of selection to some ids. */
+function reselected(ids: Iterable<string>, changes: { id: string; selected: boolean }[]): Set<string> {
+  const next = new Set(ids);
+  for (const { id, selected } of changes) next[selected ? "add" : "delete"](id);
+  return next;
+}
+
+export function Canvas({ graph }: { graph: Graph }) {
+  const flow = useReactFlow<CardNode>();
+  const places = useGraph((state) => state.places);
+  const selectedIds = useUI((ui) => ui.selected);
+  const reveal = useUI((ui) => ui.reveal);
+  const [dragged, setDragged] = useState<Places>();
+  const [wires, setWires] = useState(new Set<string>());
+  const [palette, setPalette] = useState<PaletteRequest>();
+  const pointer = useRef({ clientX: innerWidth / 3, clientY: innerHeight * 0.7 });
+  const rewiring = useRef(false);
+
+  const selected = useMemo(() => new Set(selectedIds), [selectedIds]);
+  const nodes = useMemo(
+    () => nodesOf(graph, dragged ? new Map([...places, ...dragged]) : places, selected),
+    [graph, places, dragged, selected],
+  );
+  const edges = useMemo(() => edgesOf(graph.wires, selected, wires), [graph, selected, wires]);
+  const [opening] = useState(() => openingView(nodes));
+
+  const placeOf = ({ clientX, clientY }: typeof pointer.current): Place => {
+    const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY });
+    return [x, y];
+  };
+  const openPalette = (from: typeof pointer.current, end?: LooseEnd) => {
+    const [x, y] = placeOf(from);
+    setPalette({ x: from.clientX, y: from.clientY, at: [end && "row" in end ? x - cardWidth : x, y - 20], end });
+  };
+  const frame = (all = false) => {
+    void flow.fitView({ ...framing, duration: 200, nodes: all || selected.size === 0 ? undefined : selectedIds.map((id) => ({ id })) });
+  };
+  useCanvasKeys({ pointer: () => placeOf(pointer.current), add: () => openPalette(pointer.current), frame, wires });
+  useEffect(() => {
+    if (reveal) void flow.fitView({ ...framing, maxZoom: Math.max(flow.getZoom(), 0.8), nodes: [reveal] });
+  }, [reveal, flow]);
+
+  const changeNodes: OnNodesChange<CardNode> = (changes) => {
+    const picks = changes.getByType("select");
+    if (picks.length > 0) useUI.setState((ui) => ({ selected: [...reselected(ui.selected, picks)] }));
+    const moves = changes.getByType("position");
+    const moved: Places = new Map(moves.flatMap(({ id, position }) => (position ? [[id, [position.x, position.y]]] : [])));
+    if (moves.some((move) => move.dragging)) return setDragged(moved);
+    if (moves.length > 0) editGraph(({ text }, all) => writeLayout(text, new Map([...all, ...moved])));
+    if (moves.length > 0) setDragged(undefined);
+  };
+  const changeEdges: OnEdgesChange = (changes) => setWires((ids) => reselected(ids, changes.getByType("select")));
+  const dropWire: OnConnectEnd = (event, state) => {
+    const end = looseEnd(state);
+    if (state.isValid || rewiring.current || !end || !(event instanceof MouseEvent)) return;
+    const under = document.elementFromPoint(event.clientX, event.clientY);
+    const id = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+    if (id !== undefined) offerPorts(event, end, id);
+    else if (under?.closest(".react-flow")) openPalette(event, end);
+  };
+
+  return (
+    <section className="area canvas" aria-label="Graph" tabIndex={-1}>
+      <CanvasBar
+        onAdd={({ clientX, clientY }) => openPalette({ clientX: Math.min(clientX, innerWidth / 3), clientY: clientY + 60 })}
+        onFrame={frame}
+      />
+      <div className="flow" onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}>
+        <ReactFlow
+          {...{ nodes, edges, nodeTypes }}
+          onNodesChange={changeNodes}
+          onEdgesChange={changeEdges}
+          isValidConnection={canWire}
+          onConnect={wire}
+          onConnectEnd={dropWire}
+          onReconnect={rewire}
+          onReconnectStart={() => (rewiring.current = true)}
+          onReconnectEnd={(_event, edge, _type, state) => {
+            setTimeout(() => (rewiring.current = false));
+            if (!state.toHandle) cut(edge);
+          }}
+          onNodeDoubleClick={(event, node) => !(event.target as Element).closest(".nodrag") && enter(node.data.card)}
+          onNodeContextMenu={(event, { id }) => {
+            event.preventDefault();
+            const card = graph.cards.get(id);
+            if (!selected.has(id)) useUI.setState({ selected: [id] });
+            if (card) showMenu(event, cardMenu(card), card.name);
+          }}
+          onPaneContextMenu={(event) => {
+            event.preventDefault();
+            openPalette(event);
+          }}
+          fitView={opening === undefined}
+          defaultViewport={opening}
+          fitViewOptions={framing}
+          minZoom={0.04}
+          maxZoom={2}
+          deleteKeyCode={null}
+          panActivationKeyCode={null}
+          multiSelectionKeyCode={extending}
+          selectionMode={SelectionMode.Partial}
+          zoomOnDoubleClick={false}
+          connectOnClick={false}
+          connectionRadius={14}
+          attributionPosition="bottom-left"
+          forceColorMode="dark"
+        >
+          <Background gap={24} size={1.5} />
+          {nodes.length > 12 && <MiniMap pannable zoomable nodeColor={nodeColor} style={{ width: 150, height: 96 }} />}
+        </ReactFlow>
+        {nodes.length === 0 && <p className="empty over">Right-click, or press Shift A, to add a node.</p>}
+      </div>
+      {palette && <Palette request={palette} onClose={() => setPalette(undefined)} />}
+    </section>
+  );
+}

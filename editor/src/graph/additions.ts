@@ -1,0 +1,117 @@
+// What the palette offers: every type in the registry, and the kinds of input and output.
+import { cardId, wireablePlaces, type Card, type Graph, type Row, type Section } from "../model/graph";
+import { readGraph } from "../model/graph";
+import type { Place } from "../model/layout";
+import { addCard, connect, nameFor } from "../model/operations";
+import { accepts, isWireOnly, startingValue } from "../model/ports";
+import { isIdentifier } from "../model/references";
+import type { JsonObject, Port } from "../protocol";
+import { editGraph } from "../state/graph";
+import { registry } from "../state/session";
+import { useUI } from "../state/ui";
+
+export interface Addition {
+  type: string;
+  doc: string;
+  section: Section;
+  name: string;
+  value: JsonObject;
+  inputs: Port[];
+  outputs: Port[];
+}
+
+/** One end of a wire that has been dragged out. */
+export type LooseEnd = { card: Card; output: number } | { card: Card; row: Row };
+
+export function additions(): Addition[] {
+  const { types, parts, outputKinds } = registry();
+  const nodes = types.map(({ type, doc, inputs, outputs }): Addition => {
+    const last = type.split(".").at(-1) ?? "";
+    return { type, doc, section: "nodes", name: isIdentifier(last) ? last : "node", value: { type }, inputs, outputs };
+  });
+  const outputs = parts.output.flatMap((port): Addition[] => {
+    const { name = "", doc = "" } = port;
+    const value = name === "geometry" ? {} : { [name]: startingValue(port) };
+    return name in outputKinds
+      ? [
+          {
+            type: `output.${name}`,
+            doc,
+            section: "outputs",
+            name: name === "geometry" ? "result" : name,
+            value,
+            inputs: [port],
+            outputs: [],
+          },
+        ]
+      : [];
+  });
+  const inputs = (parts.input.find((port) => port.name === "type")?.choices ?? []).map((type): Addition => {
+    const value: JsonObject = isWireOnly({ type }) ? { type } : { type, default: startingValue({ type }) };
+    const doc = `A ${type} that a host, or another graph, may set.`;
+    return {
+      type: `input.${type}`,
+      doc,
+      section: "inputs",
+      name: isWireOnly({ type }) ? type : "amount",
+      value,
+      inputs: [],
+      outputs: [{ type }],
+    };
+  });
+  return [...nodes, ...outputs, ...inputs];
+}
+
+const typeOf = (end: LooseEnd) => ("row" in end ? end.row.port.type : (end.card.outputs[end.output]?.type ?? "any"));
+
+export function fits({ inputs, outputs }: Addition, end: LooseEnd): boolean {
+  if (!("row" in end)) return inputs.some((port) => accepts((port.type === "list" && port.element?.type) || port.type, typeOf(end)));
+  return outputs.length === 0 ? inputs.some((port) => port.type === "file") : outputs.some((port) => accepts(typeOf(end), port.type));
+}
+
+/** Those that hold every word, the nearest names first. */
+export function search(all: Addition[], query: string): Addition[] {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const rank = ({ type, doc }: Addition, word: string) => {
+    const name = type.toLowerCase();
+    const parts = [name, name.split(".").at(-1) ?? ""];
+    return parts.includes(word)
+      ? 0
+      : parts.some((part) => part.startsWith(word))
+        ? 1
+        : name.includes(word)
+          ? 2
+          : doc.toLowerCase().includes(word)
+            ? 5
+            : Infinity;
+  };
+  const ranked = all.map((addition) => ({ addition, rank: words.reduce((sum, word) => sum + rank(addition, word), 0) }));
+  return ranked
+    .filter(({ rank }) => rank < Infinity)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ addition }) => addition);
+}
+
+function wired(graph: Graph, added: Card, end: LooseEnd): string {
+  if ("row" in end) {
+    const output = added.outputs.findIndex((port) => accepts(typeOf(end), port.type));
+    return connect(graph.text, added, Math.max(output, 0), end.card, end.row);
+  }
+  const places = wireablePlaces(added).filter(({ port }) => accepts(port.type, typeOf(end)));
+  const place = places.find(({ port }) => port.type === typeOf(end)) ?? places[0];
+  return place ? connect(graph.text, end.card, end.output, added, place) : graph.text;
+}
+
+/** Adds a card, wired to a loose end if there is one, and selects it. */
+export function addToGraph({ section, name: wanted, value }: Addition, at: Place, end?: LooseEnd): void {
+  let id = "";
+  editGraph((graph, places) => {
+    const name = nameFor(graph, section, wanted);
+    const text = addCard(graph.text, section, name, value, places, at);
+    const next = end && readGraph(text, registry(), {});
+    const added = next?.cards.get(cardId(section, name));
+    id = cardId(section, name);
+    return end && next && added ? wired(next, added, end) : text;
+  });
+  useUI.setState({ selected: [id] });
+}

@@ -1,0 +1,76 @@
+import { isObject } from "../json/tree";
+import { pathOf, type Graph } from "../model/graph";
+import { tidy } from "../model/ramp";
+import { setValue } from "../state/graph";
+import { reveal } from "../state/navigation";
+import { registry, useSession } from "../state/session";
+import { useUI } from "../state/ui";
+import { IconButton } from "../widgets/IconButton";
+import { NumberField } from "../widgets/NumberField";
+import { Group } from "./Group";
+import { MemberFields } from "./MemberFields";
+import { PortField } from "./PortField";
+
+const seedPort = { type: "int", range: { min: -(2 ** 31), max: 2 ** 31 - 1 } };
+
+/** With nothing selected: the graph's inputs, timing, camera and stage. */
+export function GraphInspector({ graph }: { graph: Graph }) {
+  const { parts } = registry();
+  const seed = useUI((ui) => ui.seed);
+  const inputs = [...graph.cards.values()].filter((card) => card.section === "inputs" && card.ports.length > 0);
+  const keepView = () => {
+    const camera = useSession.getState().picture?.camera;
+    const rest = isObject(graph.top.view) ? graph.top.view : {};
+    if (camera) setValue(["view"], { ...rest, eye: camera.eye.map((x) => tidy(x, 2)), target: camera.target.map((x) => tidy(x, 2)) });
+  };
+  return (
+    <>
+      <header className="bar">
+        <h2>Graph</h2>
+      </header>
+      <div className="scroll">
+        <Group title="Inputs">
+          {inputs.map((card) => (
+            <PortField
+              key={card.id}
+              label={card.name}
+              port={{ type: "any", ...card.ports[0], doc: String(card.value.doc ?? "") }}
+              path={pathOf(card, ["default"])}
+              value={card.value.default}
+              plain
+              extras={[{ label: "Edit its name and range", run: () => reveal(card.id) }]}
+            />
+          ))}
+          {inputs.length === 0 && <p className="note">None yet. Any port's menu can expose it as one.</p>}
+        </Group>
+        <Group title="Settings">
+          <MemberFields
+            ports={parts.settings.filter(({ name }) => name !== "procGraph" && name !== "$schema")}
+            path={[]}
+            value={graph.top}
+            plain
+          />
+          <div className="port">
+            <span className="name" title="For the preview, renders and exports. It is not saved: a host chooses the seed.">
+              <i className="dot" />
+              preview seed
+            </span>
+            <div className="value">
+              <NumberField label="preview seed" port={seedPort} value={seed} onChange={(x) => useUI.setState({ seed: x | 0 })} />
+            </div>
+          </div>
+        </Group>
+        <Group title="View" tools={<IconButton icon="camera" label="Take the view from the viewport" onClick={keepView} />}>
+          {graph.top.view ? (
+            <MemberFields ports={parts.view} path={["view"]} value={graph.top.view} />
+          ) : (
+            <p className="note">None, so the bounds are framed.</p>
+          )}
+        </Group>
+        <Group title="Stage">
+          <MemberFields ports={parts.stage} path={["stage"]} value={graph.top.stage} />
+        </Group>
+      </div>
+    </>
+  );
+}

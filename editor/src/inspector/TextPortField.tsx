@@ -1,0 +1,36 @@
+import { own } from "../json/tree";
+import { setValue, useGraph } from "../state/graph";
+import { baseName, enter } from "../state/navigation";
+import { registry, useSession } from "../state/session";
+import { IconButton } from "../widgets/IconButton";
+import { Select } from "../widgets/Select";
+import { TextField } from "../widgets/TextField";
+import type { FieldProps } from "./field";
+import { newFileFor } from "./newFile";
+
+/** A choice, a name or a file. */
+export function TextPortField({ label, port, path, value, signature }: FieldProps) {
+  const files = useSession((session) => session.files);
+  const card = useGraph(({ graph }) => graph?.cards.get(String(path[1])));
+  const text = String(value ?? port.default ?? "");
+  const set = (typed: string) => setValue(path, typed || undefined);
+  if (port.choices?.length) return <Select label={label} value={text} choices={port.choices} onChange={set} />;
+  if (port.type !== "file") return <TextField label={label} value={text} onCommit={set} />;
+  const fitting = (file: string) => port.extensions?.some((extension) => file.toLowerCase().endsWith(extension.toLowerCase())) ?? true;
+  const shortest = (file: string) => (files.filter((other) => baseName(other) === baseName(file)).length > 1 ? file : baseName(file));
+  const suggestions = [
+    ...files.filter(fitting).map(shortest),
+    ...registry()
+      .builtinFiles.filter(fitting)
+      .map((file) => file.replace(/\.\w+$/, "")),
+  ];
+  const found = path.length === 3 && own(signature?.files, port.name ?? "") !== undefined;
+  const create = found ? undefined : newFileFor(port, path);
+  return (
+    <div className="across">
+      <TextField label={label} value={text} suggestions={suggestions} onCommit={set} />
+      {found && card && <IconButton icon="enter" label={`Open ${text}`} onClick={() => enter(card, port.name)} />}
+      {create && <IconButton icon="plus" label={`New ${label} file`} onClick={create} />}
+    </div>
+  );
+}

@@ -1,0 +1,215 @@
+// A graph file as the canvas shows it: a card for each input, node and output, and the wires between them.
+import { find, isNumbers, isObject, members, own, parse, rawOf, valueOf, type Path } from "../json/tree";
+import type { Json, JsonObject, Port, Registry, Signature } from "../protocol";
+import { anyPort, entryPort, isCompound, isRamp, isText, isWireOnly, itemsOf } from "./ports";
+import { referencesIn } from "./references";
+
+export type Section = "inputs" | "nodes" | "outputs";
+
+export interface Card {
+  /** Its key in the layout: a node's name, $INPUT or outputs.OUTPUT. */
+  id: string;
+  section: Section;
+  name: string;
+  type: string;
+  doc: string;
+  value: JsonObject;
+  raw: string;
+  /** Its lines in the file, from 1. */
+  lines: [number, number];
+  ports: Port[];
+  outputs: Port[];
+  signature?: Signature;
+  rows: Row[];
+}
+
+/** One socket on the left of a card. Paths start at the card. */
+export interface Row {
+  id: string;
+  label: string;
+  path: Path;
+  port: Port;
+  value?: Json;
+  /** The cards that its value reads. */
+  reads: string[];
+  /** Its value is one name and nothing else. */
+  wired: boolean;
+  expressions: { path: Path; text: string }[];
+}
+
+export interface Wire {
+  id: string;
+  from: Card;
+  output: number;
+  to: Card;
+  row: Row;
+}
+
+export interface Graph {
+  text: string;
+  top: JsonObject;
+  cards: Map<string, Card>;
+  wires: Wire[];
+  layout: Map<string, [number, number]>;
+}
+
+export const cardId = (section: Section, name: string) => ({ inputs: "$", nodes: "", outputs: "outputs." })[section] + name;
+export const pathOf = (card: Card, path: Path = []): Path => [card.section, card.name, ...path];
+
+/** Every string within a port's value that is read as an expression. */
+export function expressionsIn(
+  port: Port,
+  value: Json | undefined,
+  path: Path,
+  entry: (table: Port, name: string) => Port,
+): Row["expressions"] {
+  const within = (p: Port, v: Json | undefined, step: string | number) => expressionsIn(p, v, [...path, step], entry);
+  if (port.type === "list" && !Array.isArray(value)) return expressionsIn(port.element ?? anyPort, value, path, entry);
+  if (typeof value === "string") return isText(port) ? [] : [{ path, text: value }];
+  if (Array.isArray(value)) return value.flatMap((item, i) => within(port.element ?? anyPort, item, i));
+  if (!isObject(value)) return [];
+  if (!isCompound(port) && Array.isArray(value.keys)) {
+    return within(anyPort, value.keys, "keys").filter((e) => e.path[path.length + 2] !== 2); // a key's interpolation is text
+  }
+  return Object.entries(value).flatMap(([key, item]) =>
+    within(port.type === "table" ? entry(port, key) : (port.members?.find((m) => m.name === key) ?? anyPort), item, key),
+  );
+}
+
+function rowsOf(card: Card, registry: Registry): Row[] {
+  const entry = (table: Port, name: string) => entryPort(table, name, card.signature, registry);
+  const row = (label: string, path: Path, port: Port, value?: Json): Row => {
+    const expressions = card.section === "inputs" ? [] : expressionsIn(port, value, path, entry);
+    return { id: JSON.stringify(path), label, path, port, value, reads: [], wired: false, expressions };
+  };
+  return card.ports.flatMap((port): Row[] => {
+    const name = port.name ?? "";
+    const value = own(card.value, name);
+    if (port.type === "list" && port.element && (isWireOnly(port.element) || port.element.type === "any")) {
+      const { element } = port;
+      const items = itemsOf(value).map((item, i) => row(name, Array.isArray(value) ? [name, i] : [name], element, item));
+      return [...items, row(items.length > 0 ? "" : name, [name, items.length], element)];
+    }
+    if (port.type === "table") {
+      const given = isObject(value) ? value : {};
+      const needed = (own(card.signature?.tables, name) ?? []).filter(isWireOnly).map((p) => p.name ?? "");
+      return [...new Set([...Object.keys(given), ...needed])].map((key) => row(key, [name, key], entry(port, key), own(given, key)));
+    }
+    const shown = value !== undefined || port.required || isWireOnly(port) || card.ports.length <= 3;
+    return shown && name !== "doc" ? [row(name, [name], port, value)] : [];
+  });
+}
+
+/** What a card takes and gives, by the registry and by the node's own files. */
+function describe(
+  section: Section,
+  value: JsonObject,
+  registry: Registry,
+  signature?: Signature,
+): Pick<Card, "type" | "doc" | "ports" | "outputs"> {
+  const type = typeof value.type === "string" ? value.type : "";
+  if (section === "inputs") {
+    const range = {
+      min: typeof value.min === "number" ? value.min : undefined,
+      max: typeof value.max === "number" ? value.max : undefined,
+    };
+    const choices = Array.isArray(value.choices) ? value.choices.map(String) : undefined;
+    const port: Port = { name: "default", type, range, choices, doc: "Its value unless a host or another graph gives one." };
+    return {
+      type: "input",
+      doc: "A value that a host, or another graph, may set.",
+      ports: isWireOnly(port) ? [] : [port],
+      outputs: [{ name: type, type }],
+    };
+  }
+  if (section === "outputs") {
+    const kind = Object.keys(registry.outputKinds).find((k) => Object.hasOwn(value, k)) ?? "geometry";
+    const names = [kind, ...(registry.outputKinds[kind] ?? []), "doc"];
+    return {
+      type: "output",
+      doc: "What the graph gives to its host.",
+      ports: registry.parts.output.filter((p) => names.includes(p.name ?? "")),
+      outputs: [],
+    };
+  }
+  const known = registry.types.find((t) => t.type === type);
+  const written = () =>
+    Object.keys(value).flatMap((name) => (["type", "doc", "bypass", "seedName"].includes(name) ? [] : [{ ...anyPort, name }]));
+  let outputs = signature?.outputs ?? known?.outputs ?? [{ ...anyPort, name: "result" }];
+  if (type === "value" && isRamp(value.value)) outputs = outputs.map((p) => ({ ...p, type: "ramp" }));
+  return { type, doc: known?.doc ?? "", ports: known?.inputs ?? written(), outputs };
+}
+
+export const wireText = (from: Card, output: number) => (output === 0 ? from.id : `${from.id}.${from.outputs[output]?.name}`);
+
+function wiresOf(cards: Map<string, Card>): Wire[] {
+  const wires = new Map<string, Wire>();
+  const readable = (id: string) => (cards.get(id)?.section ?? "outputs") !== "outputs";
+  for (const to of cards.values()) {
+    for (const row of to.rows) {
+      for (const { name, member } of row.expressions.flatMap((e) => referencesIn(e.text, readable))) {
+        const from = cards.get(name);
+        if (!from) continue;
+        const output = Math.max(0, member ? from.outputs.findIndex((p) => p.name === member) : 0);
+        const id = JSON.stringify([name, output, to.id, row.path]);
+        wires.set(id, { id, from, output, to, row });
+        row.reads.push(name);
+        const whole = isObject(row.value) ? row.value.expr : row.value;
+        row.wired = whole === name || whole === `${name}.${from.outputs[output]?.name}`;
+      }
+    }
+  }
+  return [...wires.values()];
+}
+
+/** Reads a graph file, or gives undefined if it is not a JSON object. */
+export function readGraph(text: string, registry: Registry, signatures: Record<string, Signature>): Graph | undefined {
+  const tree = parse(text);
+  const top = valueOf(tree);
+  if (!isObject(top)) return undefined;
+  const cards = new Map<string, Card>();
+  for (const section of ["inputs", "nodes", "outputs"] as const) {
+    let [line, counted] = [1, 0];
+    const lineAt = (offset: number) => {
+      for (; counted < offset; counted++) if (text[counted] === "\n") line++;
+      return line;
+    };
+    for (const [name, node] of members(find(tree, [section]))) {
+      const given = valueOf(node);
+      const value = isObject(given) ? given : {};
+      const signature = section === "nodes" ? own(signatures, name) : undefined;
+      const lines: Card["lines"] = [lineAt((node.parent ?? node).offset), lineAt(node.offset + node.length)];
+      const id = cardId(section, name);
+      const card: Card = {
+        id,
+        section,
+        name,
+        value,
+        raw: rawOf(text, node),
+        lines,
+        signature,
+        rows: [],
+        ...describe(section, value, registry, signature),
+      };
+      card.rows = rowsOf(card, registry);
+      cards.set(id, card);
+    }
+  }
+  const layout: Graph["layout"] = new Map();
+  for (const [id, place] of Object.entries(isObject(top.layout) ? top.layout : {})) {
+    if (isNumbers(place)) layout.set(id, [place[0] ?? 0, place[1] ?? 0]);
+  }
+  return { text, top, cards, wires: wiresOf(cards), layout };
+}
+
+/** Every single value of a card that a wire could be given to, shown on it or not. */
+export function wireablePlaces(card: Card): Pick<Row, "label" | "path" | "port">[] {
+  const hidden = card.ports.flatMap((port) => {
+    const name = port.name ?? "";
+    const entries = (own(card.signature?.tables, name) ?? []).map((p) => ({ label: p.name ?? "", path: [name, p.name ?? ""], port: p }));
+    return name === "doc" ? [] : [{ label: name, path: [name], port }, ...entries];
+  });
+  const shown = card.rows.map((row) => ({ ...row, label: row.label || `another ${row.path[0]}` }));
+  const all = [...shown, ...hidden.filter((p) => !card.rows.some((row) => row.id === JSON.stringify(p.path)))];
+  return card.section === "inputs" ? [] : all.filter((p) => !isCompound(p.port));
+}

@@ -1,0 +1,75 @@
+import { useState, type MouseEvent } from "react";
+import { pathOf, type Card, type Graph } from "../model/graph";
+import { clipsOf, lanesOf } from "../model/tracks";
+import { setValue } from "../state/graph";
+import { reveal } from "../state/navigation";
+import { useSession } from "../state/session";
+import { nodePrefix, showMenu, useUI } from "../state/ui";
+import { Icon } from "../widgets/Icon";
+import { IconButton } from "../widgets/IconButton";
+import { ClipBar } from "./ClipBar";
+import { additionsTo, copyTrack } from "./commands";
+import { LaneRow } from "./LaneRow";
+
+const hues = [28, 200, 275, 150, 345, 55];
+
+export function Track({ graph, track, index, length }: { graph: Graph; track: Card; index: number; length: number }) {
+  const [chosen, setChosen] = useState<boolean>();
+  const selected = useUI((ui) => ui.selected.includes(track.id));
+  const short = useSession(({ status }) => status?.shortPools.includes(nodePrefix() + track.name));
+  const muted = track.value.mute === true;
+  const clips = clipsOf(track);
+  const lanes = lanesOf(graph, track);
+  const open = chosen ?? (lanes.length > 0 && (lanes.length <= 2 || lanes.some((lane) => lane.timed)));
+  const offerAt = (event: MouseEvent) => {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    event.preventDefault();
+    showMenu(event, additionsTo(track, Math.max(0, ((event.clientX - left) / width) * length), length));
+  };
+  return (
+    <section
+      className={`track ${muted ? "muted-track" : ""} ${selected ? "selected" : ""}`}
+      style={{ color: `hsl(${hues[index % hues.length]} 62% 58%)` }}
+      aria-label={`Track ${track.name}`}
+    >
+      <div className="track-row">
+        <div className="head across">
+          <IconButton
+            icon={open ? "down" : "right"}
+            label={`Curves of ${track.name}`}
+            disabled={lanes.length === 0}
+            onClick={() => setChosen(!open)}
+          />
+          <button className="name" onClick={() => reveal(track.id)}>
+            {track.name}
+          </button>
+          {short && (
+            <span className="short" title="Its pool is short: raise its capacity">
+              <Icon name="warning" />
+            </span>
+          )}
+          <IconButton
+            icon="plus"
+            label={`Add to ${track.name}`}
+            onClick={(event) => showMenu(event, additionsTo(track, useSession.getState().picture?.time ?? 0, length))}
+          />
+          <IconButton icon="copy" label={`Copy ${track.name}`} onClick={() => copyTrack(track)} />
+          <IconButton
+            icon={muted ? "mute" : "eye"}
+            label={`${muted ? "Unmute" : "Mute"} ${track.name}`}
+            onClick={() => setValue(pathOf(track, ["mute"]), muted ? undefined : true)}
+          />
+        </div>
+        <div className="lane" onContextMenu={offerAt} onDoubleClick={offerAt}>
+          {clips.map((clip) => (
+            <ClipBar key={clip.path.join()} track={track} clip={clip} length={length} />
+          ))}
+          {clips.length === 0 && (
+            <span className="hint">{track.value.from ? `born from ${track.value.from}` : "Right-click to add a clip"}</span>
+          )}
+        </div>
+      </div>
+      {open && lanes.map((lane) => <LaneRow key={lane.path.join()} lane={lane} length={length} />)}
+    </section>
+  );
+}

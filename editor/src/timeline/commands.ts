@@ -1,0 +1,99 @@
+import { copyOf, pasteAt } from "../graph/commands";
+import { add, print, remove, set } from "../json/edit";
+import { pathOf, type Card } from "../model/graph";
+import { cardHeight, cardWidth } from "../model/layout";
+import { reset } from "../model/operations";
+import { itemsOf } from "../model/ports";
+import { tidy } from "../model/ramp";
+import { chainOf, laneTargets, type Clip, type Lane } from "../model/tracks";
+import type { JsonObject } from "../protocol";
+import { beginGesture } from "../state/files";
+import { editGraph, selectedCards, setValue, useGraph } from "../state/graph";
+import { useUI, type MenuItem } from "../state/ui";
+import starter from "./track.procGraph?raw";
+
+/** A spot below all that is on the canvas. */
+function below(x?: number): [number, number] {
+  const { graph, places } = useGraph.getState();
+  const cards = [...(graph?.cards.values() ?? [])].map((card) => ({ card, place: places.get(card.id) ?? [0, 0] }));
+  const bottom = Math.max(0, ...cards.map(({ card, place }) => (place[1] ?? 0) + cardHeight(card)));
+  return [x ?? Math.min(cardWidth, ...cards.map(({ place }) => place[0] ?? 0)), bottom + 50];
+}
+
+function selectFirst(): void {
+  const [id] = useUI.getState().selected;
+  if (id !== undefined) useUI.setState({ selected: [id], reveal: { id } });
+}
+
+export function addTrack(): void {
+  pasteAt(starter, below());
+  selectFirst();
+}
+
+/** Copies a track with its forces, look and output. Where the original joins a merge, so does the copy. */
+export function copyTrack(track: Card): void {
+  const { graph, places } = useGraph.getState();
+  if (!graph) return;
+  const finish = beginGesture();
+  const chain = [...graph.cards.values()].filter((card) => chainOf(graph, track).includes(card));
+  pasteAt(copyOf(chain), below(places.get(track.id)?.[0]));
+  const copies = selectedCards();
+  for (const { from, to, row } of graph.wires) {
+    const copy = copies[chain.indexOf(from)];
+    const list = to.value[String(row.path[0])];
+    if (copy && !chain.includes(to) && row.wired && row.path.length === 2 && Array.isArray(list)) {
+      editGraph(({ text }) => add(text, pathOf(to, [String(row.path[0]), list.length]), print(copy.id)));
+    }
+  }
+  finish();
+  useUI.setState({ selected: copies.slice(chain.indexOf(track)).map(({ id }) => id) });
+  selectFirst();
+}
+
+const append = (track: Card, port: string, item: JsonObject) => setValue(pathOf(track, [port]), [...itemsOf(track.value[port]), item]);
+
+/** What can be added to a track at a time. */
+export function additionsTo(track: Card, time: number, length: number): MenuItem[] {
+  const start = tidy(time, 2);
+  const flat = (type: string | undefined) => (type === "tint" ? [1, 1, 1, 1] : 1);
+  const lanes = laneTargets(track).map(({ name = "" }) => {
+    const taken = track.value.lanes !== undefined && Object.hasOwn(track.value.lanes as object, name);
+    const lane = {
+      keys: [
+        [0, flat(name)],
+        [tidy(length), flat(name)],
+      ],
+    };
+    return { label: `Automate ${name}`, disabled: taken, run: () => setValue(pathOf(track, ["lanes", name]), lane) };
+  });
+  return [
+    { label: "Add a clip", run: () => append(track, "clips", { start, duration: tidy(length / 5, 2), rate: 100 }) },
+    { label: "Add a burst", run: () => append(track, "clips", { start, count: 30 }) },
+    ...lanes,
+  ];
+}
+
+export function removeClip({ kind, path }: Clip): void {
+  editGraph(({ text }) =>
+    kind === "stream" ? ["rate", "start", "duration"].reduce((t, key) => remove(t, [...path, key]), text) : remove(text, path),
+  );
+}
+
+export function clipMenu(track: Card, clip: Clip): MenuItem[] {
+  const start = tidy(clip.start + (Number.isFinite(clip.length) ? Math.max(clip.length, 0.1) : 1));
+  const copy = () => append(track, clip.kind === "burst" ? "bursts" : "clips", { ...clip.value, [clip.startKey]: start });
+  return [
+    { label: "Duplicate", disabled: clip.kind === "stream", run: copy },
+    { label: "Delete", hint: "X", run: () => removeClip(clip) },
+  ];
+}
+
+export function placeClip(clip: Clip, start: number, length: number): void {
+  editGraph(({ text }) => {
+    // A number that the file leaves out stays out while it has its default.
+    const put = (t: string, key: string, to: number, from: number) => set(t, [...clip.path, key], to === from ? clip.value[key] : to);
+    return put(put(text, clip.startKey, start, clip.start), clip.lengthKey, length, clip.length);
+  });
+}
+
+export const removeLane = (lane: Lane) => editGraph(({ text }) => reset(text, lane.path));

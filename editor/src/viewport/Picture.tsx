@@ -1,0 +1,47 @@
+import { useEffect, useRef, type PointerEvent, type WheelEvent } from "react";
+import { useSession } from "../state/session";
+import { useUI } from "../state/ui";
+import { startDrag } from "../widgets/drag";
+import { useSize } from "../widgets/useSize";
+import { orbit, pan, zoom } from "./camera";
+
+const currentCamera = () => useUI.getState().camera ?? useSession.getState().picture?.camera;
+
+function press(event: PointerEvent) {
+  const from = currentCamera();
+  const height = event.currentTarget.clientHeight;
+  const pans = event.shiftKey || event.button === 2;
+  if (!from) return;
+  startDrag(event, { move: (_, dx, dy) => useUI.setState({ camera: pans ? pan(from, dx / height, dy / height) : orbit(from, dx, dy) }) });
+}
+
+function wheel({ deltaY, deltaMode }: WheelEvent) {
+  const from = currentCamera();
+  if (from) useUI.setState({ camera: zoom(from, Math.exp(deltaY * (deltaMode === 0 ? 0.0012 : 0.04))) });
+}
+
+/** The engine's pictures, stretched to fill the area whatever their size. */
+export function Picture() {
+  const [box, { width, height }] = useSize();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(
+    () => useUI.setState({ width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) }),
+    [width, height],
+  );
+  useEffect(
+    () =>
+      useSession.subscribe(({ image, picture }, before) => {
+        if (!image || image === before.image || !canvas.current) return;
+        Object.assign(canvas.current, { width: image.width, height: image.height });
+        canvas.current.getContext("2d")?.drawImage(image, 0, 0);
+        canvas.current.ariaBusy = String(!picture?.final);
+        before.image?.close();
+      }),
+    [],
+  );
+  return (
+    <div ref={box} className="picture" onPointerDown={press} onWheel={wheel} onContextMenu={(event) => event.preventDefault()}>
+      <canvas ref={canvas} role="img" aria-label="Preview" />
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import { useEffect, useState } from "react";
+
+/** Gives a ref for an element, and that element's size in pixels. */
+export function useSize(): [(element: Element | null) => void, { width: number; height: number }] {
+  const [element, setElement] = useState<Element | null>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useEffect(() => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => setSize({ width: element.clientWidth, height: element.clientHeight }));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [element]);
+  return [setElement, size];
+}

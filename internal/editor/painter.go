@@ -1,0 +1,158 @@
+package editor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image"
+	"image/jpeg"
+	"math"
+	"regexp"
+	"time"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/render"
+	"github.com/procgen/procgen/vec"
+)
+
+const (
+	paintBudget = 70 * time.Millisecond // for a picture that is soon replaced
+	mostPixels  = 2560 * 1440
+)
+
+// A quality is a share of the page's width and height, and the samples in a pixel.
+type quality struct {
+	scale   float64
+	samples int
+}
+
+// qualities each take about half the time of the one before.
+var qualities = []quality{{1, 4}, {1, 1}, {0.7, 1}, {0.5, 1}, {0.35, 1}}
+
+// A painter draws a player as a JPEG, as finely as it can while staying quick.
+type painter struct {
+	engine   *procgen.Engine
+	renderer *procgen.Renderer
+	level    int  // of qualities, for pictures that are not final
+	pressure int  // how many pictures in a row were too slow or, below 0, had time to spare
+	animated bool // a material of the last picture reads the time
+
+	fitted    frame.View
+	fittedFor framing
+	timed     map[uint64]bool // whether a shader, by its version, reads the time
+}
+
+// A framing is what calls for the bounds to be framed anew.
+type framing struct {
+	graph, solo string
+	fit         int
+	drawn       bool
+}
+
+func (p *painter) close() {
+	if p.renderer != nil {
+		p.renderer.Close()
+	}
+}
+
+func (p *painter) paint(ctx context.Context, of *player, w wish, final bool) (about picture, _ []byte, err error) {
+	f, err := of.Frame(ctx)
+	if err != nil {
+		return about, nil, err
+	}
+	view, err := p.view(ctx, of, f, w)
+	if err == nil && p.renderer == nil {
+		p.level = 1
+		p.renderer, err = p.engine.NewRenderer()
+	}
+	if err == nil {
+		f, err = of.Frame(ctx) // framing ends the life of the first
+	}
+	if err == nil {
+		err = p.engine.Wait() // so that simulating is not timed as drawing
+	}
+	if err != nil {
+		return about, nil, err
+	}
+	q, compression := qualities[p.level], 80
+	if final {
+		q, compression = qualities[0], 95
+	}
+	scale := q.scale * min(1, math.Sqrt(mostPixels/(float64(w.Width)*float64(w.Height))))
+	side := func(pixels int) int { return int(min(max(float64(pixels)*scale, 1), render.MaxSide)) }
+	about = picture{f.LoopTime, f.Time, side(w.Width), side(w.Height), final, camera(view)}
+
+	began, compiles := time.Now(), p.engine.Stats().ShaderCompiles
+	if err := p.renderer.Draw(procgen.RenderOptions{Width: about.Width, Height: about.Height, View: &view, Samples: q.samples}, f); err != nil {
+		return about, nil, err
+	}
+	drawn, err := p.renderer.Image()
+	if err != nil {
+		return about, nil, err
+	}
+	var data bytes.Buffer
+	err = jpeg.Encode(&data, (*image.RGBA)(drawn), &jpeg.Options{Quality: compression}) // it is opaque, and the encoder is quick for RGBA
+	if !final && compiles == p.engine.Stats().ShaderCompiles {
+		p.adapt(time.Since(began))
+	}
+	p.noteAnimation(f)
+	return about, data.Bytes(), err
+}
+
+// adapt lowers the quality soon after pictures become slow, and raises it only once they have long been quick.
+func (p *painter) adapt(took time.Duration) {
+	switch {
+	case took > paintBudget:
+		p.pressure = max(p.pressure, 0) + 1
+	case took < paintBudget/3:
+		p.pressure = min(p.pressure, 0) - 1
+	default:
+		p.pressure = 0
+	}
+	if p.pressure >= 2 {
+		p.level, p.pressure = min(p.level+1, len(qualities)-1), 0
+	} else if p.pressure <= -20 {
+		p.level, p.pressure = max(p.level-1, 0), 0
+	}
+}
+
+var readsTime = regexp.MustCompile(`\.\s*time\b`)
+
+func (p *painter) noteAnimation(f *frame.Frame) {
+	known := p.timed
+	p.timed, p.animated = map[uint64]bool{}, false
+	for _, draw := range f.Draws {
+		if draw.Material == nil {
+			continue
+		}
+		shader := draw.Material.Shader
+		timed, ok := known[shader.Version]
+		timed = timed || !ok && readsTime.MatchString(shader.Code)
+		p.timed[shader.Version], p.animated = timed, p.animated || timed
+	}
+}
+
+// view returns the page's camera, or else the graph's, or else one that framed the bounds and has since stood still.
+func (p *painter) view(ctx context.Context, of *player, f *frame.Frame, w wish) (view frame.View, _ error) {
+	switch wanted := (framing{w.Graph, w.Solo, w.Fit, len(f.Draws) > 0}); {
+	case w.Camera != nil:
+		view = frame.View(*w.Camera)
+	case w.Fit == 0 && f.View != nil:
+		view = *f.View
+	case wanted == p.fittedFor:
+		view = p.fitted
+	default:
+		box, err := of.Bounds(ctx)
+		if err != nil {
+			return view, err
+		}
+		if w.Fit == 0 && of.in.Stateful() { // which may have hardly begun
+			box = box.Union(vec.Box{Min: vec.Vec3{-1, 0, -1}, Max: vec.Vec3{1, 2.5, 1}})
+		}
+		view = procgen.FitView(box, float32(w.Width)/float32(w.Height))
+		p.fitted, p.fittedFor = view, wanted
+	}
+	view.FieldOfView = cmp.Or(view.FieldOfView, render.DefaultFieldOfView)
+	return view, nil
+}

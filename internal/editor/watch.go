@@ -1,0 +1,59 @@
+package editor
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// quiet is how long a change is left to finish, since many programs save in several steps.
+const quiet = 80 * time.Millisecond
+
+// watch calls changed whenever files of the package have, until ctx ends.
+func (w *workspace) watch(ctx context.Context, changed func()) error {
+	if w.folder == "" {
+		return nil
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return fmt.Errorf("cannot watch %s: %w", w.folder, err)
+	}
+	// addFolders returns the first failure, which is usually the system's limit on watches.
+	addFolders := func() (first error) {
+		w.walk(func(name string, isFolder bool) {
+			if isFolder && first == nil {
+				first = watcher.Add(filepath.Join(w.folder, name))
+			}
+		})
+		return first
+	}
+	err = addFolders()
+	go func() {
+		defer func() { _ = watcher.Close() }()
+		var settled <-chan time.Time
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case event := <-watcher.Events:
+				name := filepath.Base(event.Name)
+				mayBeFolder := !hidden(name) && filepath.Ext(name) == "" && !event.Has(fsnotify.Write)
+				if event.Op != fsnotify.Chmod && (relevant(name) || mayBeFolder) {
+					settled = time.After(quiet)
+				}
+			case <-watcher.Errors: // events have been lost
+				settled = time.After(quiet)
+			case <-settled:
+				_ = addFolders() // any limit has been reported
+				changed()
+			}
+		}
+	}()
+	if err != nil {
+		return fmt.Errorf("cannot watch all of %s: %w", w.folder, err)
+	}
+	return nil
+}
