@@ -9,7 +9,7 @@ import {
   type OnNodesChange,
   type Viewport,
 } from "@xyflow/react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState, type PointerEvent } from "react";
 import type { Graph } from "../model/graph";
 import { cardWidth, type Place, type Places } from "../model/layout";
 import { writeLayout } from "../model/operations";
@@ -37,6 +37,11 @@ function openingView(nodes: CardNode[]): Viewport | undefined {
   const [left, top, zoom] = [Math.min(...xs), Math.min(...ys), 0.8];
   if (nodes.length === 0) return { x: 0, y: 0, zoom };
   return Math.max(...xs) - left < 1900 && Math.max(...ys) - top < 600 ? undefined : { x: 30 - left * zoom, y: 20 - top * zoom, zoom };
+}
+
+/** xyflow's drags keep a press from moving the focus, which is what commits a field and gives the canvas the keys. */
+function takeFocus({ currentTarget, target }: PointerEvent): void {
+  if (target !== document.activeElement) currentTarget.closest<HTMLElement>(".canvas")?.focus();
 }
 
 /** Applies xyflow's changes of selection to some ids. */
@@ -106,7 +111,7 @@ export function Canvas({ graph }: { graph: Graph }) {
         onAdd={({ clientX, clientY }) => openPalette({ clientX: Math.min(clientX, innerWidth / 3), clientY: clientY + 60 })}
         onFrame={frame}
       />
-      <div className="flow" onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}>
+      <div className="flow" onPointerDownCapture={takeFocus} onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}>
         <ReactFlow
           {...{ nodes, edges, nodeTypes }}
           onNodesChange={changeNodes}

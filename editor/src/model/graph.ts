@@ -54,6 +54,7 @@ export interface Graph {
 }
 
 export const cardId = (section: Section, name: string) => ({ inputs: "$", nodes: "", outputs: "outputs." })[section] + name;
+const rowId = (path: Path) => encodeURIComponent(JSON.stringify(path)); // xyflow writes it into selectors
 export const pathOf = (card: Card, path: Path = []): Path => [card.section, card.name, ...path];
 
 /** Every string within a port's value that is read as an expression. */
@@ -80,7 +81,7 @@ function rowsOf(card: Card, registry: Registry): Row[] {
   const entry = (table: Port, name: string) => entryPort(table, name, card.signature, registry);
   const row = (label: string, path: Path, port: Port, value?: Json): Row => {
     const expressions = card.section === "inputs" ? [] : expressionsIn(port, value, path, entry);
-    return { id: JSON.stringify(path), label, path, port, value, reads: [], wired: false, expressions };
+    return { id: rowId(path), label, path, port, value, reads: [], wired: false, expressions };
   };
   return card.ports.flatMap((port): Row[] => {
     const name = port.name ?? "";
@@ -210,6 +211,6 @@ export function wireablePlaces(card: Card): Pick<Row, "label" | "path" | "port">
     return name === "doc" ? [] : [{ label: name, path: [name], port }, ...entries];
   });
   const shown = card.rows.map((row) => ({ ...row, label: row.label || `another ${row.path[0]}` }));
-  const all = [...shown, ...hidden.filter((p) => !card.rows.some((row) => row.id === JSON.stringify(p.path)))];
+  const all = [...shown, ...hidden.filter((p) => !card.rows.some((row) => row.id === rowId(p.path)))];
   return card.section === "inputs" ? [] : all.filter((p) => !isCompound(p.port));
 }

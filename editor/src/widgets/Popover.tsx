@@ -16,7 +16,7 @@ export function Popover({ x, y, className, children, onClose }: Props) {
     if (!box.current) return;
     box.current.style.left = `${clamp(x, 4, innerWidth - box.current.offsetWidth - 4)}px`;
     box.current.style.top = `${clamp(y, 4, innerHeight - box.current.offsetHeight - 4)}px`;
-    box.current.querySelector<HTMLElement>("input, button:enabled")?.focus();
+    (box.current.querySelector<HTMLElement>("input, button:enabled") ?? box.current).focus();
   }, [x, y]);
   return (
     <div
@@ -28,7 +28,7 @@ export function Popover({ x, y, className, children, onClose }: Props) {
         if (event.key === "Escape") onClose();
       }}
     >
-      <div ref={box} className={`popover ${className}`}>
+      <div ref={box} tabIndex={-1} className={`popover ${className}`}>
         {children}
       </div>
     </div>

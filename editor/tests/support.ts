@@ -1,0 +1,135 @@
+// Runs the real binary on a package in a temporary folder, and drives it as an artist would.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+
+export const binary = fileURLToPath(new URL("../../bin/procgen", import.meta.url));
+
+let browser: Browser;
+
+beforeAll(async () => {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+});
+afterAll(() => browser.close());
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export async function middle(locator: Locator): Promise<Point> {
+  await locator.scrollIntoViewIfNeeded();
+  const box = await locator.boundingBox();
+  if (!box) throw new Error(`${locator} is not shown`);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+export class Editor {
+  readonly inspector: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly folder: string,
+  ) {
+    this.inspector = page.getByRole("complementary", { name: "Inspector" });
+  }
+
+  read = (name: string) => readFileSync(join(this.folder, name), "utf8");
+  write = (name: string, text: string) => writeFileSync(join(this.folder, name), text);
+  button = (name: string) => this.page.getByRole("button", { name, exact: true });
+  card = (id: string) => this.page.locator(`.react-flow__node[data-id="${id}"]`);
+  select = (id: string) => this.card(id).locator("header .name").click();
+  output = (id: string) => this.card(id).locator(".output .socket").first();
+  input = (id: string, port: string) => this.card(id).locator(`[data-port="${port}"] .socket`);
+  choose = (name: string) => this.page.getByRole("menuitem", { name, exact: true }).click();
+  tab = (name: string) => this.page.getByRole("tab", { name }).click();
+
+  async drag(from: Locator | Point, to: Locator | Point | { dx: number; dy: number }): Promise<void> {
+    const start = "x" in from ? from : await middle(from);
+    const end = "dx" in to ? { x: start.x + to.dx, y: start.y + to.dy } : "x" in to ? to : await middle(to);
+    await this.page.mouse.move(start.x, start.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x, end.y, { steps: 5 });
+    await this.page.mouse.up();
+  }
+
+  /** Picks from the open palette. */
+  async pick(query: string): Promise<void> {
+    await this.page.getByLabel("Search nodes").fill(query);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async type(label: string, text: string, within: Locator | Page = this.inspector): Promise<void> {
+    await within.getByRole("slider", { name: label, exact: true }).click();
+    await within.getByRole("textbox", { name: label, exact: true }).fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async pauseAt(seconds: number): Promise<void> {
+    await this.button("Pause").click();
+    await this.type("Time", String(seconds), this.page);
+    await expect.poll(() => this.page.getByRole("slider", { name: "Time", exact: true }).innerText()).toBe(seconds.toFixed(2));
+  }
+
+  async save(): Promise<void> {
+    await this.page.keyboard.press("Control+s");
+    await expect.poll(() => this.button("Save").isDisabled()).toBe(true);
+  }
+
+  /** The preview once it is final: a hash of its pixels, and the mean of their red, green and blue. */
+  async picture(): Promise<{ hash: number; color: number[] }> {
+    const found = await this.page.waitForFunction(() => {
+      const canvas = document.querySelector<HTMLCanvasElement>('canvas[aria-busy="false"]');
+      const data = canvas?.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
+      if (!data) return undefined;
+      const mean = (channel: number) => (4 * data.reduce((sum, x, i) => (i % 4 === channel ? sum + x : sum), 0)) / data.length;
+      return { hash: data.reduce((hash, x) => (hash * 31 + x) | 0, 0), color: [0, 1, 2].map(mean) };
+    });
+    return (await found.jsonValue()) ?? { hash: 0, color: [] };
+  }
+
+  /** Does something, and waits for a final picture that differs from the one before. */
+  async changing(action: () => Promise<unknown>): Promise<number> {
+    const { hash } = await this.picture();
+    await action();
+    await expect.poll(async () => (await this.picture()).hash).not.toBe(hash);
+    return (await this.picture()).hash;
+  }
+
+  shows = (hash: number) => expect.poll(async () => (await this.picture()).hash).toBe(hash);
+}
+
+/** Starts procgen edit in a new folder that holds the files. Any error in the page fails the test. */
+export async function edit(file: string | undefined, files: Record<string, string> = {}): Promise<Editor> {
+  const folder = mkdtempSync(join(tmpdir(), "procgen-test-"));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const server = spawn(binary, ["edit", "--port=0", ...(file ? [file] : [])], { cwd: folder });
+  const exited = once(server, "exit");
+  let log = "";
+  server.stderr.on("data", (data) => (log += data));
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
+  const errors: Error[] = [];
+  onTestFinished(async () => {
+    await context.close();
+    server.kill();
+    const [status] = await exited;
+    rmSync(folder, { recursive: true });
+    expect(errors).toEqual([]);
+    expect(status, log).toBe(0);
+  });
+  // A small viewport keeps a software adapter quick.
+  await context.addInitScript(() => localStorage.setItem("split:viewport", "0.4"));
+  const page = await context.newPage();
+  page.setDefaultTimeout(20_000);
+  page.on("pageerror", (error) => errors.push(error));
+  const [address] = await Promise.race([once(server.stdout, "data"), exited.then(() => Promise.reject(new Error(log)))]);
+  await page.goto(String(address).trim());
+  await page.getByRole("region", { name: "Graph" }).waitFor();
+  return new Editor(page, folder);
+}
