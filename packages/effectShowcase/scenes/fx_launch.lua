@@ -5,7 +5,7 @@ local site = entity.spawn("Launch", { position = { 0, 0, 0 } })
 site.component.add("Generator", { graph = graph, playOn = "load" })
 
 local camera = entity.spawn("camera", { position = { 62, 9, 128 } })
-local lens = camera.component.add("Camera", { target = vec3(0, 40, 0), fieldOfView = 0.72 })
+local lens = camera.component.add("Camera", { target = vec3(0, 44, 0), fieldOfView = 0.78 })
 
 -- 0 before the time `from`, easing to 1 at the time `to`.
 local function ease(from, to, time)
@@ -15,7 +15,7 @@ end
 
 function update(time)
   local t = time % 24 -- the graph's loop
-  local tilt = ease(4, 14, t) - ease(14, 20, t)
+  local tilt = ease(6, 14, t) - ease(14, 20, t)
   local rumble = 0.3 * (ease(1, 2, t) - ease(6, 14, t))
-  lens.target = vec3(rumble * math.sin(43 * t), 40 + 150 * tilt + rumble * math.sin(59 * t), 0)
+  lens.target = vec3(rumble * math.sin(43 * t), 44 + 165 * tilt + rumble * math.sin(59 * t), 0)
 end

@@ -7,6 +7,7 @@
 
 #property relief float 1.0 0..4 "Contrast between the lit and the shaded side of each lump."
 #property softness float 0.1 0.01..1 "Width of a young puff's edge, as a share of its radius."
+#property lobes float 0.5 0..2 "How far the outline is from round."
 #property ceiling float 8.0 0.1..100 "The most light that a puff takes in, so that one beside a lamp does not burn out."
 #property part int 0 -1..1 "0 draws every puff. To have fire within a cloud, draw it twice: at -1 before the fire, and at 1 after it."
 #property divide float 0.0 "Where those two parts meet, in metres from the generator's Y axis toward the camera."
@@ -66,12 +67,13 @@ fn fragment(f: Fragment) -> vec4f {
     let fine = 1.0 - 0.8 * life;
     let crease = large.z + 0.5 * medium.z + 0.3 * fine * small.z;
 
-    let body = 0.97 - radius - crease * (0.46 + 0.25 * life * life);
+    let lobes = 0.16 * (1.0 + sin(4.0 * f.uv.x + p.y) * sin(3.0 * f.uv.y - p.x)) * radius;
+    let body = 0.97 - radius - props.lobes * lobes - crease * (0.46 + 0.25 * life * life);
     let alpha = smoothstep(0.0, mix(props.softness, 0.8, life * life), body);
 
     let tilt = 0.8 * f.uv + 0.9 * large.xy + fine * (0.75 * turned + 0.5 * small.xy);
     let light = max(f.color.rgb + f.data2.rgb * tilt.x + f.data3.rgb * tilt.y, 0.3 * f.color.rgb);
-    let heat = f.data1.z * saturate(1.4 * body) * max(0.5 + 0.7 * crease + 0.5 * f.uv.x, 0.0);
+    let heat = f.data1.z * saturate(1.4 * body) * max(0.1 + 1.5 * crease + 0.7 * f.uv.x, 0.0);
     let fire = churn_glow(0.5 + 0.4 * heat) * min(2.5 * heat * heat, 1.0);
     return vec4f(light * (1.12 - 0.6 * crease) + fire, alpha * cover);
 }
