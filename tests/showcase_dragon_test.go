@@ -42,7 +42,7 @@ func TestDragonFlameSweepsAndSpreadsOnTheGround(t *testing.T) {
 
 func TestDragonLightsAndScorchesTheCourtyard(t *testing.T) {
 	s := playShow(t, procgen.CPU, "dragon_breath", nil)
-	if n := countPixels(s.picture(4, procgen.RenderOptions{}), fiery); n < 400 {
+	if n := countPixels(s.picture(4, procgen.RenderOptions{}), flameColored); n < 400 {
 		t.Errorf("only %d pixels are fire", n)
 	}
 	above := procgen.RenderOptions{Raw: true, View: &frame.View{Eye: vec.Vec3{2, 20, 2.01}, Target: vec.Vec3{2, 0, 2}, OrthoHeight: 6}}

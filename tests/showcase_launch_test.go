@@ -13,7 +13,7 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-func fiery(r, g, b, _ int) bool { return r > 200 && r >= g && g >= b && r > b+40 }
+func flameColored(r, g, b, _ int) bool { return r > 200 && r >= g && g >= b && r > b+40 }
 
 // changedPixels counts the pixels that visibly differ between two pictures.
 func changedPixels(a, b *image.NRGBA) (n int) {
@@ -148,10 +148,10 @@ func TestLaunchFlameCardShredsWithLife(t *testing.T) {
 
 func TestLaunchPictures(t *testing.T) {
 	s := playShow(t, procgen.CPU, "launch", nil)
-	if n := countPixels(s.picture(0.5, procgen.RenderOptions{}), fiery); n > 0 {
+	if n := countPixels(s.picture(0.5, procgen.RenderOptions{}), flameColored); n > 0 {
 		t.Errorf("%d pixels are fire before ignition", n)
 	}
-	if n := countPixels(s.picture(7.5, procgen.RenderOptions{}), fiery); n < 100 {
+	if n := countPixels(s.picture(7.5, procgen.RenderOptions{}), flameColored); n < 100 {
 		t.Errorf("only %d pixels are fire at lift-off", n)
 	}
 	unlit := playShow(t, procgen.CPU, "launch", map[string]any{"intensity": 0})
