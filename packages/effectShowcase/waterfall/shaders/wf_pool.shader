@@ -46,7 +46,7 @@ fn surroundings(start: vec3f, ray: vec3f) -> vec3f {
         before = reach;
         reach = reach * 1.5 + 0.1;
     }
-    return zero_sky(ray, 0.1);
+    return mix(scene.horizon_color, scene.sky_color, smoothstep(0.0, 0.4, ray.y));
 }
 
 fn fragment(f: Fragment) -> vec4f {
@@ -80,7 +80,7 @@ fn fragment(f: Fragment) -> vec4f {
     let hit = p + aim * ((p.z + 1.0) / max(-aim.z, 1e-3));
     let wobble = 0.25 * (chop.z - 0.5) + 0.2 * (fret.z - 0.5) + 0.12 * rings;
     let falls = (1.0 - smoothstep(0.4, 0.6, abs(hit.x / props.width + wobble))) * (1.0 - smoothstep(0.85, 1.0, hit.y / props.height)) * step(0.0, p.z);
-    let mirrored = mix(surroundings(f.world, ray), 0.45 * (scene.ambient + 0.7 * scene.sun_color) * smoothstep(0.1, 0.75, 0.3 * chop.z + 0.5 * fret.z + 0.2 * rings + 0.1), falls * saturate(0.8 * props.flow));
+    let mirrored = mix(surroundings(f.world, ray), vec3f(0.42, 0.52, 0.58) * (scene.ambient + 0.7 * scene.sun_color) * smoothstep(0.1, 0.75, 0.3 * chop.z + 0.5 * fret.z + 0.2 * rings + 0.1), falls * saturate(0.8 * props.flow));
     let fresnel = 0.03 + 0.97 * pow(1.0 - saturate(dot(normal, f.view)), 4.0);
     let glint = sun * 4.0 * pow(saturate(dot(ray, scene.sun_direction)), 500.0);
 

@@ -32,7 +32,7 @@ fn fragment(f: Fragment) -> vec4f {
     let ropes = fx_value_noise2(vec2f(across * 2.1 + 0.8 * drop * f.data2.w, parcel * 0.35), 2u);
     let threads = fx_value_noise2(vec2f(across * 12.0 + 2.0 * f.data2.w, parcel * 3.2), 3u);
     // Threads run ahead of one another, which tears each clump's front into points.
-    let clumps = fx_value_noise2(vec2f(across * 3.3, parcel * 7.0 + 1.3 * threads), 4u);
+    let clumps = fx_value_noise2(vec2f(across * 2.9, parcel * 7.0 + 1.3 * threads), 4u);
     let froth = fx_value_noise2(vec2f(across * 24.0, parcel * 46.0 + 3.0 * clumps), 5u);
     let torn = smoothstep(0.0, 0.45, drop);
     let body = mix(0.4 * ropes + 0.42 * threads + 0.18 * froth, 0.3 * ropes + 0.2 * threads + 0.32 * clumps + 0.18 * froth, torn);
@@ -41,8 +41,8 @@ fn fragment(f: Fragment) -> vec4f {
     let fringe = 1.0 - smoothstep(0.0, 0.2 + 0.5 * drop, inside);
     let air = smoothstep(-0.25, 0.5, f.data0.y);
     // A rock on the lip parts the water, which closes again below it.
-    let parted = exp(-pow(abs(f.data0.x - props.rock) / 0.38, 2.0)) * (1.0 - smoothstep(0.05, 0.55, drop));
-    let density = body - 0.55 * parted + 0.3 * (props.flow * f.data0.w - 1.0) - 0.2 * (1.0 - air) - 0.4 * fringe;
+    let parted = exp(-pow(abs(f.data0.x - props.rock) / 0.38, 2.0)) * (1.0 - smoothstep(0.05, 0.55, drop)) * smoothstep(-0.4, -0.1, f.data0.y);
+    let density = body - 0.55 * parted + 0.3 * (props.flow * f.data0.w - 1.0) - 0.13 * (1.0 - air) - 0.4 * fringe;
     let ends = smoothstep(0.0, 0.05, inside) * (1.0 - smoothstep(0.97, 1.0, drop)) * smoothstep(0.0, 0.03, f.uv.y) * zero_soft_fade(f, 0.12);
     let white = smoothstep(0.33, 0.66, density) * ends;
 
@@ -51,11 +51,11 @@ fn fragment(f: Fragment) -> vec4f {
     let foam = f.data2.rgb * mix(vec3f(0.1, 0.17, 0.24), vec3f(0.58, 0.65, 0.74), lit * lit * 0.6 + 0.4 * lit);
 
     let normal = zero_bump(f, 0.07 * ropes + 0.014 * threads);
-    let glass = (1.0 - smoothstep(0.02, 0.3, drop)) * (1.0 - fringe) * ends * step(1.0, f.data0.w);
+    let glass = (1.0 - parted) * (1.0 - smoothstep(0.02, 0.3, drop)) * (1.0 - fringe * air) * ends * step(1.0, f.data0.w);
     var clear = vec3f();
     if glass > 0.0 {
         let mirrored = reflect(-f.view, normal);
-        let fresnel = 0.04 + 0.6 * pow(1.0 - saturate(dot(normal, f.view)), 4.0);
+        let fresnel = 0.1 + 0.6 * pow(1.0 - saturate(dot(normal, f.view)), 4.0);
         let glint = pow(saturate(dot(mirrored, scene.sun_direction)), 70.0);
         let through = zero_refract(f, props.refraction * (vec2f(threads, ropes) - 0.5)) + 0.035 * f.data2.rgb;
         clear = mix(through * props.tint.rgb, zero_sky(mirrored, 0.1), fresnel) + 0.6 * glint * f.data2.rgb;
