@@ -16,7 +16,7 @@ fn fragment(f: Fragment) -> vec4f {
     let sharp = saturate(1.3 - 12.0 * length(fwidth(p)));
     let patches = fx_value_noise2(0.55 * (p + 0.5 * p.yx), 0u);
     let clods = fx_fbm2(2.7 * p, 2u, 2.9, 0.6, 1u);
-    let gravel = sharp * (fx_value_noise2(26.0 * p + 3.0 * clods, 2u) - 0.5);
+    let gravel = sharp * (fx_value_noise2(24.0 * p + 9.0 * vec2f(p.y, -p.x) + 0.8 * clods, 2u) - 0.5);
     let grass = smoothstep(0.5, 0.85, patches + 0.35 * clods + 0.3 * gravel - 0.4 * exp(-0.12 * p.x * p.x));
     var color = mix(props.earth_color.rgb, props.grass_color.rgb, grass) * (0.85 + 0.3 * patches + 0.3 * clods + 0.45 * gravel);
 
@@ -27,7 +27,7 @@ fn fragment(f: Fragment) -> vec4f {
     var surface = zero_pbr_surface(f);
     surface.base_color = color;
     surface.roughness = 1.0;
-    surface.normal = zero_bump(f, 0.016 * clods + 0.006 * gravel);
+    surface.normal = zero_bump(f, 0.012 * clods + 0.008 * gravel);
     surface.occlusion = 0.6 * exp(-1.6 * length(max(abs(p) - props.wall, vec2f())));
     return vec4f(zero_pbr_shade(f, surface), smoothstep(1.0, 0.55, reach / props.radius + 0.1 * patches));
 }

@@ -37,7 +37,7 @@ fn fragment(f: Fragment) -> vec4f {
     if f.data1.z > 0.5 && f.data1.z < 1.5 {
         let y = f.uv.y;
         let q = vec2f(p.x * 2.4 / (0.35 + y) + shift, 4.0 * y - 2.5 * life);
-        let licks = fx_fbm2(q, 3u, 2.3, 0.6, 0u);
+        let licks = fx_fbm2(q, 4u, 2.3, 0.62, 0u);
         let outline = 2.5 * y * sqrt(saturate(y)) * (1.0 - y) + 0.2 * (1.0 - y);
         let body = 1.0 - abs(p.x) / max(outline, 0.01);
         let heat = body * (1.15 - 0.6 * y) + licks * (0.25 + 0.9 * y) - 0.45 * life;
