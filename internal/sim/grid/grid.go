@@ -40,10 +40,10 @@ const (
 
 // uniforms mirrors ZeroGrid and then Sort.
 type uniforms struct {
-	mask        [3]uint32
-	radius      float32
 	stride      [3]uint32
-	count       uint32
+	radius      float32
+	mask, count uint32
+	_           [2]uint32
 	crowd       uint32
 	scanGroups  uint32
 	splitGroups [2]uint32
@@ -105,10 +105,9 @@ func New(d *gpu.Device, desc Desc) (*Grid, error) {
 		count: uint32(desc.Count), crowd: crowd, scanGroups: uint32(scan.Groups(desc.Count)),
 		splitGroups: [2]uint32{uint32((groups + rows - 1) / rows), uint32(rows)},
 	}
-	shift := desc.SliceBits
-	for axis, bits := range desc.Shape {
-		g.uniforms.mask[axis], g.uniforms.stride[axis] = 1<<bits-1, 1<<shift
-		shift += bits
+	g.uniforms.mask = uint32(g.cells - 1)
+	for axis, stride := range desc.Shape.Strides() {
+		g.uniforms.stride[axis] = uint32(stride << desc.SliceBits)
 	}
 	if err := g.allocate(desc); err != nil {
 		g.Release()

@@ -54,8 +54,8 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 
 			cells, order, starts := make([]int, n), make([]int, n), make([]uint32, shape.Cells()+1)
 			for i, p := range points {
-				for axis := 2; axis >= 0; axis-- {
-					cells[i] = cells[i]<<shape[axis] | int(math.Floor(float64(p[axis]/radius)))&(1<<shape[axis]-1)
+				for axis, stride := range shape.Strides() {
+					cells[i] = (cells[i] + stride*int(math.Floor(float64(p[axis]/radius)))) & (shape.Cells() - 1)
 				}
 				order[i] = i
 				starts[cells[i]+1]++
@@ -86,5 +86,17 @@ func TestShapeFollowsTheCloud(t *testing.T) {
 	}
 	if got, want := grid.Fit(make([]vec.Vec3, 100), 1, 0), (grid.Shape{4, 4, 4}); got != want {
 		t.Errorf("one spot gets %v, want %v", got, want)
+	}
+}
+
+func TestTheCellsAroundOneAreDistinct(t *testing.T) {
+	for _, shape := range []grid.Shape{{2, 2, 2}, {2, 2, 8}, {2, 8, 2}, {8, 2, 2}, {7, 6, 6}} {
+		seen, strides := map[int]bool{}, shape.Strides()
+		for n := range 27 {
+			seen[((n%3-1)*strides[0]+(n/3%3-1)*strides[1]+(n/9-1)*strides[2])&(shape.Cells()-1)] = true
+		}
+		if len(seen) != 27 {
+			t.Errorf("in %v there are %d", shape, len(seen))
+		}
 	}
 }

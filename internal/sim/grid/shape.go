@@ -29,7 +29,7 @@ func Fit(positions []vec.Vec3, radius float32, sliceBits int) Shape {
 	wanted := spread(positions, radius)
 	for used := 3 * leastAxisBits; used < min(total, mostBits-sliceBits); used++ {
 		// Double the axis that wraps most often; when none does, the shortest, for the cloud to grow into.
-		need := func(axis int) float64 { return max(wanted[axis]/float64(int(1)<<shape[axis]), 1) }
+		need := func(axis int) float64 { return max(wanted[axis]/float64(int(1)<<shape[axis]-1), 1) }
 		best := 0
 		for axis := 1; axis < 3; axis++ {
 			if need(axis) > need(best) || need(axis) == need(best) && shape[axis] < shape[best] {
@@ -62,6 +62,14 @@ func spread(positions []vec.Vec3, radius float32) (cells [3]float64) {
 		}
 	}
 	return cells
+}
+
+// Strides returns how a step along each axis changes a cell's number, which wraps at Cells. Rows and layers are one short of
+// a power of two, so that a wrap along one axis also shifts the others. Clouds that lie far apart in a regular pattern then do not
+// all fall on the same cells.
+func (s Shape) Strides() [3]int {
+	row := 1<<s[0] - 1
+	return [3]int{1, row, row * (1<<s[1] - 1)}
 }
 
 // Cells returns the number of cells.
