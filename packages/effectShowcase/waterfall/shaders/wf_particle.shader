@@ -5,6 +5,7 @@
 #include "@builtin::shaderModules.billboard"
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
+#include "wf_grain"
 
 #property kind int 0 0..3 "0 is a droplet and 1 a splash, both along the element's Y; 2 is foam, in the mesh's own plane; 3 is mist."
 #property rainbow float 0.0 0..4 "Brightness of the rainbow."
@@ -14,7 +15,8 @@ const DROPLET = 0;
 const SPLASH = 1;
 const FOAM = 2;
 
-// The light is gathered at the vertices, and passed on in data1 with the sun's visibility. data2.x is the height.
+// The light is gathered at the vertices, and passed on in data1 with the sun's visibility.
+// data2 is the height, and the card's own place in the noise.
 fn vertex_clip(v: Vertex) -> Varyings {
     var out: Varyings;
     if props.kind == DROPLET {
@@ -36,7 +38,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     f.view = zero_view(out.world);
     f.normal = zero_unit(out.world - v.origin + vec3f(0.0, 0.6 * v.scale.x, 0.0) + 0.3 * v.scale.x * f.view, f.view);
     out.data1 = vec4f(zero_volume_shade(f, v.color.rgb, f.normal), 0.0);
-    out.data2.x = zero_local(out.world).y;
+    out.data2 = vec4f(zero_local(out.world).y, 97.0 * fx_hash22(vec2f(v.data0.z)), 0.0);
     if props.rainbow > 0.0 {
         out.data1.w = zero_sun_visibility(out.world, scene.sun_direction);
     }
@@ -62,7 +64,7 @@ fn fragment(f: Fragment) -> vec4f {
         discard;
     }
     let life = f.data0.y;
-    let p = q + 97.0 * f.data0.z;
+    let p = q + f.data2.yz;
     var cover = disc;
     var shade = vec3f(1.0);
     var surface = smoothstep(0.0, 0.12, f.data2.x);
@@ -71,24 +73,24 @@ fn fragment(f: Fragment) -> vec4f {
         cover *= 0.65 + 0.35 * q.y;
     } else if props.kind == SPLASH {
         // A solid lump that frays into strands, and then into drops.
-        let lumps = fx_value_noise2(p * 2.2 - vec2f(0.0, life), 1u);
-        let strands = fx_value_noise2(p * vec2f(9.0, 3.5) + 2.0 * lumps, 2u);
-        let drops = fx_value_noise2(mat2x2f(31.0, 9.0, -7.0, 22.0) * p, 3u);
+        let lumps = wf_grain2(p * 2.2 - vec2f(0.0, life), 1u);
+        let strands = wf_grain2(p * vec2f(9.0, 3.5) + 2.0 * lumps, 2u);
+        let drops = wf_grain2(mat2x2f(31.0, 9.0, -7.0, 22.0) * p, 3u);
         let body = 0.42 * lumps + 0.33 * strands + 0.25 * drops;
         cover = smoothstep(0.0, 0.42, body + 0.55 * disc - 0.64 - 0.3 * life) * saturate(4.0 * disc);
         shade = mix(vec3f(0.22, 0.35, 0.44), vec3f(1.15), smoothstep(0.25, 0.85, body + 0.3 * q.y));
     } else if props.kind == FOAM {
         // Holes open in a raft as it ages, until only lace is left.
-        let patches = fx_value_noise2(p * 2.3, 4u);
-        let cells = fx_value_noise2(p * 5.5 + 2.2 * patches + life, 5u);
-        let bubbles = fx_value_noise2(p * 29.0 + 2.0 * cells, 6u);
+        let patches = wf_grain2(p * 2.3, 4u);
+        let cells = wf_grain2(p * 5.5 + 2.2 * patches + life, 5u);
+        let bubbles = wf_grain2(p * 29.0 + 2.0 * cells, 6u);
         let lace = 1.0 - abs(2.0 * cells - 1.0);
         cover = smoothstep(0.0, 0.33, 0.45 * lace + 0.3 * patches + 0.25 * bubbles + 0.4 * disc - 0.6 - 0.38 * sqrt(life)) * saturate(4.0 * disc);
         shade = mix(vec3f(0.4, 0.6, 0.64), vec3f(1.1), 0.55 * bubbles + 0.45 * lace);
         surface = 1.0;
     } else {
-        let billows = fx_value_noise2(p * 1.5 + life, 7u);
-        let wisps = fx_value_noise2(p * 3.9 + 1.5 * billows - 2.0 * life, 8u);
+        let billows = wf_grain2(p * 1.5 + life, 7u);
+        let wisps = wf_grain2(p * 3.9 + 1.5 * billows - 2.0 * life, 8u);
         cover = disc * disc * smoothstep(0.1, 0.9, 0.65 * billows + 0.35 * wisps);
         surface = smoothstep(0.0, 0.6, f.data2.x) * smoothstep(1.0, 4.0, f.depth);
     }

@@ -2,6 +2,7 @@
 // the banks and the falls are mirrored. The water thins away toward the rim of a disc's planar uv. It reads no lanes.
 
 #include "fx_noise"
+#include "wf_grain"
 
 #property height float 11.0 0..100 "Metres from the pool up to the lip, for the falls' reflection."
 #property width float 4.4 0..100 "Metres across the falls, which land along X at the origin."
@@ -10,15 +11,24 @@
 #property deep_color color [0.002, 0.03, 0.032, 1] "Colour of water too deep to see through."
 #property milk_color color [0.09, 0.27, 0.27, 1] "Colour of water that is full of bubbles."
 #property refraction float 0.5 0..4 "How far ripples shift the bed."
+#property vertexBoundsDilation float 0.0 "The vertices stay where they are."
+
+// Shadows, and the gusts that roughen the water, are found at the vertices and passed on in data0.
+fn vertex_clip(v: Vertex) -> Varyings {
+    var out = zero_vertex(v);
+    let gust = fx_value_noise2(0.3 * zero_local(out.world).xz + 0.12 * scene.time, 4u);
+    out.data0 = vec4f(zero_sun_visibility(out.world, out.normal), 0.45 + gust, 0.0, 0.0);
+    return out;
+}
 
 // Value noise in z, with its slope in xy.
 fn ripple(p: vec2f, seed: u32) -> vec3f {
-    let cell = vec2i(floor(p));
+    let corners = wf_corners(wf_key(p, seed));
     let d = fract(p);
-    let a = fx_lattice21(cell, seed);
-    let b = fx_lattice21(cell + vec2i(1, 0), seed) - a;
-    let c = fx_lattice21(cell + vec2i(0, 1), seed) - a;
-    let twist = fx_lattice21(cell + vec2i(1, 1), seed) - a - b - c;
+    let a = corners.x;
+    let b = corners.y - a;
+    let c = corners.z - a;
+    let twist = corners.w - a - b - c;
     let t = d * d * (3.0 - 2.0 * d);
     return vec3f(6.0 * d * (1.0 - d) * (vec2f(b, c) + twist * t.yx), a + b * t.x + c * t.y + twist * t.x * t.y);
 }
@@ -30,8 +40,8 @@ fn surroundings(start: vec3f, ray: vec3f) -> vec3f {
     let depth = dot(start - scene.camera_position, scene.camera_forward);
     let recedes = dot(ray, scene.camera_forward);
     var before = 0.0;
-    var reach = 0.3;
-    for (var i = 0; i < 11; i++) {
+    var reach = 0.4;
+    for (var i = 0; i < 8; i++) {
         let clip = origin + stride * reach;
         let screen = vec2f(0.5, -0.5) * clip.xy / clip.w + 0.5;
         if clip.w <= 0.0 || screen.y < 0.0 {
@@ -44,7 +54,7 @@ fn surroundings(start: vec3f, ray: vec3f) -> vec3f {
             return zero_scene_color(vec2f(0.5, -0.5) * met.xy / met.w + 0.5);
         }
         before = reach;
-        reach = reach * 1.5 + 0.1;
+        reach = reach * 1.8 + 0.15;
     }
     return mix(scene.horizon_color, scene.sky_color, smoothstep(0.0, 0.4, ray.y));
 }
@@ -60,9 +70,9 @@ fn fragment(f: Fragment) -> vec4f {
     let chop = ripple(mat2x2f(0.8, 0.6, -0.6, 0.8) * p.xz * 2.7 + swell.xy * 0.4 + vec2f(0.9, -0.8) * t, 2u);
     let fret = ripple(p.xz * 7.5 + chop.xy * 0.5 - vec2f(1.1, 2.3) * t, 3u);
     let rings = cos(range * 4.6 - t * 5.2 + 6.0 * swell.z) * chop.z + 0.7 * cos(range * 10.5 - t * 8.5 + 9.0 * swell.z + 2.0 * chop.z) * swell.z;
-    let slope = away / range * rings * (0.07 + 0.3 * churn) + (0.025 * swell.xy + 0.035 * chop.xy + 0.035 * fret.xy) * (1.0 + 6.0 * churn);
+    let slope = away / range * rings * (0.07 + 0.3 * churn) + (0.025 * swell.xy + 0.035 * chop.xy + 0.035 * fret.xy) * (f.data0.y + 6.0 * churn);
     let normal = normalize((scene.transform * vec4f(-slope.x, 1.0, -slope.y, 0.0)).xyz);
-    let sun = scene.sun_color * zero_sun_visibility(f.world, f.normal);
+    let sun = scene.sun_color * f.data0.x;
     let light = scene.ambient + sun * (0.15 + saturate(dot(normal, scene.sun_direction)));
 
     // Looking down: the bed, with the light that the ripples gather on it, through so many metres of water.

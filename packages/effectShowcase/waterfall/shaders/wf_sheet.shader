@@ -4,6 +4,7 @@
 
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
+#include "wf_grain"
 
 #property flow float 1.0 0..2 "How much of the sheet is white water."
 #property rock float 0.9 "Where along X a rock parts the water, in metres."
@@ -29,11 +30,11 @@ fn fragment(f: Fragment) -> vec4f {
     let across = f.data0.x + f.data1.x;
     let parcel = f.data0.y - scene.time;
 
-    let ropes = fx_value_noise2(vec2f(across * 2.1 + 0.8 * drop * f.data2.w, parcel * 0.35), 2u);
-    let threads = fx_value_noise2(vec2f(across * 12.0 + 2.0 * f.data2.w, parcel * 3.2), 3u);
+    let ropes = wf_grain2(vec2f(across * 2.1 + 0.8 * drop * f.data2.w, parcel * 0.35), 2u);
+    let threads = wf_grain2(vec2f(across * 12.0 + 2.0 * f.data2.w, parcel * 3.2), 3u);
     // Threads run ahead of one another, which tears each clump's front into points.
-    let clumps = fx_value_noise2(vec2f(across * 2.9, parcel * 7.0 + 1.3 * threads), 4u);
-    let froth = fx_value_noise2(vec2f(across * 24.0, parcel * 46.0 + 3.0 * clumps), 5u);
+    let clumps = wf_grain2(vec2f(across * 2.9, parcel * 7.0 + 1.3 * threads), 4u);
+    let froth = wf_grain2(vec2f(across * 24.0, parcel * 46.0 + 3.0 * clumps), 5u);
     let torn = smoothstep(0.0, 0.45, drop);
     let body = mix(0.4 * ropes + 0.42 * threads + 0.18 * froth, 0.3 * ropes + 0.2 * threads + 0.32 * clumps + 0.18 * froth, torn);
 
