@@ -9,7 +9,11 @@
 const PERIOD = 16.0;
 
 fn vertex_clip(v: Vertex) -> Varyings {
-    return zero_billboard_axis(v, vec3f(0.0, 1.0, 0.0));
+    var out = zero_billboard_axis(v, vec3f(0.0, 1.0, 0.0));
+    // Seen along the tear the cards stand one behind another, and together would burn white.
+    let endwise = dot(zero_view(v.origin), v.axis_x);
+    out.data0.a *= 1.0 - 0.4 * endwise * endwise;
+    return out;
 }
 
 fn fragment(f: Fragment) -> vec4f {

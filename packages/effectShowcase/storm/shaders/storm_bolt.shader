@@ -6,7 +6,7 @@
 #property channel float 1.0 "Brightness of the main channel; 1 at the peak of a stroke."
 #property forks float 1.0 "Brightness of the forks."
 #property leader float 0.0 0..1 "How far down the faint leader has felt its way, before the first stroke."
-#property width float 0.55 0..5 "Metres across the main channel's glow."
+#property width float 0.6 0..5 "Metres across the main channel's glow."
 
 // A ribbon is never drawn under this many pixels across: it is dimmed instead.
 const LEAST_PIXELS = 5.0;
@@ -20,7 +20,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     let drawn = max(width, LEAST_PIXELS * pixel);
 
     let feeling = 0.05 * smoothstep(0.0, 0.1, props.leader - v.data0.z) * step(1e-4, props.leader);
-    let light = (mix(props.channel, 0.6 * props.forks, v.data0.y) + feeling) * smoothstep(0.0, 0.25, v.data0.z) * width / drawn;
+    let light = (mix(props.channel, 0.4 * props.forks, v.data0.y) + feeling) * smoothstep(0.0, 0.25, v.data0.z) * width / drawn;
     // Between strikes it has no area, and so costs nothing.
     let open = f32(props.channel + props.forks + props.leader > 1e-4);
     let across = zero_unit(cross(along, view), scene.camera_right) * ((v.uv.y - 0.5) * drawn * open);

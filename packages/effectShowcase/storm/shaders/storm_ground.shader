@@ -2,8 +2,8 @@
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
 
-#property base_color color [0.055, 0.075, 0.032, 1] "The turf."
-#property mud_color color [0.04, 0.032, 0.024, 1] "The mud."
+#property base_color color [0.03, 0.036, 0.018, 1] "The turf."
+#property mud_color color [0.018, 0.015, 0.012, 1] "The mud."
 
 fn fragment(f: Fragment) -> vec4f {
     let p = zero_local(f.world);

@@ -3,7 +3,7 @@
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
 
-#property gain float 1.0 0..10 "Brightness."
+#property gain float 0.7 0..10 "Brightness."
 #property width float 0.016 0..0.2 "Metres across a streak."
 #property shutter float 0.04 0..0.2 "Seconds of its fall that a streak shows."
 #property time float 0.0 "Seconds, for the gusts and for wrapped drops."
@@ -36,5 +36,5 @@ fn fragment(f: Fragment) -> vec4f {
     let p = f.uv * 2.0 - 1.0;
     let cover = saturate(1.0 - p.x * p.x) * saturate(1.0 - p.y * p.y);
     let light = zero_volume_shade(f, vec3f(props.gain), vec3f(0.0, 1.0, 0.0));
-    return vec4f(light / (1.0 + 0.6 * light.b), cover * f.data0.w);
+    return vec4f(light / (1.0 + 2.2 * light.b), cover * f.data0.w);
 }

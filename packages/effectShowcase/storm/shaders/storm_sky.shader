@@ -3,6 +3,7 @@
 
 #property base_color color [0.075, 0.1, 0.135, 1] "The clouds where they are thinnest."
 #property flash_color color [0.62, 0.68, 1.0, 1] "The light of a strike."
+#property moon float3 [-0.38, 0.42, -0.85] "The direction of a pale patch in the clouds."
 #property drift float2 [0, 0] "Metres that the wind has carried the clouds, along X and Z."
 #property flash float 0.0 "Brightness of the strike; 1 at its peak."
 #property cloud float3 [0, 60, 0] "Where the bolt leaves the cloud, in the generator's space."
@@ -16,7 +17,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     return out;
 }
 
-// The clouds' thickness, about 0 to 1: in x with all its detail, and in y with its first two octaves only.
+// The clouds' thickness, about 0 to 1: in x with all its detail, and in y with its first three octaves only.
 fn billows(p: vec2f, octaves: u32) -> vec2f {
     var q = p;
     var sum = vec2f();
@@ -46,14 +47,17 @@ fn fragment(f: Fragment) -> vec4f {
     p += 0.45 * vec2f(swirl, -swirl);
 
     // A billow is bright on the side where the cloud thins toward the light.
-    let thickness = billows(p, 6u);
+    let thickness = billows(p, 5u);
     let to_light = on_deck(source) - on_deck(ray);
     let beyond = billows(p - 0.22 * zero_unit(vec3f(ray.xz, 0.0), vec3f()).xy, 3u).y;
-    let relief = saturate(0.4 + 3.6 * (thickness.x - 0.065 - beyond));
+    let relief = saturate(0.4 + 3.6 * (thickness.x - 0.055 - beyond));
     let thin = 1.0 - smoothstep(0.3, 0.68, thickness.x);
 
     let overhead = smoothstep(0.1, 0.75, ray.y);
     var color = props.base_color.rgb * (0.1 + 0.8 * thin * thin + 0.42 * relief * relief) * (1.0 - 0.6 * overhead);
+    // The moon is somewhere behind the clouds, and gives whatever stands before it an outline.
+    let moon = ray - normalize(props.moon);
+    color += props.base_color.rgb * (0.45 + 1.3 * thin + 0.9 * relief * relief) * exp(-16.0 * dot(moon, moon));
     let within = 1.0 / (1.0 + 0.9 * dot(to_light, to_light));
     color += props.flash_color.rgb * props.flash * (0.05 + 0.85 * within) * (0.06 + 0.6 * thin * thin + 0.5 * relief * relief);
 

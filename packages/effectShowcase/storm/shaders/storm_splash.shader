@@ -19,10 +19,11 @@ fn fragment(f: Fragment) -> vec4f {
     for (var i = 0.0; i < 5.0; i += 1.0) {
         let h = fract((f.data0.y + 0.37 * i) * vec2f(13.7, 29.3));
         let off = p - vec2f(0.17 * (i + h.x - 2.5) * life, (0.9 + 2.0 * h.y) * life * (1.0 - life));
-        cover += exp(-dot(off, off) / (drawn * drawn)) * 0.025 / drawn;
+        cover += exp(-dot(off, off) / (drawn * drawn)) * 0.000625 / (drawn * drawn);
     }
     if cover < 0.01 {
         discard;
     }
-    return vec4f(zero_volume_shade(f, vec3f(props.gain), vec3f(0.0, 1.0, 0.0)), cover * (1.0 - life * life));
+    let light = zero_volume_shade(f, vec3f(props.gain), vec3f(0.0, 1.0, 0.0));
+    return vec4f(light / (1.0 + 2.0 * light.b), saturate(cover) * (1.0 - life * life));
 }
