@@ -3,7 +3,7 @@
 #include "@builtin::shaderModules.billboard"
 #include "@builtin::shaderModules.pbr_shading"
 
-#property gain float 1.0 0..10 "Brightness."
+#property gain float 1.8 0..10 "Brightness."
 
 fn vertex_clip(v: Vertex) -> Varyings {
     var standing = v;
