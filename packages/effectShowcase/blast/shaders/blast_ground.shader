@@ -2,6 +2,7 @@
 // XZ plane with the alpha blend, and fades into whatever floor is there. It reads no lanes.
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
+#include "fx_wisps"
 
 #property radius float 13.0 0.1.. "Metres from the origin at which it has faded away."
 #property earth_color color [0.175, 0.14, 0.1, 1] "The bare ground."
@@ -14,13 +15,13 @@ fn fragment(f: Fragment) -> vec4f {
     let p = zero_local(f.world).xz;
     let reach = length(p);
     let sharp = saturate(1.3 - 12.0 * length(fwidth(p)));
-    let patches = fx_value_noise2(0.55 * (p + 0.5 * p.yx), 0u);
-    let clods = fx_fbm2(2.7 * p, 2u, 2.9, 0.6, 1u);
-    let gravel = sharp * (fx_value_noise2(24.0 * p + 9.0 * vec2f(p.y, -p.x) + 0.8 * clods, 2u) - 0.5);
+    let patches = 0.5 + fx_wisps(0.55 * (p + 0.5 * p.yx), 0u).x;
+    let clods = 0.8 * fx_wisps(2.7 * p + vec2f(p.y, -p.x), 1u).x + 0.5 * fx_wisps(8.0 * p - 5.0 * vec2f(p.y, -p.x), 4u).x;
+    let gravel = sharp * fx_wisps(24.0 * p + 9.0 * vec2f(p.y, -p.x) + 0.8 * clods, 2u).x;
     let grass = smoothstep(0.5, 0.85, patches + 0.35 * clods + 0.3 * gravel - 0.4 * exp(-0.12 * p.x * p.x));
     var color = mix(props.earth_color.rgb, props.grass_color.rgb, grass) * (0.85 + 0.3 * patches + 0.3 * clods + 0.45 * gravel);
 
-    let rays = fx_value_noise2(7.0 * p / max(reach, 0.01), 3u);
+    let rays = 0.5 + fx_wisps(7.0 * p / max(reach, 0.01), 3u).x;
     let soot = smoothstep(1.0, 0.15, reach / (props.scorch_radius * (0.6 + 0.6 * rays)) + 0.25 * clods);
     color *= 1.0 - 0.85 * props.scorch * soot;
 

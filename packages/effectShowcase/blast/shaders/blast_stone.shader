@@ -2,6 +2,7 @@
 // data0 is a seed from 0 to 1, the soot on it, the moss on it, and how far its corners are knocked off.
 #include "@builtin::shaderModules.pbr_shading"
 #include "fx_noise"
+#include "fx_wisps"
 
 #property relief float 0.03 0..0.2 "The depth of the pitting, in metres."
 #property vertexBoundsDilation float 0.0 "Vertices only move inward."
@@ -34,9 +35,9 @@ fn vertex_clip(v: Vertex) -> Varyings {
 fn fragment(f: Fragment) -> vec4f {
     let p = f.data1.xyz;
     let skewed = p + 0.6 * p.yzx;
-    let blotch = fx_value_noise3(5.0 * skewed, 0u);
-    let pits = fx_value_noise3(17.0 * skewed.zxy + 1.5 * blotch, 1u);
-    let grit = mix(0.5, fx_value_noise3(55.0 * skewed, 2u), saturate(1.6 - 30.0 * length(fwidth(p))));
+    let blotch = 0.5 + fx_wisps3(5.0 * skewed, 0u).x;
+    let pits = 0.5 + fx_wisps3(17.0 * skewed.zxy + 1.5 * blotch, 1u).x;
+    let grit = 0.5 + fx_wisps3(55.0 * skewed, 2u).x * saturate(1.6 - 30.0 * length(fwidth(p)));
     let joint = smoothstep(0.43, 0.5, f.data1.w + 0.04 * (pits - 0.5));
 
     var color = f.color.rgb * (0.55 + 0.45 * blotch + 0.25 * pits + 0.3 * grit);
