@@ -30,7 +30,7 @@ func TestTowerWindowsShowThroughTheWall(t *testing.T) {
 	glowing := func(lamps float32) int {
 		s := playShow(t, procgen.CPU, "tower", map[string]any{"lamps": lamps})
 		f := *s.frame(0)
-		f.Lights, f.Stage.SunColor = nil, vec.Vec3{}
+		f.Lights, f.Stage.SunColor = nil, vec.Color{}
 		r := riftRenderer(t, s.engine)
 		graphtest.Must(t, r.Draw(procgen.RenderOptions{Width: 160, Height: 160, Samples: 1, Raw: true}, &f))
 		picture, err := r.Image()
