@@ -16,6 +16,7 @@ import (
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/eval"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
 	"github.com/procgen/procgen/nodes"
@@ -34,7 +35,7 @@ const (
 // Options configure an Engine. A zero member takes its default.
 type Options struct {
 	Backend   Backend
-	Memory    int64        // bytes of geometry that one generator may hold; 4 GiB
+	Memory    int64        // bytes of geometry that one generator may hold; 4 GiB, and at most a third of what a cap leaves the process
 	CacheSize int64        // bytes of results kept for all generators to share; 256 MiB
 	MaxSteps  int64        // that one Seek or Advance may simulate; 1,000,000
 	Paths     []string     // folders, besides its package, that a graph may read
@@ -55,8 +56,8 @@ type Engine struct {
 // New returns an engine, or says what is wrong with the options or with a node type among them.
 func New(options Options) (*Engine, error) {
 	options.Backend = cmp.Or(options.Backend, Auto)
-	options.Memory = cmp.Or(options.Memory, 4<<30)
-	options.CacheSize = cmp.Or(options.CacheSize, 256<<20)
+	options.Memory = min(cmp.Or(options.Memory, 4<<30), headroom.Geometry())
+	options.CacheSize = min(cmp.Or(options.CacheSize, 256<<20), headroom.Geometry()/4)
 	options.MaxSteps = cmp.Or(options.MaxSteps, 1_000_000)
 	if b := options.Backend; b != Auto && b != CPU && b != GPU {
 		return nil, fmt.Errorf("there is no back end %q: choose auto, cpu or gpu", b)

@@ -7,14 +7,21 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/command"
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // Main runs the command in os.Args, with the given node types beside the built-in ones, and exits.
 func Main(nodes ...graph.Type) {
+	headroom.SpareAddresses()
+	if room := headroom.Bytes(); room != headroom.Unlimited {
+		// The collector knows of no cap, and would let garbage run into it.
+		debug.SetMemoryLimit(min(room/3*2, debug.SetMemoryLimit(-1)))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
 	os.Exit(command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr, nodes))

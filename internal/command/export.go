@@ -16,6 +16,7 @@ import (
 	"github.com/procgen/procgen/internal/formats/gltf"
 	"github.com/procgen/procgen/internal/formats/obj"
 	"github.com/procgen/procgen/internal/formats/ply"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/model/table"
 )
 
@@ -44,7 +45,7 @@ func (c *exportCommand) write(s *session, g *procgen.Generator, format string) e
 		return err
 	}
 	defer out.Discard()
-	scene := &formats.Scene{Budget: table.Limit(c.Memory)}
+	scene := &formats.Scene{Budget: table.Limit(min(int64(c.Memory), headroom.Geometry()))}
 	defer func() { s.warn(scene.Warnings) }()
 	if err := c.gather(s, g, scene); err != nil {
 		return err

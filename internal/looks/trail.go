@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/sim/stream"
 	"github.com/procgen/procgen/vec"
@@ -154,7 +155,7 @@ func (t *trailer) Step(ctx context.Context, m *node.Moment) error {
 		j.Limit = uint32(min(heads.Count, *t.in.Capacity))
 	}
 	if bytes := 2 * 4 * int64(j.Limit) * int64(j.Stride); bytes > t.env.Memory {
-		return fmt.Errorf("%d trails need %d MiB, over the memory limit; lower points or capacity, or raise it with --memory", j.Limit, bytes>>20)
+		return fmt.Errorf("%d trails are too many, or have too many points: %w", j.Limit, headroom.Refuse(float64(bytes), t.env.Memory))
 	}
 	if err := t.store.step(heads, j); err != nil {
 		return err

@@ -2,13 +2,13 @@ package node
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // A Run is one call of one node.
@@ -52,18 +52,11 @@ func From(ctx context.Context) *Run {
 func (r *Run) Reserve(bytes float64) error {
 	limit := r.Env.Memory
 	if total := float64(r.Held.Load()) + bytes; !(total <= float64(limit)) {
-		return fmt.Errorf("this needs %s of geometry, over the memory limit of %s; raise it with --memory", size(total), size(float64(limit)))
+		return headroom.Refuse(total, limit)
 	}
 	r.Held.Add(int64(bytes))
 	r.Reserved.Add(int64(bytes))
 	return r.Err()
-}
-
-func size(bytes float64) string {
-	if bytes >= 1<<30 {
-		return fmt.Sprintf("%.4g GiB", bytes/(1<<30))
-	}
-	return fmt.Sprintf("%.4g MiB", bytes/(1<<20))
 }
 
 // Warn reports a problem that does not stop the node.

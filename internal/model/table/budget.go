@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // Grain is how many points a core takes at a time in a light loop.
@@ -24,7 +25,7 @@ type Limit int64
 // Reserve refuses an allocation above the limit.
 func (l Limit) Reserve(bytes float64) error {
 	if !(bytes <= float64(l)) {
-		return fmt.Errorf("this needs %.4g MiB of geometry, over the memory limit of %.4g MiB; raise it with --memory", bytes/(1<<20), float64(l)/(1<<20))
+		return headroom.Refuse(bytes, int64(l))
 	}
 	return nil
 }
