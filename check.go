@@ -45,6 +45,9 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 			problems = append(problems, diag.From(err, diag.Span{})...)
 		}
 	}
+	if steps := -trial.Moment.First; trial.Stateful() && steps > e.options.MaxSteps {
+		note(file.Source().Span(0, 0).Errorf("the prewarm is too long: %w", e.tooFar(steps)))
+	}
 	note(trial.Start(ctx))
 	note(trial.Evaluate(ctx, plan.Tasks...))
 	return slices.Concat(problems, trial.Warnings(), e.checkShaders(trial)).Sorted()

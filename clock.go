@@ -24,7 +24,7 @@ func (g *Generator) Advance(ctx context.Context, seconds float64) error {
 	steps := node.WholeSteps(pending)
 	observe := g.composer.HasEvents()
 	if (g.in.Stateful() || observe) && steps > g.program.engine.options.MaxSteps {
-		return g.tooFar(steps)
+		return g.program.engine.tooFar(steps)
 	}
 	g.composer.DropEvents()
 	if err := g.ready(ctx); err != nil {
@@ -65,7 +65,7 @@ func (g *Generator) Steps(time float64) (int64, error) {
 		from = g.in.Moment.First
 	}
 	if target-from > g.program.engine.options.MaxSteps {
-		return 0, g.tooFar(target - from)
+		return 0, g.program.engine.tooFar(target - from)
 	}
 	return target - from, nil
 }
@@ -77,8 +77,8 @@ func checkSeconds(seconds float64) error {
 	return nil
 }
 
-func (g *Generator) tooFar(steps int64) error {
-	return fmt.Errorf("that takes %d steps, over the limit of %d steps in one seek; raise it with --max-steps", steps, g.program.engine.options.MaxSteps)
+func (e *Engine) tooFar(steps int64) error {
+	return fmt.Errorf("that takes %d steps, over the limit of %d steps in one seek; raise it with --max-steps", steps, e.options.MaxSteps)
 }
 
 // ready brings a new generator, or one whose last step failed, to where its clock stands.

@@ -47,6 +47,7 @@ func (g *Generator) Reload(ctx context.Context, p *Program) error {
 		next.Close()
 		return err
 	}
+	g.composer.Close()
 	g.in.Close()
 	next.share = g.share
 	*g = *next

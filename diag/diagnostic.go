@@ -39,10 +39,16 @@ type Diagnostic struct {
 	cause  error
 }
 
+const longestMessage = 4000 // bytes
+
 // Errorf returns an error at the span. It wraps an operand of %w.
 func (s Span) Errorf(format string, args ...any) *Diagnostic {
 	err := fmt.Errorf(format, args...)
 	d := &Diagnostic{Severity: Error, Message: err.Error(), cause: err}
+	// A message may quote a name as long as its file.
+	if n := len(d.Message); n > longestMessage {
+		d.Message = strings.ToValidUTF8(d.Message[:longestMessage/2]+"…"+d.Message[n-longestMessage/2:], "")
+	}
 	s.locate(d)
 	return d
 }

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -38,8 +39,12 @@ func (d *Diagnostic) Suggest(word string, names []string) *Diagnostic {
 	return d.Hintf("did you mean %q?", best)
 }
 
-// Enumerate writes names as prose: "a, b and c".
+// Enumerate writes names as prose: "a, b and c". Past a hundred it only counts them.
 func Enumerate(names []string) string {
+	const most = 100
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
 	switch len(names) {
 	case 0:
 		return "none"

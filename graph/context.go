@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"unsafe"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/field"
@@ -92,12 +93,18 @@ func (c *Context) Set(g geometry.Geometry, name string, f field.Field) (geometry
 	return c.SetAll(g, Entry[field.Any]{Name: name, Value: field.Any{Holder: expr.Hold(expr.Held(f))}})
 }
 
+// Each assignment copies the list of attributes, which from this length on counts as geometry.
+const manyAttributes = 64
+
 // SetAll is Set for several attributes in order, so that each field sees the attributes before it.
 // N is not renewed if it is among them.
 func (c *Context) SetAll(g geometry.Geometry, entries ...Entry[field.Any]) (geometry.Geometry, error) {
 	writesN := slices.ContainsFunc(entries, func(e Entry[field.Any]) bool { return e.Name == "N" })
 	for _, entry := range entries {
 		e, err := assigned(entry)
+		if n := len(g.Attributes); err == nil && n > manyAttributes {
+			err = c.Reserve(float64(n) * float64(unsafe.Sizeof(geometry.Attribute{})))
+		}
 		if err == nil {
 			g, err = c.set(g, entry.Name, e, writesN)
 		}

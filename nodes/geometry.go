@@ -12,6 +12,9 @@ import (
 	"github.com/procgen/procgen/material"
 )
 
+// drawBytes is about what a frame keeps for each part of a merge that is put off.
+const drawBytes = 4 << 10
+
 type mergeIn struct {
 	Geometry []geometry.Geometry `port:"geometry,required,live,joined" doc:"The geometries to join, in order."`
 }
@@ -24,8 +27,19 @@ var _ = add(graph.Define("geometry.merge",
 				return geometryOut{in.Geometry[0]}, nil
 			}
 			budget := table.Limit(node.From(c).Env.Memory)
+			draws := 0.0
+			for _, g := range in.Geometry {
+				if joined, ok := g.Live.(*node.Joined); ok {
+					draws += joined.Draws
+				} else {
+					draws++
+				}
+			}
+			if err := budget.Reserve(draws * drawBytes); err != nil {
+				return geometryOut{}, err
+			}
 			later := func(parts []geometry.Geometry) (geometry.Geometry, error) { return merge(budget, parts) }
-			return geometryOut{geometry.Geometry{Live: &node.Joined{Parts: in.Geometry, Merge: later}}}, nil
+			return geometryOut{geometry.Geometry{Live: &node.Joined{Parts: in.Geometry, Merge: later, Draws: draws}}}, nil
 		}
 		parts := make([]geometry.Geometry, len(in.Geometry))
 		for k, g := range in.Geometry {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"sync"
 	"time"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -48,7 +49,7 @@ func (f *File) Source() *diag.Source { return f.source() }
 func Decode(name string, data []byte) *diag.Source {
 	// These decoders replace bad bytes and never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return &diag.Source{Name: name, Text: string(text)}
+	return &diag.Source{Name: name, Text: unsafe.String(unsafe.SliceData(text), len(text))}
 }
 
 func readLimited(fsys fs.FS, name string) (data []byte, modified time.Time, _ error) {

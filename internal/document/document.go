@@ -2,14 +2,13 @@
 package document
 
 import (
-	"errors"
-	"fmt"
+	"encoding/json"
 	"math"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"github.com/procgen/procgen/diag"
@@ -46,15 +45,14 @@ type Field struct {
 
 // Parse reads JSON that may hold comments and trailing commas.
 func Parse(source *diag.Source) (Value, error) {
-	if err := checkDepth(source); err != nil {
+	standard, err := standardize(source)
+	if err != nil {
 		return Value{}, err
 	}
-	// Standardize blanks comments and trailing commas in place, so offsets hold. It needs a last // comment ended.
-	standard, err := hujson.Standardize([]byte(source.Text + "\n"))
-	if err != nil {
-		return Value{}, syntaxError(source, err)
+	if !json.Valid(standard) {
+		return Value{}, syntaxError(source, standard)
 	}
-	text := string(standard)
+	text := unsafe.String(unsafe.SliceData(standard), len(standard))
 	root := gjson.Parse(strings.TrimSpace(text))
 	return at(source, len(text)-len(strings.TrimLeft(text, " \t\r\n")), root), nil
 }
@@ -62,70 +60,6 @@ func Parse(source *diag.Source) (Value, error) {
 func at(source *diag.Source, offset int, r gjson.Result) Value {
 	r.Index = offset
 	return Value{source.Span(offset, offset+len(r.Raw)), r}
-}
-
-// checkDepth refuses deep nesting before a recursive parser meets it.
-func checkDepth(source *diag.Source) error {
-	text, depth := source.Text, 0
-	skipPast := func(from int, end string) int {
-		if n := strings.Index(text[from:], end); n >= 0 {
-			return from + n + len(end) - 1
-		}
-		return len(text)
-	}
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case strings.HasPrefix(text[i:], "//"):
-			i = skipPast(i+2, "\n")
-		case strings.HasPrefix(text[i:], "/*"):
-			i = skipPast(i+2, "*/")
-		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
-				return source.Span(i, i+1).Errorf("this is over the nesting limit of %d levels", MaxDepth)
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return nil
-}
-
-// syntaxError places one of hujson's errors, which give their line and byte column only as text.
-func syntaxError(source *diag.Source, err error) error {
-	var line, column int
-	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
-		return source.Span(0, 0).Errorf("%w", err)
-	}
-	if strings.TrimSpace(source.Text) == "" {
-		return source.Span(0, 0).Errorf("the file is empty")
-	}
-	offset := min(source.Line(line).Start+column-1, len(source.Text))
-	message := errors.Unwrap(err).Error()
-	if strings.Contains(message, "unexpected EOF") {
-		end := len(strings.TrimRight(source.Text, " \t\r\n"))
-		return source.Span(end, end).Errorf("the file ends too soon").Hintf("is a bracket, quote or comment left open?")
-	}
-	if len(message) > 120 {
-		message = strings.ToValidUTF8(message[:120], "") + "…"
-	}
-	d := source.Span(offset, offset+1).Errorf("this is not valid JSON: %s", message)
-	switch rest := source.Text[offset:]; {
-	case strings.Contains(source.Text, "\x00"):
-		d.Hintf("the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
-	case strings.Contains(message, "expecting ','"):
-		d.Hintf("is a comma missing before this?")
-	case strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, "“") || strings.HasPrefix(rest, "”"):
-		d.Hintf(`strings take straight double quotes, "like this"`)
-	case strings.HasPrefix(rest, `"`) && strings.Contains(message, `\`):
-		d.Hintf(`inside a string a backslash is written \\; paths may use / instead`)
-	}
-	return d
 }
 
 // Kind returns the type of v.
@@ -171,9 +105,26 @@ func (v Value) Number() (float64, error) {
 	return v.json.Num, nil
 }
 
+// Len returns the number of an array's elements or an object's keys, without making them.
+func (v Value) Len() (n int) {
+	v.json.ForEach(func(_, _ gjson.Result) bool {
+		n++
+		return true
+	})
+	return n
+}
+
+// room returns the length to make ahead for a large value's parts, which growth would leave several copies of.
+func (v Value) room() int {
+	if len(v.json.Raw) < 1<<16 {
+		return 0
+	}
+	return v.Len()
+}
+
 // Items returns the elements of an array.
 func (v Value) Items() []Value {
-	var items []Value
+	items := make([]Value, 0, v.room())
 	v.json.ForEach(func(_, item gjson.Result) bool {
 		items = append(items, at(v.At.Source, item.Index, item))
 		return true
@@ -183,9 +134,9 @@ func (v Value) Items() []Value {
 
 // Fields returns an object's keys in the order written. A repeated key is left out, and reported.
 func (v Value) Fields() ([]Field, diag.List) {
-	var fields []Field
+	fields := make([]Field, 0, v.room())
 	var repeats diag.List
-	seen := map[string]int{}
+	seen := make(map[string]int, cap(fields))
 	v.json.ForEach(func(key, value gjson.Result) bool {
 		f := Field{key.Str, at(v.At.Source, key.Index, key).At, at(v.At.Source, value.Index, value)}
 		if first, repeated := seen[f.Name]; !repeated {

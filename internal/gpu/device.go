@@ -182,7 +182,12 @@ func (d *Device) fail(err error) {
 // A nativeError is a complaint of the library's.
 type nativeError struct{ text string }
 
-func (e *nativeError) Error() string { return "GPU: " + tidy(e.text) }
+func (e *nativeError) Error() string {
+	if strings.Contains(e.text, "Not enough memory") {
+		return "this is over the GPU adapter's memory limit: " + tidy(e.text)
+	}
+	return "GPU: " + tidy(e.text)
+}
 
 // tidy puts the library's indented chain of causes on one line.
 func tidy(message string) string {

@@ -18,6 +18,14 @@ var Bytes = sync.OnceValue(measure)
 // which the heap cannot reuse for a larger one, and for the cache and nodes' scratch space.
 func Geometry() int64 { return max(Bytes()/3, 1<<20) }
 
+// Reading returns the most that the values written in a file may take once read.
+func Reading() int64 { return min(Geometry(), 1<<30) }
+
+// ErrReading returns the error for a file that holds more.
+func ErrReading() error {
+	return fmt.Errorf("the file holds too much: reading it would go over the memory limit of %s for a file's values", size(float64(Reading())))
+}
+
 // Refuse returns the error for geometry that is over a limit.
 func Refuse(need float64, limit int64) error {
 	if limit == Geometry() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
@@ -113,7 +114,7 @@ func NewTexture(r *node.Run, name string, data []byte, linear bool) (*material.T
 			return nil, err
 		}
 	}
-	picture, err := decode(data)
+	picture, err := decode(data, table.Limit(r.Env.Memory))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read it as a PNG or JPEG picture: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/material"
 )
@@ -28,7 +29,7 @@ func loadTexture(r *node.Run, named node.File, linear bool) (*material.Texture, 
 		return nil, err
 	}
 	return assets.Derive(file, textureKey{linear}, func() (*material.Texture, error) {
-		picture, err := decode(file.Data)
+		picture, err := decode(file.Data, table.Limit(r.Env.Memory))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s as a PNG or JPEG picture: %w", file.Name, err)
 		}
@@ -53,8 +54,8 @@ func DecodePicture(data []byte, reserve func(bytes float64) error) (image.Image,
 	return decoded, err
 }
 
-func decode(data []byte) (*image.NRGBA, error) {
-	decoded, err := DecodePicture(data, func(float64) error { return nil })
+func decode(data []byte, budget table.Budget) (*image.NRGBA, error) {
+	decoded, err := DecodePicture(data, budget.Reserve)
 	if err != nil {
 		return nil, err
 	}

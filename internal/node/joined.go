@@ -14,6 +14,7 @@ import (
 type Joined struct {
 	Parts []geometry.Geometry
 	Merge func(parts []geometry.Geometry) (geometry.Geometry, error) // takes no live part
+	Draws float64                                                    // the parts, with those of merges among them counted in full
 }
 
 // Snapshot implements geometry.Live. The evaluator takes the parts' snapshots itself, and never calls it.

@@ -42,6 +42,10 @@ func (b *binder) record(p *node.Port, fields []document.Field, at diag.Span, own
 	var meant []string
 	for _, f := range fields {
 		if p.Member(f.Name) == nil {
+			if b.hopeless() {
+				b.fail(errReported)
+				break
+			}
 			names := portNames(p.Members)
 			d := unknownKey(f, owner, "key", slices.Concat(names, others))
 			meant = append(meant, d.Hint)
@@ -129,6 +133,9 @@ func (b *binder) bind(p *node.Port, v document.Value, label string) *node.Arg {
 func (b *binder) list(p *node.Port, v document.Value, label string) *node.Arg {
 	items := []document.Value{v}
 	if v.Kind() == document.Array {
+		if err := b.afford(itemBytes*v.Len(), v.At); err != nil {
+			return b.fail(err)
+		}
 		items = v.Items()
 	}
 	a := &node.Arg{Port: p, At: b.place(v.At)}
@@ -153,10 +160,20 @@ func (b *binder) table(p *node.Port, fields []document.Field, at diag.Span) *nod
 	if !signed && b.node.Role == RoleBroken && (b.node.Type.Signature != nil || b.node.Type == useType) {
 		return nil // without the node's file, a text cannot be told from an expression
 	}
+	if err := b.afford(itemBytes*len(fields), at); err != nil {
+		return b.fail(err)
+	}
+	place, given := make(map[string]int, len(known)), make([]bool, len(known))
+	for k := range known {
+		place[known[k].Name] = k
+	}
 	for _, f := range fields {
+		if b.hopeless() {
+			return b.fail(errReported)
+		}
 		element := p.Element
-		if k := slices.IndexFunc(known, func(p node.Port) bool { return p.Name == f.Name }); k >= 0 {
-			element = &known[k]
+		if k, ok := place[f.Name]; ok {
+			element, given[k] = &known[k], true
 		} else if signed {
 			b.fail(unknownKey(f, fmt.Sprintf("%q of node %q", p.Name, b.node.Name), "entry", portNames(known)))
 			continue
@@ -166,8 +183,8 @@ func (b *binder) table(p *node.Port, fields []document.Field, at diag.Span) *nod
 			a.Parts = append(a.Parts, part.Seal())
 		}
 	}
-	for _, entry := range known {
-		if entry.Required && !b.bypassed && !slices.ContainsFunc(fields, func(f document.Field) bool { return f.Name == entry.Name }) {
+	for k, entry := range known {
+		if entry.Required && !b.bypassed && !given[k] {
 			b.fail(at.Errorf("%q of node %q needs %q", p.Name, b.node.Name, entry.Name))
 		}
 	}

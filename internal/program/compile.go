@@ -99,6 +99,12 @@ func (c *compiler) file(root document.Value) {
 	if !c.report(nil, c.grow(len(entries["nodes"]), given["nodes"].At)) {
 		return
 	}
+	for _, name := range []string{"inputs", "outputs"} {
+		if len(entries[name]) > MaxNodes {
+			c.report(nil, given[name].At.Errorf("the graph is over the limit of 100,000 %s", name))
+			return
+		}
+	}
 	for _, f := range entries["inputs"] {
 		c.input(f)
 	}
@@ -149,6 +155,7 @@ var inputTypes = map[string]expr.Type{
 func (c *compiler) input(f document.Field) {
 	n := &Node{Name: f.Name, At: f.At, Role: RoleInput, Port: &node.Port{Name: f.Name}, graph: c.graph}
 	c.graph.Inputs = append(c.graph.Inputs, n)
+	c.graph.inputByName[f.Name] = n
 	what := "input " + quote(f.Name)
 	if slices.Contains(builtinInputs(), f.Name) {
 		c.report(n, f.At.Errorf("$%s is built in, so an input cannot have that name", f.Name))

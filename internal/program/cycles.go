@@ -9,7 +9,7 @@ import (
 
 // findCycles reports each group of nodes that wait on each other.
 func (c *compiler) findCycles() {
-	nodes := c.graph.Nodes
+	nodes := entangled(c.graph.Nodes)
 	// Vertices are numbered from 1: the library's search for components goes wrong on a vertex of 0.
 	number := make(map[*Node]int, len(nodes))
 	wires := dag.New(dag.IntHash, dag.Directed())
@@ -51,6 +51,26 @@ func (c *compiler) findCycles() {
 		}
 		c.report(first, d)
 	}
+}
+
+// entangled returns the nodes that are in a cycle or feed one, in order. The library's search takes a kilobyte
+// for each node, which a long graph with no cycle is thus spared.
+func entangled(nodes []*Node) []*Node {
+	readers := make(map[*Node]int, len(nodes))
+	for _, n := range nodes {
+		for _, wire := range n.Slots {
+			readers[wire.From]++
+		}
+	}
+	free := slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return readers[n] > 0 })
+	for ; len(free) > 0; free = free[1:] {
+		for _, wire := range free[0].Slots {
+			if readers[wire.From]--; readers[wire.From] == 0 {
+				free = append(free, wire.From)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return readers[n] == 0 })
 }
 
 // shortestLoop returns the fewest members through which data flows from start back to it.

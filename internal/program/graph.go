@@ -28,11 +28,12 @@ type Graph struct {
 	// Clocked reports that the graph, or one that it uses, reads the clock.
 	Clocked bool
 
-	seed   *Node
-	byName map[string]*Node
-	size   int // nodes, with subgraphs expanded
-	height int // levels of subgraphs below it
-	broken bool
+	seed        *Node
+	byName      map[string]*Node
+	inputByName map[string]*Node
+	size        int // nodes, with subgraphs expanded
+	height      int // levels of subgraphs below it
+	broken      bool
 }
 
 // Role tells how a Node gets its outputs.
@@ -91,11 +92,11 @@ type Wire struct {
 
 // Input returns the named input, or an error that suggests another.
 func (g *Graph) Input(name string, at diag.Span) (*Node, error) {
+	if input := g.inputByName[name]; input != nil {
+		return input, nil
+	}
 	names := make([]string, len(g.Inputs))
 	for i, input := range g.Inputs {
-		if input.Name == name {
-			return input, nil
-		}
 		names[i] = input.Name
 	}
 	return nil, at.Errorf("the graph has no input %q", name).Suggest(name, names).Notef("its inputs are %s", diag.Enumerate(names))

@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/document"
 	"github.com/procgen/procgen/internal/formats/vfx"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 )
 
@@ -28,6 +29,7 @@ type loader struct {
 	graphs   map[*assets.File]*Graph
 	open     []*assets.File // the graphs being checked, outermost first
 	problems diag.List
+	spent    int64 // about the bytes that long lists and expressions take
 }
 
 // Compile checks a graph file and the graphs that it uses, and returns every problem found.
@@ -38,7 +40,7 @@ func Compile(ctx context.Context, registry *Registry, file *assets.File) (*Graph
 }
 
 func (l *loader) compile(file *assets.File) *Graph {
-	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}}
+	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}, inputByName: map[string]*Node{}}
 	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
 	c := &compiler{loader: l, graph: g}
 	l.open = append(l.open, file)
@@ -93,6 +95,23 @@ func (c *compiler) subgraph(f node.File) (*Graph, error) {
 	c.graph.height = max(c.graph.height, g.height+1)
 	c.graph.Clocked = c.graph.Clocked || g.Clocked
 	return g, c.grow(g.size, f.At)
+}
+
+// About what a list's item and a byte of an expression take once checked.
+const (
+	itemBytes = 600
+	textBytes = 100
+)
+
+// afford counts memory that checking is about to take, and refuses too much.
+func (c *compiler) afford(bytes int, at diag.Span) error {
+	if bytes < 1<<14 {
+		return nil // The limits on values and nodes bound the small things.
+	}
+	if c.spent += int64(bytes); c.spent > headroom.Reading() {
+		return at.Errorf("%w", headroom.ErrReading())
+	}
+	return nil
 }
 
 // grow counts nodes toward the limit.

@@ -183,8 +183,10 @@ func (p *Plan) wire(t *Task, s *scope, owner *Node, a *node.Arg) []*Task {
 	if t.Sources == nil {
 		t.Sources = make([]Source, len(owner.Slots))
 	}
-	var needs []*Task
-	eachSlot(a, func(slot int) {
+	// The slots are listed first, so that a long chain of nodes does not keep a walk open on the stack for each.
+	slots := appendSlots(nil, a)
+	needs := make([]*Task, len(slots))
+	for i, slot := range slots {
 		source := &t.Sources[slot]
 		if source.Task == nil {
 			*source = p.source(s, owner.Slots[slot])
@@ -192,24 +194,25 @@ func (p *Plan) wire(t *Task, s *scope, owner *Node, a *node.Arg) []*Task {
 				source.Salt = uint32(digest.Of([]byte(owner.SeedName)).Uint64())
 			}
 		}
-		needs = append(needs, source.Task)
-	})
+		needs[i] = source.Task
+	}
 	slices.SortFunc(needs, func(a, b *Task) int { return a.Index - b.Index })
 	return slices.Compact(needs)
 }
 
-func eachSlot(a *node.Arg, visit func(slot int)) {
+func appendSlots(slots []int, a *node.Arg) []int {
 	if a.Uses&expr.UsesSlot == 0 {
-		return
+		return slots
 	}
 	for _, part := range a.Parts {
-		eachSlot(part, visit)
+		slots = appendSlots(slots, part)
 	}
 	if a.Expr != nil {
 		// Keeping every leaf changes nothing, and so cannot fail.
 		_, _ = expr.Substitute(a.Expr, expr.UsesSlot, func(leaf *expr.Expr) (*expr.Expr, error) {
-			visit(leaf.Index)
+			slots = append(slots, leaf.Index)
 			return nil, nil
 		})
 	}
+	return slots
 }

@@ -56,7 +56,7 @@ func isSwizzle(member string) bool {
 
 func (b *binder) unknownNode(name string, at diag.Span) error {
 	d := at.Errorf("there is no node %q", name)
-	if _, err := b.graph.Input(name, at); err == nil || slices.Contains(builtinInputs(), name) {
+	if b.graph.inputByName[name] != nil || slices.Contains(builtinInputs(), name) {
 		return d.Hintf("did you mean the input $%s?", name)
 	}
 	if b.suggested += len(b.graph.Nodes); b.suggested > mostSuggested {
@@ -81,6 +81,11 @@ func (b *binder) Input(name string, at diag.Span) (*expr.Expr, error) {
 	}
 	if name == "seed" {
 		return b.slot(Wire{From: b.graph.seed}, expr.Int, at), nil
+	}
+	if b.graph.inputByName[name] == nil {
+		if b.suggested += len(b.graph.Inputs); b.suggested > mostSuggested {
+			return nil, at.Errorf("the graph has no input %q", name)
+		}
 	}
 	input, err := b.graph.Input(name, at)
 	if err != nil {

@@ -115,6 +115,9 @@ func (b *binder) plain(v expr.Value) *expr.Expr {
 }
 
 func (b *binder) parse(v document.Value) (*expr.Expr, error) {
+	if err := b.afford(textBytes*len(v.Text()), v.At); err != nil {
+		return nil, err
+	}
 	text, locate := v.Text(), v.Locator()
 	if b.unplaced {
 		locate = func(int, int) diag.Span { return diag.Span{} }
@@ -124,17 +127,19 @@ func (b *binder) parse(v document.Value) (*expr.Expr, error) {
 		e, _, err := b.Node(text, "", locate(0, len(text)), diag.Span{})
 		return e, err
 	}
-	if name, isInput := strings.CutPrefix(text, "$"); isInput && slices.ContainsFunc(b.graph.Inputs, func(n *Node) bool { return n.Name == name }) {
+	if name, isInput := strings.CutPrefix(text, "$"); isInput && b.graph.inputByName[name] != nil {
 		return b.Input(name, locate(0, len(text)))
 	}
 	return expr.Parse(text, locate, b)
 }
 
+const longestInner = 1 << 12 // bytes
+
 func (b *binder) vector(v document.Value, label string) (*expr.Expr, error) {
-	items := v.Items()
-	if len(items) < 2 || len(items) > 4 {
-		return nil, v.At.Errorf("%s cannot be an array of %d; a vector has 2, 3 or 4 numbers", label, len(items))
+	if n := v.Len(); n < 2 || n > 4 {
+		return nil, v.At.Errorf("%s cannot be an array of %d; a vector has 2, 3 or 4 numbers", label, n)
 	}
+	items := v.Items()
 	var numbers []float32
 	for _, item := range items {
 		if x, err := item.Number(); err == nil && item.Kind() == document.Number {
@@ -149,6 +154,10 @@ func (b *binder) vector(v document.Value, label string) (*expr.Expr, error) {
 	width := 0
 	for i, item := range items {
 		var err error
+		// Each level of arrays reads all that is inside it again.
+		if item.Kind() == document.Array && len(item.Raw()) > longestInner {
+			return nil, item.At.Errorf("%s takes no array this long within another", label)
+		}
 		if parts[i], err = b.expression(item, label); err != nil {
 			faults = append(faults, diag.From(err, item.At)...)
 		} else if width++; parts[i].Type.Numeric() {

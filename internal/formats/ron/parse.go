@@ -10,7 +10,7 @@ import (
 )
 
 // maxValues bounds the memory of a parse, at some hundreds of bytes a value.
-const maxValues = 2_000_000
+const maxValues = 500_000
 
 // A parser keeps its first error and then stands at the end of the text, which ends every loop.
 type parser struct {

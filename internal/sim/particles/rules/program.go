@@ -3,6 +3,7 @@ package rules
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
@@ -13,11 +14,17 @@ import (
 type Program struct {
 	Emitter *Emitter
 	Stages  []Stage
+
+	extended atomic.Bool // a longer program has taken the room after Stages
 }
 
-// Then returns p with one more stage.
+// Then returns p with one more stage. The programs along a chain share one array, so that its cost is linear.
 func (p *Program) Then(s Stage) *Program {
-	return &Program{p.Emitter, append(slices.Clip(p.Stages), s)}
+	stages := p.Stages
+	if p.extended.Swap(true) {
+		stages = slices.Clip(stages)
+	}
+	return &Program{Emitter: p.Emitter, Stages: append(stages, s)}
 }
 
 // An Emitter says when particles are born, and with what. Times are in seconds.
