@@ -46,6 +46,8 @@ type Generator struct {
 	composer *compose.Composer
 	place    vec.Mat4 // where the host wants it; the instance gets there over the next advance
 
+	misplaced bool // the host's latest transform was refused
+
 	step     int64   // where the clock stands, or stood before an error
 	fraction float64 // of a step that has been advanced but not yet simulated
 	closed   bool
@@ -143,7 +145,11 @@ func hostValue(input *program.Node, value any) (*expr.Expr, error) {
 }
 
 // SetTransform places the generator in the world. Its simulations see it travel there over the next Advance.
+// A matrix that is not finite leaves it where it was, with a warning until the next that is.
 func (g *Generator) SetTransform(m vec.Mat4) {
+	if g.misplaced = !finite(m[:]); g.misplaced {
+		return
+	}
 	g.place, g.in.Moment.Drawn = m, m
 	if !g.in.Started() || !g.in.Stateful() {
 		g.in.Moment.Place = m
@@ -168,7 +174,15 @@ func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
 
 // Warnings returns those of the program, of the nodes that have run, and of births that Outputs found dropped.
 func (g *Generator) Warnings() diag.List {
-	return slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows, g.unfit).Sorted()
+	all := slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows, g.unfit)
+	if g.misplaced {
+		all = append(all, diag.Span{}.Warnf("the host's transform is not used: it holds a number that is not finite"))
+	}
+	return all.Sorted()
+}
+
+func finite(numbers []float32) bool {
+	return !slices.ContainsFunc(numbers, func(x float32) bool { return x-x != 0 })
 }
 
 // Close releases what the generator holds on the GPU.

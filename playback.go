@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/procgen/procgen/internal/eval"
 	"github.com/procgen/procgen/internal/node"
@@ -49,7 +48,7 @@ func (g *Generator) SetControls(c Controls) error {
 		end = *c.BeamEnd
 	}
 	for _, numbers := range [...][]float32{{c.Intensity, c.Rate, c.Size, c.TimeScale}, c.Tint[:], c.Wind[:], end[:]} {
-		if slices.ContainsFunc(numbers, func(x float32) bool { return x-x != 0 }) {
+		if !finite(numbers) {
 			return errors.New("every control must be a finite number")
 		}
 	}
@@ -68,7 +67,7 @@ func (g *Generator) SetControls(c Controls) error {
 }
 
 // SetGravity gives the world's gravity as a field, for particles.gravity. Each step asks it once, for the generator's
-// place. nil takes it away.
+// place, and takes an answer that is not finite as none. nil takes it away.
 func (g *Generator) SetGravity(field func(at vec.Vec3) vec.Vec3) { g.gravity = field }
 
 // feelGravity readies the Moment for a step.
@@ -76,6 +75,7 @@ func (g *Generator) feelGravity() {
 	m := &g.in.Moment
 	if m.Playing.HasGravity = g.gravity != nil; m.Playing.HasGravity {
 		m.Playing.Gravity = g.gravity(m.Place.Axis(3))
+		m.Playing.HasGravity = finite(m.Playing.Gravity[:])
 	}
 }
 
@@ -90,7 +90,7 @@ func (g *Generator) SetSeed(seed int32) {
 // Teleport is SetTransform without the journey: no particle is born on the way or inherits its speed.
 func (g *Generator) Teleport(m vec.Mat4) {
 	g.SetTransform(m)
-	g.in.Moment.Place = m
+	g.in.Moment.Place = g.place
 }
 
 // Play goes on after Pause. After Stop it begins the timeline again with the next step, and those that live go on.

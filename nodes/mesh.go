@@ -49,26 +49,28 @@ type meshBoxIn struct {
 	Size       vec.Vec3 `port:"size" default:"[1, 1, 1]" range:"0.." slider:"0..10" doc:"Metres along X, Y and Z."`
 	Bevel      float32  `port:"bevel" default:"0" range:"0.." slider:"0..0.5" doc:"Radius to which the edges are rounded, in metres."`
 	BevelSteps int      `port:"bevelSteps" default:"1" range:"1.." slider:"1..8" doc:"Facets in each half of a rounded edge."`
+	pictured
 }
 
 var _ = add(graph.Define("mesh.box", "Makes a box with hard or rounded edges, centred on the origin.",
 	func(c *graph.Context, in meshBoxIn) (geometryOut, error) {
 		if in.Bevel == 0 {
-			return geometryOut{meshes.Box(in.Size)}, nil
+			return in.laid(meshes.Box(in.Size), nil)
 		}
 		if most := min(in.Size[0], in.Size[1], in.Size[2]) / 2; in.Bevel > most {
 			return geometryOut{}, c.Errorf("bevel", "a bevel of %v does not fit this box, which has room for %v", in.Bevel, most)
 		}
-		return geometryResult(meshes.BevelledBox(c, in.Size, in.Bevel, in.BevelSteps))
+		return in.laid(meshes.BevelledBox(c, in.Size, in.Bevel, in.BevelSteps))
 	}))
 
 type meshQuadIn struct {
 	Size vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..10" doc:"Metres along X and Y."`
+	pictured
 }
 
-var _ = add(graph.Define("mesh.quad", "Makes a card in XY that is centred on the origin and faces +Z. uv rises with X and Y.",
+var _ = add(graph.Define("mesh.quad", "Makes a card in XY that is centred on the origin and faces +Z. uv.x rises with X.",
 	func(_ *graph.Context, in meshQuadIn) (geometryOut, error) {
-		return geometryOut{meshes.Quad(in.Size)}, nil
+		return in.laid(meshes.Quad(in.Size), nil)
 	}))
 
 type meshOctahedronIn struct {

@@ -9,11 +9,12 @@ type meshSphereIn struct {
 	Radius float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Radius in metres."`
 	Sides  int     `port:"sides" default:"32" range:"3.." slider:"3..64" doc:"Facets round the equator."`
 	Rings  int     `port:"rings" default:"16" range:"2.." slider:"2..64" doc:"Facets from pole to pole."`
+	pictured
 }
 
-var _ = add(graph.Define("mesh.sphere", "Makes a UV sphere. uv.x goes once round from +Z, and uv.y rises from pole to pole.",
+var _ = add(graph.Define("mesh.sphere", "Makes a UV sphere. uv.x goes once round from +Z, and uv.y from pole to pole.",
 	func(c *graph.Context, in meshSphereIn) (geometryOut, error) {
-		return geometryResult(meshes.UVSphere(c, in.Radius, in.Sides, in.Rings))
+		return in.laid(meshes.UVSphere(c, in.Radius, in.Sides, in.Rings))
 	}))
 
 type meshCylinderIn struct {
@@ -22,11 +23,12 @@ type meshCylinderIn struct {
 	Sides  int     `port:"sides" default:"24" range:"3.." slider:"3..64" doc:"Facets round it."`
 	Rings  int     `port:"rings" default:"1" range:"1.." slider:"1..64" doc:"Facets from bottom to top."`
 	Caps   bool    `port:"caps" default:"true" doc:"Whether the ends are closed."`
+	pictured
 }
 
-var _ = add(graph.Define("mesh.cylinder", "Makes a cylinder about Y, centred on the origin. uv.x goes once round from +Z, and uv.y up.",
+var _ = add(graph.Define("mesh.cylinder", "Makes a cylinder about Y, centred on the origin. uv.x goes once round from +Z, and uv.y from end to end.",
 	func(c *graph.Context, in meshCylinderIn) (geometryOut, error) {
-		return geometryResult(meshes.Frustum(c, in.Radius, in.Radius, in.Height, in.Sides, in.Rings, in.Caps))
+		return in.laid(meshes.Frustum(c, in.Radius, in.Radius, in.Height, in.Sides, in.Rings, in.Caps))
 	}))
 
 type meshConeIn struct {
@@ -36,11 +38,12 @@ type meshConeIn struct {
 	Sides     int     `port:"sides" default:"24" range:"3.." slider:"3..64" doc:"Facets round it."`
 	Rings     int     `port:"rings" default:"1" range:"1.." slider:"1..64" doc:"Facets from bottom to top."`
 	Caps      bool    `port:"caps" default:"true" doc:"Whether the ends are closed."`
+	pictured
 }
 
-var _ = add(graph.Define("mesh.cone", "Makes a cone that points up Y, with the origin halfway up. uv.x goes once round from +Z, and uv.y up.",
+var _ = add(graph.Define("mesh.cone", "Makes a cone that points up Y, with the origin halfway up. uv.x goes once round from +Z, and uv.y from end to end.",
 	func(c *graph.Context, in meshConeIn) (geometryOut, error) {
-		return geometryResult(meshes.Frustum(c, in.Radius, in.TopRadius, in.Height, in.Sides, in.Rings, in.Caps))
+		return in.laid(meshes.Frustum(c, in.Radius, in.TopRadius, in.Height, in.Sides, in.Rings, in.Caps))
 	}))
 
 type meshTorusIn struct {

@@ -60,7 +60,7 @@ func numbers(x ...float32) *expr.Expr { return expr.Literal(expr.VectorValue(x..
 
 func build(t testing.TB, spec materials.Spec) *material.Material {
 	t.Helper()
-	m, err := materials.Build(&node.Run{}, spec)
+	m, err := materials.Build(&node.Run{Env: &node.Env{Memory: 1 << 30}}, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func build(t testing.TB, spec materials.Spec) *material.Material {
 
 func wantError(t *testing.T, spec materials.Spec, parts ...string) {
 	t.Helper()
-	_, err := materials.Build(&node.Run{}, spec)
+	_, err := materials.Build(&node.Run{Env: &node.Env{Memory: 1 << 30}}, spec)
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("got %v\nwant an error with %q", err, part)
@@ -161,7 +161,7 @@ func TestTextures(t *testing.T) {
 func TestMaterialFile(t *testing.T) {
 	f := newFixture(t, "fx/hot.material", "\ufeff{ // hot\r\n"+
 		`"shader": "glow", "blend": "additive", "cull": "none", "properties": {"gain": 5, "tint": [1, 0.5, 0], "steps": 4,},}`)
-	run := &node.Run{}
+	run := &node.Run{Env: &node.Env{Memory: 1 << 30}}
 	m, err := materials.Build(run, materials.Spec{File: f.file("hot"), Cull: material.CullFront, Properties: f.set("gain", numbers(7))})
 	if err != nil {
 		t.Fatal(err)
