@@ -17,6 +17,7 @@ type RenderOptions struct {
 	Raw           bool         // black, with no ground, fog, exposure, bloom, tone mapping or dither
 	Transparent   bool         // no sky or ground; the picture's alpha is what was drawn
 	Samples       int          // in each pixel: 1 or 4; 0 is 4
+	RasterOnly    bool         // every triangle goes to the rasteriser, even where a compute pass would be faster
 }
 
 // A Renderer draws frames of its engine's generators without a window.

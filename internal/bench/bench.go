@@ -80,10 +80,11 @@ func protocolOf(name string) (protocol, error) {
 
 // Options change a workload. A zero Count or Backend leaves its own.
 type Options struct {
-	Count   int64
-	Runs    int
-	Backend procgen.Backend
-	Size    image.Point // of an effect's pictures
+	Count      int64
+	Runs       int
+	Backend    procgen.Backend
+	RasterOnly bool        // pictures are drawn as with procgen.RenderOptions.RasterOnly
+	Size       image.Point // of an effect's pictures
 }
 
 // A Result gives the time of one step or evaluation, and describes the first output so that equal work can be checked.
@@ -119,7 +120,7 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 		return r, err
 	}
 	defer engine.Close()
-	t := &trial{protocol: p, engine: engine}
+	t := &trial{protocol: p, engine: engine, rasterOnly: options.RasterOnly}
 	defer t.close()
 	if t.program, err = engine.LoadFS(ctx, workloads, name+extension); err != nil {
 		return r, err

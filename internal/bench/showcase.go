@@ -81,7 +81,7 @@ func RunEffect(ctx context.Context, name string, options Options) (Result, error
 		if err != nil {
 			return err
 		}
-		return renderer.Draw(procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y}, frames...)
+		return renderer.Draw(procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, RasterOnly: options.RasterOnly}, frames...)
 	}
 	total := int(cmp.Or(options.Count, int64(s.seconds*60)))
 	// A first pass, of one frame in each stretch, compiles the shaders.

@@ -30,6 +30,7 @@ type Limits struct {
 	WorkgroupSize    int // invocations
 	WorkgroupStorage int
 	Timestamps       bool
+	Subgroups        bool // compute shaders have subgroup and quad operations
 }
 
 // Adapter types, best first.
@@ -124,7 +125,7 @@ func choose(all []adapter, wanted string) (adapter, error) {
 func (d *Device) connect(a adapter) error {
 	var limits cLimits
 	d.call(wgpu.AdapterGetLimits, a.handle, address(d, &limits))
-	features := slices.DeleteFunc([]uint32{featureTimestamps, featureFirstInstance, featureFloat32Filter, featureFormatExtras},
+	features := slices.DeleteFunc([]uint32{featureTimestamps, featureFirstInstance, featureFloat32Filter, featureFormatExtras, featureSubgroups},
 		func(feature uint32) bool {
 			return uint32(d.call(wgpu.AdapterHasFeature, a.handle, uintptr(feature))) == 0
 		})
@@ -147,7 +148,7 @@ func (d *Device) connect(a adapter) error {
 		StorageBuffers: int(limits.storageBuffers), StorageAlignment: int(limits.storageAlignment),
 		TextureSize: int(limits.textureSize), Workgroups: int(min(limits.workgroups, MaxGroups)),
 		WorkgroupSize: int(limits.workgroupSize), WorkgroupStorage: int(limits.workgroupStorage),
-		Timestamps: slices.Contains(features, featureTimestamps),
+		Timestamps: slices.Contains(features, featureTimestamps), Subgroups: slices.Contains(features, featureSubgroups),
 	}
 	return nil
 }

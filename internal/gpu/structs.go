@@ -13,6 +13,7 @@ const (
 	featureFirstInstance = 0x9
 	featureFloat32Filter = 0xD
 	featureFormatExtras  = 0x30002
+	featureSubgroups     = 0x30021
 	queryTimestamp       = 2
 	indexUint32          = 2
 	frontCCW             = 1

@@ -93,7 +93,9 @@ func TestFaceCulling(t *testing.T) {
 func TestCullingByBounds(t *testing.T) {
 	draws := func(d frame.Draw) (count int, seen bool) {
 		before := counters(t).Draws
-		seen = !lit(shoot(t, raw(front), frameOf(d))).Empty()
+		options := raw(front)
+		options.RasterOnly = true
+		seen = !lit(shoot(t, options, frameOf(d))).Empty()
 		return counters(t).Draws - before, seen
 	}
 	const text = `fn vertex_clip(v: Vertex) -> Varyings { return zero_vertex_at(v, v.position - vec3f(5.0, 0.0, 0.0), v.normal); }

@@ -35,8 +35,11 @@ type item struct {
 	uniforms           drawUniforms
 	group, textures    *gpu.Group
 	pipeline, caster   *gpu.RenderPipeline
+	records            *gpu.Buffer
 	indices, arguments *gpu.Buffer // each nil unless the draw call takes it
-	corners, instances int         // the draw call's counts
+	computed           *computed   // nil unless compute passes draw it
+	splatted           bool
+	corners, instances int // the draw call's counts
 }
 
 // drawUniforms is procgen_Draw in entry.wgsl.
@@ -62,6 +65,9 @@ func (it *item) solid() bool {
 func (it *item) orderMatters() bool {
 	return it.material.Blend == material.Alpha || it.material.Blend == material.Premultiplied
 }
+
+// yields reports whether an item loses to what is already drawn at the same depth.
+func (p *picture) yields(it *item) bool { return !it.solid() && it.Layer < p.topSolidLayer }
 
 // gather lists the draws that are in view or cast shadows, in the order of drawing.
 func (r *Renderer) gather(p *picture) error {
@@ -161,7 +167,7 @@ func (r *Renderer) prepare(p *picture, it *item) (err error) {
 	}
 	if it.visible {
 		key.cull, key.depthWrite, key.samples = m.Cull, m.DepthWrite, p.Samples
-		key.yields = !it.solid() && it.Layer < p.topSolidLayer
+		key.yields = p.yields(it)
 		it.pipeline, err = r.pipeline(it.program, key)
 	}
 	return err
@@ -226,6 +232,7 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 		it.indices = indices
 	}
 	it.group = r.group(r.drawLayout, it.mesh.vertices.Buffer, indices, data, order)
+	it.records = data
 	return r.err
 }
 

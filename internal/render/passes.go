@@ -71,63 +71,95 @@ func (r *Renderer) sceneGroup(depth, behind, shadowMap *gpu.Texture) *gpu.Group 
 	return r.group(r.sceneLayout, r.lights.Buffer, depth, behind, r.repeat, r.clamp, shadowMap, r.compare)
 }
 
-// drawScene draws the solid items, the stage and the rest, and returns the linear picture. It takes one pass,
-// but for a break wherever an item must read what has been drawn before it.
+// drawScene draws the solid items, the stage and the rest, and returns the linear picture.
 func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
-	backdrop := r.shadeStage(p, shadowMap)
-	color := gpu.ColorAttachment{Texture: r.fullTarget(p, "samples", hdrFormat, p.Samples), Clear: true}
-	depth := gpu.DepthAttachment{Texture: r.fullTarget(p, "depth", depthFormat, p.Samples), Clear: true}
-	metres, behind := r.noDepth, r.white
-
+	s := surface{
+		color: r.fullTarget(p, "samples", hdrFormat, p.Samples), depth: r.fullTarget(p, "depth", depthFormat, p.Samples),
+		backdrop: r.shadeStage(p, shadowMap), metres: r.noDepth, behind: r.white, shadowMap: shadowMap,
+	}
 	items := slices.DeleteFunc(p.items, func(it item) bool { return !it.visible })
 	solids := 0
 	for solids < len(items) && items[solids].solid() {
 		solids++
 	}
-	for start, first := 0, true; first || start < len(items); first = false {
-		end := passEnd(items, start, first, metres != r.noDepth)
-		depth.Discard = end == len(items)
-		group := r.sceneGroup(metres, behind, shadowMap)
+	r.planSplats(p, items[solids:])
+	cut, tiled := r.planTiles(p, items)
+	if s.drawn = cut > 0 || !tiled; s.drawn {
+		solids = min(solids, cut)
+		r.rasterize(p, &s, items[:solids], items[solids:cut], tiled)
+	}
+	switch {
+	case tiled:
+		return r.drawTiles(p, &s, items[cut:])
+	case p.Samples == 1:
+		return s.color
+	}
+	return r.resolve(p, "linear", s.color)
+}
+
+// A surface is the textures of a scene that is being drawn.
+type surface struct {
+	color, depth              *gpu.Texture
+	drawn                     bool         // the rasteriser has filled those two
+	backdrop                  *gpu.Texture // nil once it is drawn, or if there is none
+	metres, behind, shadowMap *gpu.Texture // what materials read
+}
+
+// rasterize takes one pass, but for a break wherever an item must read what has been drawn before it.
+// If tiles draw all that is not solid, it leaves the stage to them.
+func (r *Renderer) rasterize(p *picture, s *surface, solids, rest []item, tiled bool) {
+	color, depth := gpu.ColorAttachment{Texture: s.color, Clear: true}, gpu.DepthAttachment{Texture: s.depth, Clear: true}
+	for start, first := 0, true; first || start < len(rest); first = false {
+		end := passEnd(rest, start, first, s.metres != r.noDepth)
+		depth.Discard = end == len(rest) && !tiled
+		group := r.sceneGroup(s.metres, s.behind, s.shadowMap)
+		var sums *gpu.Buffer
+		if !first && rest[start].splatted {
+			sums = r.splat(p, &rest[start], group, s.depth)
+		}
 		if r.err != nil {
-			return nil
+			return
 		}
 		pass := r.device.BeginPass("scene", depth, color)
 		if first {
-			r.drawItems(pass, p, group, items[:solids])
-			r.drawStage(pass, p, backdrop)
-			start = solids
+			r.drawItems(pass, p, group, solids)
+			if !tiled || len(rest) > 0 {
+				r.drawStage(pass, p, s.backdrop)
+				s.backdrop = nil
+			}
 		}
-		r.drawItems(pass, p, group, items[start:end])
+		r.drawSplats(pass, p, sums)
+		r.drawItems(pass, p, group, rest[start:end])
 		pass.End()
 
-		if metres == r.noDepth && slices.ContainsFunc(items[end:], func(it item) bool { return it.readsDepth() }) {
-			metres = r.measureDepth(p, depth.Texture)
+		if s.metres == r.noDepth && slices.ContainsFunc(rest[end:], func(it item) bool { return it.readsDepth() }) {
+			s.metres = r.measureDepth(p, s.depth)
 		}
-		if end < len(items) && items[end].readsColor() {
-			behind = r.resolve(p, "behind", color.Texture)
+		if end < len(rest) && rest[end].readsColor() {
+			s.behind = r.resolve(p, "behind", s.color)
 		}
 		start, color.Clear, depth.Clear = end, false, false
 	}
-	if p.Samples == 1 {
-		return color.Texture
-	}
-	return r.resolve(p, "linear", color.Texture)
 }
 
-// passEnd returns the first item from start on that needs a fresh copy of the depth or the colour.
-// Distortions that follow one another share a copy.
+// passEnd returns the first item from start on that needs the depth buffer, or a fresh copy of the depth or the colour.
 func passEnd(items []item, start int, first, haveDepth bool) int {
 	for i := start; i < len(items); i++ {
 		if i == start && !first {
 			continue
 		}
 		it := &items[i]
-		shares := i > start && it.material.Blend == material.Distortion && items[i-1].material.Blend == material.Distortion
-		if it.readsDepth() && !haveDepth || it.readsColor() && !shares {
+		if it.splatted || it.readsDepth() && !haveDepth || needsCopy(items[start:], i-start) {
 			return i
 		}
 	}
 	return len(items)
+}
+
+// needsCopy reports whether item i needs a fresh copy of the colour. Distortions that follow one another share one.
+func needsCopy(items []item, i int) bool {
+	shares := i > 0 && items[i].material.Blend == material.Distortion && items[i-1].material.Blend == material.Distortion
+	return items[i].readsColor() && !shares
 }
 
 func (r *Renderer) drawItems(pass *gpu.RenderPass, p *picture, group *gpu.Group, items []item) {

@@ -3,6 +3,8 @@
 // A picture takes these passes, less those that nothing in it needs:
 //
 //	sort ─► shadow map ─► solids, floor, sky ─► depth and colour copies ─► the rest, far to near ─► bloom ─► tone map
+//
+// Compute passes may stand in for the rasteriser on the scene: see splat.go and tiles.go.
 package render
 
 import (
@@ -31,6 +33,7 @@ type Options struct {
 	Raw           bool         // black, with no ground, fog, exposure, bloom, tone mapping or dither
 	Transparent   bool         // no sky or ground; the picture's alpha is what was drawn
 	Samples       int          // in each pixel: 1 or 4; 0 is 4
+	RasterOnly    bool         // every triangle goes to the rasteriser, even where a compute pass would be faster
 }
 
 // A Renderer keeps on the GPU what recent pictures needed. One goroutine uses it at a time.
@@ -41,6 +44,7 @@ type Renderer struct {
 	sceneLayout, drawLayout, stageLayout, backdropLayout *gpu.Layout
 	bloomLayout, developLayout, resolveLayout            *gpu.Layout
 	depthLayouts                                         [2]*gpu.Layout // for one sample, and for four
+	compute                                              computeSetup
 	repeat, clamp, compare                               *gpu.Sampler
 	nothing                                              *gpu.Buffer // this and the next three fill bindings that have nothing to hold
 	white, noDepth, noShadow                             *gpu.Texture
@@ -58,11 +62,13 @@ type Renderer struct {
 	targets  cache[gpu.TextureDesc, *gpu.Texture]
 	groups   cache[groupKey, *gpu.Group]
 	lights   store
+	scratch  cache[string, *store]
 	finished *gpu.Texture
 
 	// Memory that each picture uses again.
 	picture   picture
 	sorter    depthSorter
+	job       drawJob
 	lightList []light
 	floats    []float32
 	indices   []uint32
@@ -100,15 +106,12 @@ func New(d *gpu.Device) (*Renderer, error) {
 		return own(d.NewTexture(gpu.TextureDesc{Label: label, Width: 1, Height: 1, Format: format})).(*gpu.Texture)
 	}
 	uniforms := func(size int) gpu.Entry { return gpu.Entry{Kind: gpu.Uniforms, Size: size} }
-	storage := gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex}
+	storage := gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex | gpu.Compute}
 	texture, filter := gpu.Entry{Kind: gpu.FloatTexture}, gpu.Entry{Kind: gpu.FilterSampler}
 
 	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
 		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
 	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage, storage)
-	written := func(format gpu.Format) gpu.Entry {
-		return gpu.Entry{Kind: gpu.StorageTexture, Format: format, Stages: gpu.Compute}
-	}
 	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()), written(hdrFormat))
 	r.backdropLayout = layout("backdrop", uniforms(16), texture)
 	r.bloomLayout = layout("bloom", uniforms(sizeOf[postUniforms]()), texture, filter, texture, written(hdrFormat))
@@ -117,6 +120,7 @@ func New(d *gpu.Device) (*Renderer, error) {
 	for i := range r.depthLayouts {
 		r.depthLayouts[i] = layout("depth", uniforms(16), gpu.Entry{Kind: gpu.DepthTexture, Multisampled: i > 0}, written(gpu.R32Float))
 	}
+	r.compute = newComputeSetup(d, layout)
 	repeat := gpu.SamplerDesc{Wrap: gpu.Repeat}
 	if !d.Software() {
 		repeat.Anisotropy = 8
@@ -255,6 +259,7 @@ func (r *Renderer) age(scale int) {
 	r.textures.age(scale * dataLife)
 	r.programs.age(scale * pipelineLife)
 	r.screens.age(scale * pipelineLife)
+	r.scratch.age(scale * dataLife)
 	r.painters.age(scale * pipelineLife)
 	r.kernels.age(scale * pipelineLife)
 }

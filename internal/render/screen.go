@@ -56,25 +56,29 @@ func (r *Renderer) drawStage(pass *gpu.RenderPass, p *picture, backdrop *gpu.Tex
 	pass.Draw(3, 1, 0, 0)
 }
 
-// depthHead declares the depth buffer's type and sample count in WGSL.
-func depthHead(samples int) string {
-	kind := "texture_depth_2d"
+// samplesHead declares in WGSL what depends on the sample count.
+func samplesHead(samples int) string {
+	kind := "2d"
 	if samples > 1 {
-		kind = "texture_depth_multisampled_2d"
+		kind = "multisampled_2d"
 	}
-	return fmt.Sprintf("alias procgen_Depth = %s;\nconst PROCGEN_SAMPLES = %d;\n", kind, samples)
+	return fmt.Sprintf("alias procgen_Color = texture_%s<f32>;\nalias procgen_Depth = texture_depth_%[1]s;\nconst PROCGEN_SAMPLES = %d;\n", kind, samples)
+}
+
+// lens is Lens in depth.wgsl.
+func (c *camera) lens() vec.Vec4 {
+	if c.orthographic {
+		return vec.Vec4{-c.far, c.far, 1}
+	}
+	return vec.Vec4{c.near}
 }
 
 // measureDepth returns the depth buffer as metres ahead of the camera.
 func (r *Renderer) measureDepth(p *picture, depth *gpu.Texture) *gpu.Texture {
-	layout := r.depthLayouts[p.Samples/4]
-	lens := vec.Vec4{p.camera.near} // Lens in depth.wgsl
-	if p.camera.orthographic {
-		lens = vec.Vec4{-p.camera.far, p.camera.far, 1}
-	}
+	layout, lens := r.depthLayouts[p.Samples/4], p.camera.lens()
 	metres := r.canvas(p, "metres", gpu.R32Float)
 	r.paint(paintKey{"scene depth", p.Samples}, metres, func() (string, []*gpu.Layout) {
-		return depthHead(p.Samples) + wgsl("depth"), []*gpu.Layout{layout}
+		return samplesHead(p.Samples) + wgsl("depth", "depth_texture"), []*gpu.Layout{layout}
 	}, r.group(layout, depth, metres).With(gpu.BytesOf(&lens)))
 	return metres
 }

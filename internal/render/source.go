@@ -49,6 +49,11 @@ func traitsOf(s *material.Shader) traits {
 
 // materialHead returns all the WGSL that stands before a material's own.
 func materialHead(s *material.Shader, hook bool, kind shape, blend material.Blend) string {
+	return materialSupport(s, hook, kind, blend) + wgsl("raster")
+}
+
+// materialSupport is the head without its entry points.
+func materialSupport(s *material.Shader, hook bool, kind shape, blend material.Blend) string {
 	var text strings.Builder
 	text.WriteString(wgsl("finite", "prelude", "lighting", "entry"))
 	fmt.Fprintf(&text, "const PROCGEN_TRIANGLES = %d;\nconst PROCGEN_DOTS = %d;\nconst PROCGEN_SHAPE = %d;\n", triangles, dots, kind)

@@ -50,6 +50,6 @@ func (r *Renderer) paint(key paintKey, into *gpu.Texture, describe func() (sourc
 	})
 	if r.err == nil {
 		const side = 8 // of a workgroup
-		pipeline.DispatchGroups((into.Desc().Width+side-1)/side, (into.Desc().Height+side-1)/side, 1, binds...)
+		pipeline.DispatchGroups(groupsOf(into.Desc().Width, side), groupsOf(into.Desc().Height, side), 1, binds...)
 	}
 }

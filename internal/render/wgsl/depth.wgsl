@@ -1,4 +1,5 @@
-// Turns the depth buffer into metres ahead of the camera. depthHead in Go writes what depends on the sample count.
+// Turns depth into metres ahead of the camera. Binding 1 and farthest are written for where the depth is kept.
+// The farthest sample counts, so that a soft card leaves no dark fringe around what stands in front of it.
 
 struct Lens {
     scale: f32,
@@ -7,19 +8,14 @@ struct Lens {
 }
 
 @group(0) @binding(0) var<uniform> lens: Lens;
-@group(0) @binding(1) var depth: procgen_Depth;
 @group(0) @binding(2) var metres: texture_storage_2d<r32float, write>;
 
-// The farthest sample counts, so that a soft card leaves no dark fringe around what stands in front of it.
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(metres)) {
         return;
     }
-    var z = 1.0;
-    for (var i = 0; i < PROCGEN_SAMPLES; i++) {
-        z = min(z, textureLoad(depth, id.xy, i));
-    }
+    let z = farthest(id.xy, textureDimensions(metres).x);
     let ahead = select(lens.scale * select(1.0 / z, z, lens.orthographic > 0.5) + lens.bias, 1e30, z <= 0.0);
     textureStore(metres, id.xy, vec4f(ahead));
 }

@@ -1,4 +1,4 @@
-// The entry points around a material. PROCGEN_SHAPE, PROCGEN_BLEND and procgen_hook are written for each pipeline.
+// What runs around a material. PROCGEN_SHAPE, PROCGEN_BLEND and procgen_hook are written for each pipeline.
 
 // Offsets in a record, or -1 for an attribute that is absent.
 struct procgen_Layout {
@@ -95,8 +95,7 @@ fn procgen_element(base: u32) -> Vertex {
     return v;
 }
 
-@vertex
-fn procgen_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) instance: u32) -> procgen_Carried {
+fn procgen_corner(number: u32, instance: u32) -> procgen_Carried {
     let mesh = procgen_draw.mesh;
     let record = procgen_draw.instances;
     var element = instance;
@@ -165,8 +164,7 @@ fn procgen_surface(c: procgen_Carried, front: bool) -> Fragment {
 }
 
 // Gives a premultiplied colour for the pipeline's blend factors.
-@fragment
-fn procgen_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn procgen_color(c: procgen_Carried, front: bool) -> vec4f {
     let f = procgen_surface(c, front);
     let given: vec4f = fragment(f);
     if PROCGEN_SHAPE == PROCGEN_DOTS && dot(c.spot, c.spot) > 1.0 {
@@ -193,13 +191,4 @@ fn procgen_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @
         out = vec4f(procgen_refract(f, offset).rgb, 1.0) * (saturate(length(offset) * scene.resolution.y) * procgen_bent_share);
     }
     return out;
-}
-
-// For a caster with holes. What is partly clear casts a stipple, which the shadow's filter turns to grey.
-@fragment
-fn procgen_shadow_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) {
-    let alpha = procgen_finite(fragment(procgen_surface(c, front))).a;
-    if PROCGEN_BLEND != PROCGEN_OPAQUE && alpha <= procgen_pixel_noise(c.clip.xy) {
-        discard;
-    }
 }
