@@ -13,13 +13,14 @@ import (
 )
 
 type benchCommand struct {
-	Workloads []string        `arg:"" optional:"" name:"workload" help:"Those to run; all if none is named. Also showcase graphs and scenes, or 'showcase' for all of those."`
-	Count     count           `placeholder:"N" help:"The number of elements, in place of each workload's own."`
-	Runs      count           `default:"5" help:"How often to repeat each, for at most ten seconds."`
-	Backend   procgen.Backend `enum:"auto,cpu,gpu," default:"" placeholder:"auto|cpu|gpu" help:"In place of each workload's own."`
-	Size      pixels          `default:"1920x1080" help:"Of the showcase's pictures."`
-	JSON      bool            `help:"Print a line of JSON for each."`
-	List      bool            `help:"List the workloads."`
+	Workloads  []string        `arg:"" optional:"" name:"workload" help:"Those to run; all if none is named. Also showcase graphs and scenes, or 'showcase' for all of those."`
+	Count      count           `placeholder:"N" help:"The number of elements, in place of each workload's own."`
+	Runs       count           `default:"5" help:"How often to repeat each, for at most ten seconds."`
+	Backend    procgen.Backend `enum:"auto,cpu,gpu," default:"" placeholder:"auto|cpu|gpu" help:"In place of each workload's own."`
+	Size       pixels          `default:"1920x1080" help:"Of the showcase's pictures."`
+	RasterOnly bool            `help:"Give every triangle to the rasteriser, even where a compute pass is faster."`
+	JSON       bool            `help:"Print a line of JSON for each."`
+	List       bool            `help:"List the workloads."`
 }
 
 func (c *benchCommand) Run(s *session) error {
@@ -45,7 +46,7 @@ func (c *benchCommand) Run(s *session) error {
 		if slices.Contains(effects, name) {
 			run = bench.RunEffect
 		}
-		r, err := run(s, name, bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend, Size: image.Point(c.Size)})
+		r, err := run(s, name, bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend, Size: image.Point(c.Size), RasterOnly: c.RasterOnly})
 		if err != nil {
 			return err
 		}
