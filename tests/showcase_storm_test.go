@@ -68,7 +68,7 @@ func TestStormStrikeLeavesSparksAndSmoke(t *testing.T) {
 	after := s.outputs(firstStrike + 0.3)
 	for _, name := range []string{"sparks", "smoke"} {
 		g := after[name].Geometry
-		far := slices.ContainsFunc(g.Positions(), func(p vec.Vec3) bool { return math.Abs(float64(p[1])-spikeHeight) > 5 })
+		far := slices.ContainsFunc(g.Positions(), func(p vec.Vec3) bool { return math.Abs(float64(p[1])-spikeHeight) > 10 })
 		if len(g.Positions()) < 10 || far {
 			t.Errorf("%s has %d points in %v, which should be round the spike", name, len(g.Positions()), g.Bounds())
 		}

@@ -20,7 +20,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     let drawn = max(width, LEAST_PIXELS * pixel);
 
     let feeling = 0.05 * smoothstep(0.0, 0.1, props.leader - v.data0.z) * step(1e-4, props.leader);
-    let light = (mix(props.channel, 0.4 * props.forks, v.data0.y) + feeling) * smoothstep(0.0, 0.25, v.data0.z) * width / drawn;
+    let light = (mix(props.channel, 0.3 * props.forks, v.data0.y) + feeling) * smoothstep(0.0, 0.25, v.data0.z) * width / drawn;
     // Between strikes it has no area, and so costs nothing.
     let open = f32(props.channel + props.forks + props.leader > 1e-4);
     let across = zero_unit(cross(along, view), scene.camera_right) * ((v.uv.y - 0.5) * drawn * open);

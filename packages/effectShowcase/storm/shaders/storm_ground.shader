@@ -15,7 +15,8 @@ fn fragment(f: Fragment) -> vec4f {
     var surface = zero_pbr_surface(f);
     surface.normal = zero_bump(f, 0.12 * clods + 0.04 * grit);
     surface.base_color = mix(props.mud_color.rgb, props.base_color.rgb, turf) * (1.0 + 0.9 * clods + 0.9 * grit);
-    surface.roughness = mix(0.38, 0.85, turf);
-    surface.occlusion = 0.45;
-    return vec4f(zero_pbr_shade(f, surface), 1.0);
+    surface.roughness = mix(0.55, 0.95, turf);
+    surface.occlusion = 0.3;
+    // Clods hide one another at a glancing view, which keeps the sheen from looking like frost.
+    return vec4f(zero_pbr_shade(f, surface) * mix(0.6, 1.0, saturate(4.0 * f.view.y)), 1.0);
 }
