@@ -104,4 +104,7 @@ func (s Span) locate(d *Diagnostic) {
 	d.Length = utf8.RuneCountInString(text[start:end])
 	d.before = strings.ToValidUTF8(text[from:start], "")
 	d.Excerpt = d.before + strings.ToValidUTF8(text[start:to], "")
+	if strings.Contains(d.Excerpt, string(utf8.RuneError)) {
+		d.Notes = append(slices.Clip(d.Notes), "this line has bytes that are not UTF-8, such as Latin-1 accents; save the file as UTF-8")
+	}
 }

@@ -120,6 +120,7 @@ type meshUVIn struct {
 	Center   vec.Vec3          `port:"center" default:"[0, 0, 0]" doc:"The middle of the projection."`
 	Size     vec.Vec3          `port:"size" default:"[1, 1, 1]" range:"0.000001.." slider:"0.1..10" doc:"Metres that one picture covers along each axis."`
 	P        field.Vec3        `port:"P" default:"\"@P\"" doc:"The position to project: turn or swizzle it for another direction."`
+	pictured
 }
 
 var _ = add(graph.Define("mesh.uv", "Writes uv by projection, doubling points along its seams.",
@@ -128,5 +129,5 @@ var _ = add(graph.Define("mesh.uv", "Writes uv by projection, doubling points al
 		if err != nil {
 			return geometryOut{}, err
 		}
-		return geometryResult(meshes.ProjectUV(c, g, places[0].Vec3s(), in.Mode))
+		return in.laid(meshes.ProjectUV(c, g, places[0].Vec3s(), in.Mode))
 	}))

@@ -63,7 +63,8 @@ type meshDiscIn struct {
 	InnerRadius float32 `port:"innerRadius" default:"0" range:"0.." slider:"0..5" doc:"Radius of a hole, in metres."`
 	Sides       int     `port:"sides" default:"32" range:"3.." slider:"3..64" doc:"Facets round it."`
 	Rings       int     `port:"rings" default:"1" range:"1.." slider:"1..64" doc:"Facets from the middle to the rim."`
-	UV          string  `port:"uv" default:"planar" choices:"planar polar" doc:"planar lays a picture on it from above; in polar, uv.x goes round and uv.y outward."`
+	UV          string  `port:"uv" default:"planar" choices:"planar polar" doc:"planar lays a picture on it from above; in polar, uv.x goes round and uv.y outward, whatever uvOrigin says."`
+	pictured
 }
 
 var _ = add(graph.Define("mesh.disc", "Makes a flat circle or ring that is centred on the origin and faces +Y.",
@@ -71,5 +72,8 @@ var _ = add(graph.Define("mesh.disc", "Makes a flat circle or ring that is centr
 		if in.InnerRadius > in.Radius {
 			return geometryOut{}, c.Errorf("innerRadius", "the hole's radius, %v, is more than the disc's, %v", in.InnerRadius, in.Radius)
 		}
-		return geometryResult(meshes.Disc(c, in.Radius, in.InnerRadius, in.Sides, in.Rings, in.UV == "polar"))
+		if in.UV == "polar" {
+			in.UVOrigin = "bottom"
+		}
+		return in.laid(meshes.Disc(c, in.Radius, in.InnerRadius, in.Sides, in.Rings, in.UV == "polar"))
 	}))

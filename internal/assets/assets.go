@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/procgen/procgen/diag"
 )
 
@@ -194,10 +196,10 @@ func (p *Package) search(from location, name string, spellings, extensions []str
 	return nil, diag.Span{}.Errorf("%q is ambiguous: it matches %s", name, diag.Enumerate(paths)).Hintf("give its path")
 }
 
-// sameName compares file names, ignoring only the case of the extension.
+// sameName compares file names, ignoring only the case of the extension and how accents are composed, which macOS changes.
 func sameName(a, b string) bool {
 	extA, extB := path.Ext(a), path.Ext(b)
-	return strings.EqualFold(extA, extB) && strings.TrimSuffix(a, extA) == strings.TrimSuffix(b, extB)
+	return strings.EqualFold(extA, extB) && norm.NFC.String(strings.TrimSuffix(a, extA)) == norm.NFC.String(strings.TrimSuffix(b, extB))
 }
 
 // mostListed bounds the search for a bare name, since a graph saved in a home folder has all of it as its package.
@@ -234,6 +236,10 @@ func (p *Package) read(at location) (*File, error) {
 		p.missed[at] = true
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
+		}
+		if strings.Contains(err.Error(), "escapes") { // os.Root does not export this error
+			return nil, diag.Span{}.Errorf("cannot read %s: a symbolic link escapes from its folder, or is absolute, so it counts as outside the package", name).
+				Hintf("copy the file in, or name it directly and allow its folder with --path")
 		}
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}

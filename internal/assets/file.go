@@ -45,10 +45,15 @@ func (f *File) Package() *Package { return f.pkg }
 // Source returns the file as text.
 func (f *File) Source() *diag.Source { return f.source() }
 
-// Decode reads data as UTF-8, or as UTF-16 if a byte-order mark says so.
+// Decode reads data as UTF-8, or as UTF-16 if a byte-order mark says so. A carriage return alone ends a line.
 func Decode(name string, data []byte) *diag.Source {
 	// These decoders replace bad bytes and never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	for i, c := range text {
+		if c == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
+			text[i] = '\n'
+		}
+	}
 	return &diag.Source{Name: name, Text: unsafe.String(unsafe.SliceData(text), len(text))}
 }
 

@@ -116,6 +116,13 @@ func (d *Device) Limits() Limits { return d.limits }
 // Software reports whether the adapter runs on the processor.
 func (d *Device) Software() bool { return d.info.Software }
 
+// Lost reports whether the driver has dropped the device, or it has been closed.
+func (d *Device) Lost() bool {
+	d.mu.Lock()
+	defer d.unlock()
+	return d.lost != nil
+}
+
 // Counters returns the counts so far.
 func (d *Device) Counters() Counters {
 	d.mu.Lock()

@@ -56,7 +56,7 @@ func (e *Env) Preferred() (*gpu.Device, error) {
 		return nil, nil
 	}
 	device, err := e.Device()
-	if e.Backend != GPU && (err != nil || device.Software()) {
+	if e.Backend != GPU && (err != nil || device.Software() || device.Lost()) {
 		return nil, nil
 	}
 	return device, err

@@ -3,7 +3,9 @@ package program
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
@@ -45,6 +47,9 @@ func (l *loader) compile(file *assets.File) *Graph {
 	c := &compiler{loader: l, graph: g}
 	l.open = append(l.open, file)
 	if source := c.source(file); source != nil {
+		if at := strings.Index(source.Text, string(utf8.RuneError)); at >= 0 {
+			c.problems = append(c.problems, source.Span(at, at+utf8.RuneLen(utf8.RuneError)).Warnf("this character could not be read"))
+		}
 		root, err := document.Parse(source)
 		if c.report(nil, err) {
 			c.file(root)

@@ -17,6 +17,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/material"
 )
 
@@ -42,6 +43,9 @@ var understood = []string{extensionInstancing, extensionLights, extensionStrengt
 
 // mostObjects bounds the memory that parsing takes, since {} becomes a struct fifty times its size.
 const mostObjects = 2_000_000
+
+// About what parsing takes for each, with the copies that a growing slice leaves.
+const objectBytes, numberBytes = 800, 32
 
 // Read returns the default scene of a glTF or GLB file, at rest.
 func Read(source formats.Source) (geometry.Geometry, error) {
@@ -72,6 +76,9 @@ func (r *reader) parse() error {
 	source := assets.Decode(r.File.Name, text)
 	if strings.Count(source.Text, "{") > mostObjects {
 		return fmt.Errorf("it is over the limit of %d JSON objects", mostObjects)
+	}
+	if size := objectBytes*strings.Count(source.Text, "{") + numberBytes*strings.Count(source.Text, ","); int64(size) > 2*headroom.Reading() {
+		return headroom.ErrReading()
 	}
 	err := json.Unmarshal([]byte(source.Text), &r.document)
 	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
