@@ -77,10 +77,10 @@ func (s *System) schedule(r *node.Run) error {
 	switch {
 	case e.Mute:
 		return nil
-	case s.family.live != nil:
+	case s.family.live != nil && !e.Scheduled():
 		s.lastBirth = e.Start + e.Duration
 		return nil
-	case e.From != nil:
+	case e.From != nil && !e.Scheduled():
 		s.addClip(&schedule.Cues{Times: s.family.cues, Each: int64(e.PerEvent)}, s.ownLife)
 		return nil
 	}
@@ -157,7 +157,7 @@ func (s *System) varying(kernel *expr.Kernel) func(time, loopTime float64, loopI
 
 // scheduledBirths adds a batch for each run that the clips yield, and one for the host's burst.
 // Time passes for the clips while emission is stopped.
-func (s *System) scheduledBirths(_ context.Context, m *node.Moment) error {
+func (s *System) scheduledBirths(ctx context.Context, m *node.Moment) error {
 	runs, err := s.player.Step(s.clips, m)
 	if err != nil {
 		return s.emitter.Locate("rate").Errorf("%w", err)
@@ -170,6 +170,12 @@ func (s *System) scheduledBirths(_ context.Context, m *node.Moment) error {
 		row.Lead, row.Spacing = float32(run.Lead), float32(run.Spacing)
 		row.First, row.Total = int32(run.First), int32(run.Total)
 		row.LoopTime, row.LoopIndex = float32(run.LoopTime), int32(run.LoopIndex)
+		if s.emitter.From != nil && s.emitter.Scheduled() {
+			if err := s.bearFromEach(ctx, m, row, run.Count, s.lives[run.Clip]); err != nil {
+				return err
+			}
+			continue
+		}
 		if s.emitter.From != nil {
 			row.Cue = float32(s.family.cues[run.First])
 		}
@@ -183,6 +189,17 @@ func (s *System) scheduledBirths(_ context.Context, m *node.Moment) error {
 	return nil
 }
 
+// bearFromEach has every parent bear one run of the schedule.
+func (s *System) bearFromEach(ctx context.Context, m *node.Moment, row rules.Row, count int64, l life) (err error) {
+	row.First, row.Total = 0, int32(min(float64(count)*float64(s.emitter.PerEvent), math.MaxInt32))
+	if s.family.live == nil {
+		s.bear(m, store.Batch{Row: row, Count: int64(len(s.family.order)) * int64(row.Total)}, l)
+		return nil
+	}
+	row.Lifetime, row.Jitter = float32(l.seconds), float32(l.jitter)
+	return s.bearFromLive(ctx, m, row)
+}
+
 // bear adds as much of a batch to the step as the engine's ceiling allows.
 func (s *System) bear(m *node.Moment, batch store.Batch, l life) {
 	if batch.Count = s.claim(batch.Count); batch.Count == 0 {
@@ -191,6 +208,9 @@ func (s *System) bear(m *node.Moment, batch store.Batch, l life) {
 	batch.Row.Lifetime, batch.Row.Jitter = float32(l.seconds), float32(l.jitter)
 	s.work.Batches = append(s.work.Batches, batch)
 	s.held.add(m.Step, batch.Count, s.longest*m.Rate)
+	if s.emitter.From != nil { // the parents bear side by side, so the whole batch fits in one parent's stretch of the step
+		batch.Row.Spacing *= float32(batch.Row.Total) / float32(batch.Count) / float32(s.emitter.PerEvent)
+	}
 	s.census.add(m.Step, &batch, l.bounds, m.Rate)
 }
 
@@ -203,11 +223,16 @@ func (s *System) eventBirths(ctx context.Context, m *node.Moment) error {
 	if e.Mute || e.PerEvent == 0 || now+slack < e.Start || now-slack > e.Start+e.Duration || ended && !events {
 		return nil
 	}
+	row := s.work.Row
+	row.Total = int32(min(e.PerEvent, math.MaxInt32))
+	return s.bearFromLive(ctx, m, row)
+}
+
+// bearFromLive adds a batch in which each live parent bears row.Total.
+func (s *System) bearFromLive(ctx context.Context, m *node.Moment, row rules.Row) error {
 	s.awaitChildren(m)
 	parents, err := s.family.gather(ctx, s.device)
-	if err == nil && parents > 0 {
-		row := s.work.Row
-		row.Total = int32(min(e.PerEvent, math.MaxInt32))
+	if err == nil && parents > 0 && row.Total > 0 {
 		batch := store.Batch{Row: row, Count: int64(parents) * int64(row.Total)}
 		s.work.Batches = append(s.work.Batches, batch)
 		s.held.add(m.Step, batch.Count, s.longest*m.Rate)

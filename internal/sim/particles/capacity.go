@@ -30,7 +30,13 @@ func (s *System) reserve(r *node.Run) error {
 		for i, clip := range s.clips {
 			total += schedule.Peak(clip, span(max(s.lives[i].bounds.High, 0)), m.Loop)
 		}
-		return total
+		if e.From == nil || !e.Scheduled() {
+			return total
+		}
+		if copies := len(s.family.order) * e.PerEvent; s.family.live == nil && copies > 0 {
+			return total * float64(copies)
+		}
+		return 0
 	}
 	peak := most(func(lifetime float64) float64 { return lifetime })
 	outcome := "births that do not fit are dropped"
@@ -75,7 +81,7 @@ type demand struct {
 func (s *System) limit(m *node.Moment, births int64) int64 {
 	d, e, live := &s.demand, s.emitter, s.family.live
 	d.latest, d.span = float64(births), min(s.longest, patience)
-	if live == nil {
+	if live == nil || s.family.merged != nil {
 		if e.Capacity > 0 {
 			d.latest = min(d.latest, float64(e.Capacity))
 		}
@@ -104,6 +110,15 @@ func (s *System) roomForChildren(m *node.Moment, once bool) int64 {
 	switch {
 	case e.Capacity > 0:
 		return int64(e.Capacity)
+	case e.Scheduled():
+		var each float64
+		for _, clip := range s.clips {
+			each += schedule.Peak(clip, min(s.longest, patience)+2/m.Rate, m.Loop)
+		}
+		if math.IsInf(each, 1) {
+			each = leastForHits
+		}
+		return max(int64(min(float64(d.most)*each, 1<<40)), leastForHits)
 	case once:
 		return max(d.most, leastForHits)
 	case e.At != nil && e.At.Uses&expr.UsesClock != 0:

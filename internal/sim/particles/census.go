@@ -71,26 +71,21 @@ func (s *System) Finished() bool {
 	if float64(s.step)+node.Slack < s.census.quiet*(1-1e-9) || m.Playing.Burst > 0 && e.From == nil && !e.Mute {
 		return false
 	}
-	if parent := s.parent(); parent != nil && !e.Mute {
-		return parent.system.Finished()
+	if parents := s.family.systems; parents != nil && !e.Mute {
+		return !slices.ContainsFunc(parents, func(parent *System) bool { return !parent.Finished() })
 	}
 	return m.Playing.Stopped || m.Over() || m.Loop == 0 && m.Playhead()+node.Slack/m.Rate >= s.lastBirth || math.IsInf(s.lastBirth, -1)
-}
-
-// parent returns the particle system's output that the emitter bears from, or nil.
-func (s *System) parent() *source {
-	if s.family.live == nil {
-		return nil
-	}
-	parent, _ := s.family.live.Source().(*source)
-	return parent
 }
 
 // awaitChildren allows for births from live parents in this step. Whether there are any, only the GPU may know.
 func (s *System) awaitChildren(m *node.Moment) {
 	last := float64(m.Step)
-	if parent := s.parent(); parent != nil {
-		last = min(last, math.Ceil(parent.system.census.quiet))
+	if parents := s.family.systems; parents != nil {
+		quiet := math.Inf(-1)
+		for _, parent := range parents {
+			quiet = max(quiet, parent.census.quiet)
+		}
+		last = min(last, math.Ceil(quiet))
 	}
 	s.census.quiet = max(s.census.quiet, last+s.longest*m.Rate)
 }

@@ -30,11 +30,15 @@ type family struct {
 	live    *stream.Stream // those that bear in the latest step
 	packer  *stream.Packer
 	records []float32
+
+	systems []*System        // those that the parents come from, if all are particles
+	merged  []*stream.Stream // if the parents are a merge; live is then the first
+	packers []*stream.Packer // of merged
 }
 
 // adopt looks at the emitter's parents.
 func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
-	f.live, f.types, f.points = nil, nil, geometry.Geometry{}
+	f.live, f.merged, f.systems, f.types, f.points = nil, nil, nil, nil, geometry.Geometry{}
 	if e.From == nil {
 		return nil
 	}
@@ -44,11 +48,11 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 	}
 	f.points = *e.From
 	if live, ok := f.points.Live.(*stream.Stream); ok && !live.Info().Static {
+		f.systems = systemsOf(live)
 		return f.adoptLive(live, at, e, r.Moment)
 	}
-	if _, merged := f.points.Live.(*node.Joined); merged {
-		return e.Locate("from").Errorf("the parents cannot be a merge that holds a simulation").
-			Hintf("give each part an emitter of its own, and merge their particles")
+	if joined, ok := f.points.Live.(*node.Joined); ok {
+		return f.adoptMerge(joined, at, e, r.Moment)
 	}
 	if _, shaped := f.points.Live.(node.Shaped); shaped {
 		return e.Locate("from").Errorf("the parents cannot be trails").Hintf("name the points that leave them")
@@ -76,6 +80,18 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 	return nil
 }
 
+// systemsOf returns the particle system behind each stream, or nil if one has another source.
+func systemsOf(streams ...*stream.Stream) (systems []*System) {
+	for _, live := range streams {
+		parent, ok := live.Source().(*source)
+		if !ok {
+			return nil
+		}
+		systems = append(systems, parent.system)
+	}
+	return systems
+}
+
 // sort lists the points whose times fall within the emitter's.
 func (f *family) sort(times []float32, e *rules.Emitter, m *node.Moment) {
 	end := e.Start + e.Duration
@@ -84,7 +100,7 @@ func (f *family) sort(times []float32, e *rules.Emitter, m *node.Moment) {
 	}
 	f.order, f.cues = nil, nil
 	for i, t := range times {
-		if t >= float32(e.Start) && t <= float32(end) {
+		if e.Scheduled() || t >= float32(e.Start) && t <= float32(end) {
 			f.order = append(f.order, i)
 		}
 	}
@@ -104,6 +120,12 @@ func (f *family) adoptLive(live *stream.Stream, at *expr.Expr, e *rules.Emitter,
 		if e.At != nil {
 			return e.Locate("at").Errorf(`an event bears when it happens, so "at" is only for ordinary points`)
 		}
+		if e.Scheduled() {
+			return e.Locate("from").Errorf("an event bears when it happens, so its emitter takes no rate, bursts or clips").
+				Hintf(`set "perEvent" for how many`)
+		}
+	}
+	if live.Schema().Events || e.Scheduled() {
 		f.live, f.types = live, live.Types()
 		f.types["id"] = expr.Int
 		return nil
@@ -164,7 +186,14 @@ func (f *family) ranges(m *node.Moment) func(leaf *expr.Expr) rules.Interval {
 func (f *family) bind(names []string, device *gpu.Device) (err error) {
 	f.release()
 	f.names, f.parents = names, store.Parents{Views: make([]expr.View, len(names))}
-	if f.live != nil {
+	for _, part := range f.merged {
+		packer, err := part.Packer(names...)
+		if err != nil {
+			return err
+		}
+		f.packers = append(f.packers, packer)
+	}
+	if f.live != nil && f.merged == nil {
 		if f.packer, err = f.live.Packer(names...); err != nil {
 			return err
 		}
@@ -208,6 +237,9 @@ func (f *family) view(records []float32) {
 
 // gather packs the live parents of the latest step, and returns their number, or on the GPU a bound on it.
 func (f *family) gather(ctx context.Context, device *gpu.Device) (int, error) {
+	if f.packer == nil {
+		return f.gatherMerge(ctx)
+	}
 	packed, err := f.packer.Pack(ctx)
 	if err != nil || packed.Count == 0 {
 		return 0, err
@@ -238,4 +270,8 @@ func (f *family) release() {
 		f.packer.Release()
 	}
 	f.upload, f.packer = nil, nil
+	for _, packer := range f.packers {
+		packer.Release()
+	}
+	f.packers = nil
 }

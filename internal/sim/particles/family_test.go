@@ -102,3 +102,45 @@ func TestBackEndsAgree(t *testing.T) {
 		on.nearVec("P", p, cpu.vecs("P")[i], 1e-3)
 	}
 }
+
+func TestEachParentFollowsTheSchedule(t *testing.T) {
+	const spots = `"spots": {"type": "points.list", "positions": [[0, 0, 0], [1, 0, 0], [2, 0, 0]]}`
+	const emit = `"from": "spots", "rate": 120, "duration": 0.1, "bursts": [{"time": 0.3, "count": 5}], "perEvent": 2, "set": {"t": "$time"}`
+	check := func(t player, parents string) {
+		got := t.play(graph(``, parents, chain("p", emit+t.ports))).seek(0.5).points().want(3*2*17, 3*2*17)
+		times := map[float32][]float32{}
+		for i, p := range got.vecs("P") {
+			times[p[0]] = append(times[p[0]], got.floats("t")[i])
+		}
+		for x := range 3 {
+			for k, born := range times[float32(x)] {
+				want := float64(k/2+1) / 120
+				if k >= 24 {
+					want = 0.3
+				}
+				t.near("birth time", born, want, 1e-5)
+			}
+			t.near("births of one parent", float32(len(times[float32(x)])), 2*17, 0)
+		}
+	}
+	everyStore(t, func(t player) { check(t, spots) })
+	bothBackends(t, func(t player) {
+		check(t, chain("spots", `"bursts": [{"time": 0, "count": 3}], "set": {"P": ["@index", 0, 0]}`))
+	})
+}
+
+func TestBirthsFromAMerge(t *testing.T) {
+	bothBackends(t, func(t player) {
+		a := chain("a", `"bursts": [{"time": 0, "count": 2}], "lifetime": 0.2, "set": {"P": [1, "@index", 0], "heat": 7.5}`)
+		b := chain("b", `"bursts": [{"time": 0, "count": 1}], "lifetime": 0.2, "set": {"P": [2, 0, 0], "color": 0.5}`)
+		both := `"both": {"type": "geometry.merge", "geometry": ["a.deaths", "b.deaths"]}`
+		got := t.play(graph(``, a, b, both, chain("p", `"from": "both", "perEvent": 2, "set": {"parent": "@parent"}`))).seek(0.5).points().want(6, 6)
+		for i, p := range got.vecs("P") {
+			t.nearVec("P", p, []vec.Vec3{{1, 0, 0}, {1, 1, 0}, {2, 0, 0}}[i/2], 0)
+			t.near("heat", got.floats("heat")[i], []float64{7.5, 7.5, 0}[i/2], 0)
+			t.near("colour", got.floats("color")[4*i], []float64{1, 1, 0.5}[i/2], 0)
+			t.near("parent", float32(got.column("parent").Ints[i]), []float64{0, 2, 1}[i/2], 0)
+			t.near("age", got.floats("age")[i], 0.3, 1e-5)
+		}
+	})
+}

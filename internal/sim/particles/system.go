@@ -101,7 +101,7 @@ func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
 func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 	first := s.store == nil
 	// Parents that move on the CPU keep their children there.
-	if first && (s.family.live == nil || s.family.live.Info().OnGPU) {
+	if first && (s.family.live == nil || s.family.live.Info().OnGPU && s.family.merged == nil) {
 		if s.device, err = r.Env.Preferred(); err != nil {
 			return err
 		}
@@ -190,7 +190,7 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 	s.held.retire(m.Step)
 
 	bear := s.scheduledBirths
-	if s.family.live != nil {
+	if s.family.live != nil && !s.emitter.Scheduled() {
 		bear = s.eventBirths
 	}
 	if err := bear(ctx, m); err != nil {

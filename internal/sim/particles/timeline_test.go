@@ -165,7 +165,7 @@ func TestATracksFaultsAreLocated(t *testing.T) {
 		`"shape": {"kind": "mesh"}`:                           `needs "geometry"`,
 		`"shape": {"kind": "curve", "geometry": "box"}`:       "no curve",
 		`"direction": [0, 0, 0]`:                              "cannot be zero",
-		`"from": "box", "clips": {"count": 1}`:                "takes no clips",
+		`"from": "box", "at": 1, "clips": {"count": 1}`:       "both say when",
 		`"speed": {"keys": [[0, [1, 2, 3]], [1, [0, 0, 0]]]}`: "vec3",
 	} {
 		graphtest.Case{Graph: graph("", `"box": {"type": "mesh.box"}`, chain("p", ports))}.Fails(t, want, ".procGraph:")

@@ -37,6 +37,9 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 		index = s.Call("%", nth, row("#total"))
 	}
 	switch {
+	case e.From != nil && e.Scheduled():
+		turn := s.Call("floor", s.Div(index, uniform(float64(max(e.PerEvent, 1)))))
+		lead = s.Sub(row("#runLead"), s.Mul(turn, row("#spacing")))
 	case l.Parent[Since] != expr.Unknown:
 		lead = input(parentPrefix+Since, expr.Float)
 	case l.Parent[Cue] != expr.Unknown:

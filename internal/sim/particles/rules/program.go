@@ -121,9 +121,15 @@ func (c Collider) fields() []*expr.Expr {
 	return []*expr.Expr{c.Center, c.Normal, c.Size, c.Height, c.Radius, c.Bounce, c.Friction, c.RestSpeed}
 }
 
+// Scheduled reports whether e has a rate, bursts or clips. With parents, each of them follows that schedule.
+func (e *Emitter) Scheduled() bool {
+	rate, constant := e.Rate.Constant()
+	return !constant || rate.F[0] > 0 || len(e.Bursts)+len(e.Clips) > 0
+}
+
 // Check reports ports that make no sense, alone or together.
 func (e *Emitter) Check() error {
-	rate, constant := e.Rate.Constant()
+	rate, _ := e.Rate.Constant()
 	lifetime, _ := e.Lifetime.Constant()
 	switch {
 	case rate.F[0] < 0:
@@ -132,13 +138,10 @@ func (e *Emitter) Check() error {
 		return e.Locate("lifetime").Errorf("lifetime must be 0 or more, not %v", lifetime.F[0])
 	case Lifelong(e.Lifetime):
 		return e.Locate("lifetime").Errorf("a lifetime cannot follow the particle's age").Hintf(`write a range as { "min": 1, "max": 2 }`)
-	case e.From != nil && len(e.Clips) > 0:
-		return e.Locate("clips").Errorf(`an emitter with "from" bears when its parents do, and takes no clips`)
 	case e.From == nil && e.At != nil:
 		return e.Locate("at").Errorf(`"at" is the time at which each point of "from" bears, and there is no "from"`)
-	case e.From != nil && (!constant || rate.F[0] > 0 || len(e.Bursts) > 0):
-		return e.Locate("from").Errorf(`an emitter with "from" bears when its parents do, and takes no rate or bursts`).
-			Hintf(`set "perEvent" for how many, and "at" for when`)
+	case e.At != nil && e.Scheduled():
+		return e.Locate("at").Errorf(`"at" and a rate, bursts or clips both say when the points of "from" bear`).Hintf("leave one out")
 	}
 	return nil
 }
