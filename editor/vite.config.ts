@@ -13,5 +13,5 @@ export default defineConfig({
     },
   },
   // A browser and a software renderer leave no cores for a second test file.
-  test: { fileParallelism: false, testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000, interval: 100 } } },
+  test: { fileParallelism: false, testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000, interval: 100 } } },
 });

@@ -18,13 +18,19 @@ import { Viewport } from "./viewport/Viewport";
 import { Menu } from "./widgets/Menu";
 import { Split } from "./widgets/Split";
 
-const dialogs = { open: OpenDialog, new: NewDialog, copy: CopyDialog, export: ExportDialog, render: RenderDialog, keys: KeysDialog };
+const dialogs = {
+  open: <OpenDialog />,
+  new: <NewDialog />,
+  copy: <CopyDialog />,
+  export: <ExportDialog />,
+  render: <RenderDialog />,
+  keys: <KeysDialog />,
+};
 
 export function App() {
   const greeted = useSession((session) => session.hello !== undefined);
   const refused = useSession((session) => session.connected === false);
   const dialog = useUI((ui) => ui.dialog);
-  const OpenedDialog = dialog && dialogs[dialog];
   if (!greeted)
     return (
       <p className="empty">{refused ? "Open the whole address that procgen edit printed: its token is new on each run." : "Connecting…"}</p>
@@ -52,7 +58,7 @@ export function App() {
         </Split>
       </main>
       <StatusBar />
-      {OpenedDialog && <OpenedDialog />}
+      {dialog && dialogs[dialog]}
       <Menu />
       <Notice />
     </>

@@ -169,7 +169,10 @@ test("nodes are viewed alone, tabulated, completed, exposed, renamed, copied, by
   expect(nodes.crate2).toEqual({ ...nodes.crate, bypass: true });
   expect(outputs.solid.geometry).toBe("crate");
 
-  for (const [action, magic] of [["Export", "glTF"], ["Render", "PNG"]] as const) {
+  for (const [action, magic] of [
+    ["Export", "glTF"],
+    ["Render", "PNG"],
+  ] as const) {
     await editor.button(action).click();
     if (action === "Render") await editor.type("Height", "36", page.getByRole("dialog"));
     const download = page.waitForEvent("download");
@@ -178,13 +181,20 @@ test("nodes are viewed alone, tabulated, completed, exposed, renamed, copied, by
   }
 });
 
-test("a .vfx.ron opens as a graph on the timeline", async () => {
+test("a .vfx.ron opens as a graph on the timeline, where a track is added and given a curve", async () => {
   const effect = `(name: "Puff", lifetime: 1.0, playback: Looping, tracks: [(name: "Smoke",
     clips: [(start: 0.25, end: 0.75, emit: Some(Rate(rate: 20.0)))])])`;
   const editor = await edit("puff.vfx.ron", { "puff.vfx.ron": effect });
   await editor.page.getByRole("button", { name: /smoke.* clip at 0.25/i }).waitFor();
+  await editor.pauseAt(0.5);
+  await editor.changing(() => editor.button("Add a track").click());
+  await editor.button("Options for size").click();
+  await editor.choose("Curve over life");
+  await editor.changing(() => editor.drag(editor.inspector.getByLabel("size key 2"), { dx: 0, dy: 60 }));
   await editor.save();
-  expect(parse(editor.read("puff.procGraph")).loop).toBe(1);
+  const { loop, nodes } = parse(editor.read("puff.procGraph"));
+  expect(loop).toBe(1);
+  expect(nodes.track.size.keys[1][1]).toBeLessThan(0.1);
   expect(editor.read("puff.vfx.ron")).toBe(effect);
 });
 
@@ -204,14 +214,20 @@ test("on the rift a slider compiles no shader, the camera orbits, and the showca
   expect(parse(editor.read("effects/rift/arcane_rift.procGraph")).inputs.intensity.default).toBeGreaterThan(2);
 });
 
-test("a graph of 500 nodes pans without touching its cards or asking the engine for anything", async () => {
-  const node = (i: number) => (i % 25 ? { type: "geometry.transform", geometry: `n${i - 1}`, translate: [0.01, 0, 0] } : { type: "mesh.box" });
+test("a graph of 500 nodes keeps only the cards in sight, and pans without redrawing one or asking the engine for anything", async () => {
+  const node = (i: number) =>
+    i % 25 ? { type: "geometry.transform", geometry: `n${i - 1}`, translate: [0.01, 0, 0] } : { type: "mesh.box" };
   const nodes = Object.fromEntries(Array.from({ length: 500 }, (_, i) => [`n${i}`, node(i)]));
-  const editor = await edit("big.procGraph", { "big.procGraph": JSON.stringify({ procGraph: 1, nodes, outputs: { all: { geometry: "n499" } } }) });
+  const editor = await edit("big.procGraph", {
+    "big.procGraph": JSON.stringify({ procGraph: 1, nodes, outputs: { all: { geometry: "n499" } } }),
+  });
   const { page } = editor;
   await editor.picture();
-  await editor.card("n499").getByText("cpu").waitFor({ state: "attached" });
-  expect(await page.locator(".react-flow__node").count()).toBe(501);
+  const cards = page.locator(".react-flow__node");
+  expect(await cards.count()).toBeLessThan(40);
+  await editor.button("Frame the selection, or all").click();
+  await expect.poll(() => cards.count()).toBe(501);
+  await editor.card("n0").hover(); // which waits for the view to stand still
   const changes = await page.evaluateHandle(() => {
     const seen = { inside: 0, moves: 0 };
     const viewport = document.querySelector(".react-flow__viewport");

@@ -82,7 +82,7 @@ export class Editor {
     await expect.poll(() => this.button("Save").isDisabled()).toBe(true);
   }
 
-  /** The preview once it is final: a hash of its pixels, and the mean of their red, green and blue. */
+  /** The preview once it has settled: a hash of its pixels, and the mean of their red, green and blue. */
   async picture(): Promise<{ hash: number; color: number[] }> {
     const found = await this.page.waitForFunction(() => {
       const canvas = document.querySelector<HTMLCanvasElement>('canvas[aria-busy="false"]');
@@ -94,12 +94,13 @@ export class Editor {
     return (await found.jsonValue()) ?? { hash: 0, color: [] };
   }
 
-  /** Does something, and waits for a final picture that differs from the one before. */
+  /** Does something, and expects another picture. */
   async changing(action: () => Promise<unknown>): Promise<number> {
     const { hash } = await this.picture();
     await action();
-    await expect.poll(async () => (await this.picture()).hash).not.toBe(hash);
-    return (await this.picture()).hash;
+    const after = await this.picture();
+    expect(after.hash).not.toBe(hash);
+    return after.hash;
   }
 
   shows = (hash: number) => expect.poll(async () => (await this.picture()).hash).toBe(hash);
@@ -126,7 +127,7 @@ export async function edit(file: string | undefined, files: Record<string, strin
   // A small viewport keeps a software adapter quick.
   await context.addInitScript(() => localStorage.setItem("split:viewport", "0.4"));
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => errors.push(error));
   const [address] = await Promise.race([once(server.stdout, "data"), exited.then(() => Promise.reject(new Error(log)))]);
   await page.goto(String(address).trim());

@@ -58,7 +58,9 @@ func (v *preview) run() {
 		ctx, w, room := v.page.begin()
 		rest := forever
 		if w.Graph != "" && w.Width > 0 && w.Height > 0 && room {
-			rest = min(v.work(ctx, w), v.report(ctx, w))
+			if rest = min(v.work(ctx, w), v.report(ctx, w)); rest == forever && ctx.Err() == nil {
+				v.page.send("settled", w.Serial)
+			}
 		}
 		select {
 		case <-v.page.ctx.Done():
@@ -98,6 +100,7 @@ func (v *preview) work(ctx context.Context, w wish) time.Duration {
 		if !v.stale {
 			v.failure = problemsOf(err)
 		}
+		return forever
 	}
 	return rest
 }
@@ -283,9 +286,10 @@ func (v *preview) report(ctx context.Context, w wish) time.Duration {
 	if w.Sheet != v.met.Sheet {
 		v.met.Sheet, m.urgent = w.Sheet, true
 	}
-	if early := reportPeriod - time.Since(m.last); !m.urgent && !m.due || ctx.Err() != nil {
+	if !m.urgent && !m.due || ctx.Err() != nil {
 		return forever
-	} else if !m.urgent && early > 0 {
+	}
+	if early := reportPeriod - time.Since(m.last); !m.urgent && early > 0 {
 		return early
 	}
 	s := status{Stale: v.stale, Counts: []count{}, ShortPools: []string{}}

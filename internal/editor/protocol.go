@@ -62,6 +62,7 @@ type wish struct {
 	Sweep   bool    `json:"sweep"`
 	Seek    seek    `json:"seek"`
 	Sheet   window  `json:"sheet"`
+	Serial  int     `json:"serial"` // comes back in "settled", once all has been done for this wish
 
 	revision int // rises when Drafts or the disk change
 }

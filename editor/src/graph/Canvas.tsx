@@ -21,9 +21,11 @@ import { CanvasBar } from "./CanvasBar";
 import { familyColor } from "./colors";
 import { cardMenu } from "./commands";
 import { edgesOf, nodesOf, type CardNode } from "./elements";
+import { FarWires } from "./FarWires";
 import { NodeCard } from "./NodeCard";
 import { Palette, type PaletteRequest } from "./Palette";
 import { useCanvasKeys } from "./useCanvasKeys";
+import { useFar } from "./useFar";
 import { canWire, cut, looseEnd, offerPorts, rewire, wire } from "./wiring";
 
 const nodeTypes = { card: NodeCard };
@@ -61,13 +63,14 @@ export function Canvas({ graph }: { graph: Graph }) {
   const [palette, setPalette] = useState<PaletteRequest>();
   const pointer = useRef({ clientX: innerWidth / 3, clientY: innerHeight * 0.7 });
   const rewiring = useRef(false);
+  const far = useFar();
 
   const selected = useMemo(() => new Set(selectedIds), [selectedIds]);
   const nodes = useMemo(
     () => nodesOf(graph, dragged ? new Map([...places, ...dragged]) : places, selected),
     [graph, places, dragged, selected],
   );
-  const edges = useMemo(() => edgesOf(graph.wires, selected, wires), [graph, selected, wires]);
+  const edges = useMemo(() => (far ? [] : edgesOf(graph.wires, selected, wires)), [far, graph, selected, wires]);
   const [opening] = useState(() => openingView(nodes));
 
   const placeOf = ({ clientX, clientY }: typeof pointer.current): Place => {
@@ -111,7 +114,11 @@ export function Canvas({ graph }: { graph: Graph }) {
         onAdd={({ clientX, clientY }) => openPalette({ clientX: Math.min(clientX, innerWidth / 3), clientY: clientY + 60 })}
         onFrame={frame}
       />
-      <div className="flow" onPointerDownCapture={takeFocus} onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}>
+      <div
+        className="flow"
+        onPointerDownCapture={takeFocus}
+        onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}
+      >
         <ReactFlow
           {...{ nodes, edges, nodeTypes }}
           onNodesChange={changeNodes}
@@ -139,6 +146,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           fitView={opening === undefined}
           defaultViewport={opening}
           fitViewOptions={framing}
+          onlyRenderVisibleElements={!far}
           minZoom={0.04}
           maxZoom={2}
           deleteKeyCode={null}
@@ -151,7 +159,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           attributionPosition="bottom-left"
           forceColorMode="dark"
         >
-          <Background gap={24} size={1.5} />
+          {far ? <FarWires wires={graph.wires} nodes={nodes} /> : <Background gap={24} size={1.5} />}
           {nodes.length > 12 && <MiniMap pannable zoomable nodeColor={nodeColor} style={{ width: 150, height: 96 }} />}
         </ReactFlow>
         {nodes.length === 0 && <p className="empty over">Right-click, or press Shift A, to add a node.</p>}

@@ -1,4 +1,4 @@
-import { useUpdateNodeInternals, useViewportStore, type NodeProps } from "@xyflow/react";
+import { useUpdateNodeInternals, type NodeProps } from "@xyflow/react";
 import { memo, useEffect, useRef } from "react";
 import { pathOf } from "../model/graph";
 import { enter, toggleSolo } from "../state/navigation";
@@ -10,12 +10,10 @@ import { familyColor } from "./colors";
 import { outputHandle, type CardNode } from "./elements";
 import { RowValue } from "./RowValue";
 import { Socket } from "./Socket";
-
-/** Below this zoom a card's rows could not be read, so they are not drawn. */
-const readableZoom = 0.38;
+import { useFar } from "./useFar";
 
 export const NodeCard = memo(function NodeCard({ data: { card } }: NodeProps<CardNode>) {
-  const far = useViewportStore(({ transform }) => transform[2] < readableZoom);
+  const far = useFar();
   const solo = useUI((ui) => card.section === "nodes" && ui.solo === card.name);
   const [problem] = useProblemsOf(card.id);
   useMeasuredSockets(card.id, `${far} ${card.outputs.length} ${card.rows.map((row) => row.id)}`, far);

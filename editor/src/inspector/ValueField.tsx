@@ -38,7 +38,11 @@ export function ValueField(field: FieldProps) {
   if (typeof value === "boolean" || port.type === "bool") {
     return <input type="checkbox" aria-label={label} checked={Boolean(value)} onChange={(event) => setValue(path, event.target.checked)} />;
   }
-  const parts = Array.isArray(value) ? value : widthOf(port.type) > 1 ? [value ?? startingValue(port)].flat() : undefined;
+  const parts = Array.isArray(value)
+    ? value
+    : port.type === "color" || (widthOf(port.type) > 1 && value === undefined)
+      ? [value ?? startingValue(port)].flat()
+      : undefined;
   if (!parts) {
     const set = (x: number | string) => setValue(path, x === "" ? undefined : x);
     return (

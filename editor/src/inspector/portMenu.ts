@@ -11,7 +11,7 @@ import type { FieldProps } from "./field";
 /** The other ways in which a port's value may be written. */
 function spellings({ port, value: given, plain }: FieldProps): [string, Json][] {
   if (isCompound(port) || isWireOnly(port)) return [];
-  const value = given ?? startingValue(port);
+  const value = given ?? port.default ?? (port.varied && port.type !== "color" ? 1 : startingValue(port));
   const constant = isNumbers([value].flat())
     ? value
     : startingValue({ ...port, default: isNumbers([port.default].flat()) ? port.default : undefined });
@@ -26,6 +26,8 @@ function spellings({ port, value: given, plain }: FieldProps): [string, Json][] 
     ["Constant", port.type !== "any" && port.type !== "ramp" && !isNumbers([value].flat()) && typeof value !== "boolean" && constant],
     ["Number", port.type === "any" && typeof value !== "number" && 1],
     ["Vector", port.type === "any" && !Array.isArray(value) && [0, 0, 0]],
+    ["A number for each axis", port.type.startsWith("vec") && typeof value === "number" && Array<number>(widthOf(port.type)).fill(value)],
+    ["One number for all axes", port.type.startsWith("vec") && isNumbers(value) && (value[0] ?? 0)],
     ["Expression", !plain && typeof value !== "string" && (isObject(value) ? "0" : print(value).replaceAll('"', ""))],
     ["Random range", port.varied === true && !(isObject(value) && "min" in value) && { min: constant, max: constant }],
     [

@@ -13,7 +13,16 @@ test.each<[string, Path, Json | undefined, string]>([
   ['{\n  "a": 1,\n}', ["b"], 2, '{\n  "a": 1,\n  "b": 2,\n}'],
   ['{\n  "nodes": {}\n}', ["nodes", "n"], { type: "t" }, '{\n  "nodes": {\n    "n": { "type": "t" }\n  }\n}'],
   ['{ "list": "a" }', ["list", 1], "b", '{ "list": ["a", "b"] }'],
-  ['{ "k": [[0, 0], /* end */ [1, 1]] }', ["k"], [[0, 0], [0.5, 2], [1, 1]], '{ "k": [[0, 0], /* end */ [0.5, 2], [1, 1]] }'],
+  [
+    '{ "k": [[0, 0], /* end */ [1, 1]] }',
+    ["k"],
+    [
+      [0, 0],
+      [0.5, 2],
+      [1, 1],
+    ],
+    '{ "k": [[0, 0], /* end */ [0.5, 2], [1, 1]] }',
+  ],
   ['{\n  // why\n  "a": 1,\n  "b": 2\n}', ["a"], undefined, '{\n  // why\n  "b": 2\n}'],
   ['{\n  "a": 1, // one\n  "b": 2\n}', ["b"], undefined, '{\n  "a": 1 // one\n}'],
   ['{ "a": 1, "b": 2 }', ["b"], undefined, '{ "a": 1 }'],
@@ -25,10 +34,15 @@ test("any series of edits gives the value asked for, and keeps the comments and 
   const any = (depth: number): Json => {
     const kind = below(depth > 0 ? 5 : 3);
     const items = () => Array.from({ length: below(4) }, () => any(depth - 1));
-    return kind < 3 ? ([below(9) / 2, 'a "//" b', true][kind] ?? 0) : kind === 3 ? items() : Object.fromEntries(items().map((v) => ["pqr"[below(3)], v]));
+    return kind < 3
+      ? ([below(9) / 2, 'a "//" b', true][kind] ?? 0)
+      : kind === 3
+        ? items()
+        : Object.fromEntries(items().map((v) => ["pqr"[below(3)], v]));
   };
   for (let round = 0; round < 300; round++) {
-    let text = '// top\r\n{ /* first */\r\n  "p": { "q": [1, 2,], // q\r\n    "r": 3 }, // p\r\n  "q": [\r\n    1, // one\r\n    2\r\n  ], "r": {}\r\n  // last\r\n}';
+    let text =
+      '// top\r\n{ /* first */\r\n  "p": { "q": [1, 2,], // q\r\n    "r": 3 }, // p\r\n  "q": [\r\n    1, // one\r\n    2\r\n  ], "r": {}\r\n  // last\r\n}';
     const model = parseValue(text);
     for (let step = 0; step < 8; step++) {
       const [key, value] = ["pqr"[below(3)] ?? "", below(5) > 0 ? any(2) : undefined];

@@ -67,7 +67,8 @@ export function add(text: string, path: Path, raw: string): string {
     return splice(text, at, at, item + "," + (startsLine(text, at) ? newline(at) : " "));
   }
   const last = children.at(-1);
-  if (!last) return addFirst(text, parent, item, above.length === 1 && startsLine(text, (parent.parent ?? parent).offset) && above[0] !== "view");
+  if (!last)
+    return addFirst(text, parent, item, above.length === 1 && startsLine(text, (parent.parent ?? parent).offset) && above[0] !== "view");
   const comma = commaAfter(text, last);
   const from = comma === undefined ? endOf(last) : comma + 1;
   const trailing = comma === undefined ? "" : ",";

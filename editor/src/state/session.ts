@@ -4,6 +4,8 @@ import type { Checked, Hello, Picture, Problem, Registry, Sheet, Status } from "
 
 interface Session {
   connected?: boolean;
+  /** The preview is playing, or has yet to catch up with the page. */
+  busy?: boolean;
   hello?: Hello;
   files: string[];
   checked?: Checked;

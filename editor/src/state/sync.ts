@@ -46,17 +46,25 @@ export function currentWish(): Wish {
 
 let sent: Partial<Record<keyof Wish, string>> = {};
 let scheduled = false;
+let serial = 0; // of the last wish that was sent
+let settled: number | undefined; // and of the last that the server has fully met
+
+const noteProgress = () => useSession.setState({ busy: scheduled || settled !== serial });
 
 /** Sends the parts of the wish that have changed. */
 function wishSoon(): void {
   if (scheduled) return;
   scheduled = true;
+  noteProgress();
   setTimeout(() => {
-    scheduled = false;
     const wish = currentWish();
     const changed = (Object.keys(wish) as (keyof Wish)[]).filter((key) => JSON.stringify(wish[key]) !== sent[key]);
-    if (!wish.graph || changed.length === 0 || !send("wish", Object.fromEntries(changed.map((key) => [key, wish[key]])))) return;
-    for (const key of changed) sent[key] = JSON.stringify(wish[key]);
+    const parts = Object.fromEntries(changed.map((key) => [key, wish[key]]));
+    if (wish.graph && changed.length > 0 && send("wish", { ...parts, serial: ++serial })) {
+      for (const key of changed) sent[key] = JSON.stringify(wish[key]);
+    }
+    scheduled = false;
+    noteProgress();
   });
 }
 
@@ -79,6 +87,7 @@ function greet(hello: Hello): void {
 
 const unlessSame = <T>(old: T, next: T) => (JSON.stringify(old) === JSON.stringify(next) ? old : next);
 let announced: Picture | undefined;
+let showing = Promise.resolve(); // pictures are decoded in turn
 
 function receive(kind: string, body: unknown): void {
   const session = useSession.getState();
@@ -97,22 +106,31 @@ function receive(kind: string, body: unknown): void {
     case "picture":
       announced = body as Picture;
       return;
+    case "settled":
+      return void showing.then(() => {
+        settled = body as number;
+        noteProgress();
+      });
     case "ended":
       return useUI.setState({ playing: false });
   }
 }
 
-async function show(jpeg: Blob): Promise<void> {
+function show(jpeg: Blob): void {
   const picture = announced;
-  try {
-    useSession.setState({ picture, image: await createImageBitmap(jpeg) });
-  } finally {
-    send("shown");
-  }
+  const decode = async () => {
+    const image = await createImageBitmap(jpeg);
+    settled = undefined;
+    useSession.setState({ picture, image, busy: true });
+  };
+  showing = showing
+    .then(decode)
+    .catch(complain)
+    .finally(() => send("shown"));
 }
 
 export function start(): void {
-  connect({ message: receive, picture: (jpeg) => void show(jpeg), closed: () => useSession.setState({ connected: false }) });
+  connect({ message: receive, picture: show, closed: () => useSession.setState({ connected: false }) });
   useFiles.subscribe(wishSoon);
   useUI.subscribe(wishSoon);
   document.addEventListener("visibilitychange", wishSoon);

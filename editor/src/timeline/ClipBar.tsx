@@ -51,7 +51,7 @@ export function ClipBar({ track, clip, length }: { track: Card; clip: Clip; leng
     >
       <span className="caption">{clip.label}</span>
       {clip.pulses.map((at, i) => (
-        <i key={i} className="pulse" style={{ left: shown > 0 ? percent(at / shown) : 0 }} />
+        <i key={i} className={i > 0 ? "pulse repeat" : "pulse"} style={{ left: shown > 0 ? percent(at / shown) : 0 }} />
       ))}
       {clip.kind !== "burst" && clip.lengthKey === "duration" && <span className="grip start" onPointerDown={press("start")} />}
       {clip.kind !== "burst" && <span className="grip end" onPointerDown={press("end")} />}

@@ -23,6 +23,7 @@ function wheel({ deltaY, deltaMode }: WheelEvent) {
 /** The engine's pictures, stretched to fill the area whatever their size. */
 export function Picture() {
   const [box, { width, height }] = useSize();
+  const busy = useSession((session) => session.busy ?? true);
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(
     () => useUI.setState({ width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) }),
@@ -30,18 +31,17 @@ export function Picture() {
   );
   useEffect(
     () =>
-      useSession.subscribe(({ image, picture }, before) => {
+      useSession.subscribe(({ image }, before) => {
         if (!image || image === before.image || !canvas.current) return;
         Object.assign(canvas.current, { width: image.width, height: image.height });
         canvas.current.getContext("2d")?.drawImage(image, 0, 0);
-        canvas.current.ariaBusy = String(!picture?.final);
         before.image?.close();
       }),
     [],
   );
   return (
     <div ref={box} className="picture" onPointerDown={press} onWheel={wheel} onContextMenu={(event) => event.preventDefault()}>
-      <canvas ref={canvas} role="img" aria-label="Preview" />
+      <canvas ref={canvas} role="img" aria-label="Preview" aria-busy={busy} />
     </div>
   );
 }
