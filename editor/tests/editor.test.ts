@@ -23,6 +23,7 @@ test("a spark effect is built from an empty graph, timed, shaped, undone, saved 
   const editor = await edit("sparks.procGraph");
   const { page, inspector } = editor;
   const empty = await editor.picture();
+  await editor.button("Take the view from the viewport").click();
   const { x, y } = await middle(page.locator(".flow"));
   const column = (n: number) => ({ x: x - 470 + 230 * n, y: y - 110 });
 

@@ -40,6 +40,7 @@ type painter struct {
 
 	fitted    frame.View
 	fittedFor framing
+	fittedAny bool            // something was drawn then
 	timed     map[uint64]bool // whether a shader, by its version, reads the time
 }
 
@@ -47,7 +48,6 @@ type painter struct {
 type framing struct {
 	graph, solo string
 	fit         int
-	drawn       bool
 }
 
 func (p *painter) close() {
@@ -135,20 +135,21 @@ func (p *painter) noteAnimation(f *frame.Frame) {
 
 // view returns the page's camera, or else the graph's, or else one that framed the bounds and has since stood still.
 func (p *painter) view(ctx context.Context, of *player, f *frame.Frame, w wish) (view frame.View, _ error) {
-	switch wanted := (framing{w.Graph, w.Solo, w.Fit, len(f.Draws) > 0}); {
+	switch wanted := (framing{w.Graph, w.Solo, w.Fit}); {
 	case w.Camera != nil:
 		view = frame.View(*w.Camera)
 	case w.Fit == 0 && f.View != nil:
 		view = *f.View
-	case wanted == p.fittedFor:
+	case wanted == p.fittedFor && (p.fittedAny || len(f.Draws) == 0 || of.in.Stateful()):
 		view = p.fitted
 	default:
+		p.fittedAny = len(f.Draws) > 0
 		box, err := of.Bounds(ctx)
 		if err != nil {
 			return view, err
 		}
-		if w.Fit == 0 && of.in.Stateful() { // which may have hardly begun
-			box = box.Union(vec.Box{Min: vec.Vec3{-1, 0, -1}, Max: vec.Vec3{1, 2.5, 1}})
+		if w.Fit == 0 && of.in.Stateful() || box.Empty() { // a simulation may have hardly begun
+			box = box.Union(vec.Box{Min: vec.Vec3{-1.5, 0, -1.5}, Max: vec.Vec3{1.5, 3, 1.5}})
 		}
 		view = procgen.FitView(box, float32(w.Width)/float32(w.Height))
 		p.fitted, p.fittedFor = view, wanted
