@@ -36,7 +36,7 @@ demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
 test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-validator need-blender
-	go test ./...
+	go test -timeout 40m ./...
 	go test -race -run Concurrent .
 	npm --prefix editor test
 

@@ -91,14 +91,6 @@ func (e *Expr) passes(arg int) Uses {
 	return ^Uses(0)
 }
 
-// WithClock returns e with the clock's inputs replaced by uniforms.
-func WithClock(e *Expr, clock Clock) (*Expr, error) {
-	return Substitute(e, UsesClock, func(leaf *Expr) (*Expr, error) {
-		v, _ := clock.Value(leaf.Name)
-		return constant(KindUniform, v, leaf.Span), nil
-	})
-}
-
 // WithoutElement returns e for a port that takes one value. Random functions see an id of 0, and any attribute is an error.
 func WithoutElement(e *Expr) (*Expr, error) {
 	return Substitute(e, UsesElement, func(leaf *Expr) (*Expr, error) {

@@ -79,9 +79,6 @@ func (b *Builder) Constant(kind Kind, bits uint32) Reg {
 	return b.add(instruction{source: fromConstant, kind: kind, bits: bits})
 }
 
-// Float returns a constant.
-func (b *Builder) Float(x float32) Reg { return b.Constant(Float, math.Float32bits(x)) }
-
 // Int returns a constant.
 func (b *Builder) Int(n int32) Reg { return b.Constant(Int, uint32(n)) }
 
