@@ -205,12 +205,14 @@ func TestMaterialsThatNeedTheRasteriserGetIt(t *testing.T) {
 }
 
 func TestComputePassesKeepPicturesSteady(t *testing.T) {
-	choose(t, true, 1000)
+	choose(t, true, 100)
 	cards := onDevice(t, instancesOf(strewn(1000, func(i int) float32 { return 0.1 + indicator(i == 7) })...), 900)
 	f := frameOf(
 		frame.Draw{Mesh: unitCard, Instances: cards, Material: unlit(t, material.Additive)},
 		frame.Draw{Mesh: unitCard, Instances: onDevice(t, instancesOf(at(vec.Vec3{}, 1, red)), 1), Material: unlit(t, material.Alpha), Layer: 1})
-	alike(t, raw(front), f)
+	if _, draws := alike(t, raw(front), f); draws != 2 {
+		t.Errorf("%d draws, want the splats and the large cards", draws)
+	}
 	before := counters(t)
 	if err := renderer(t).Draw(raw(front), f); err != nil {
 		t.Fatal(err)

@@ -82,7 +82,7 @@ func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
 	for solids < len(items) && items[solids].solid() {
 		solids++
 	}
-	r.planSplats(p, items[solids:])
+	r.planSplats(p, items)
 	cut, tiled := r.planTiles(p, items)
 	if s.drawn = cut > 0 || !tiled; s.drawn {
 		solids = min(solids, cut)

@@ -60,6 +60,11 @@ fn procgen_first(@builtin(global_invocation_id) id: vec3u) {
     if any(high < vec2f()) || any(low >= scene.resolution) {
         return;
     }
+    // Samples lie on an even grid of rows and columns. A box between two of them is dropped, or a dense mesh would crowd its tile.
+    let grid = vec4f(max(low, vec2f(-1.0)), min(high, scene.resolution)) * f32(PROCGEN_SAMPLES) - 0.5;
+    if any(floor(grid.zw + 0.01) < ceil(grid.xy - 0.01)) {
+        return;
+    }
     let first = vec2u(max(low, vec2f())) / PROCGEN_TILE;
     let last = vec2u(min(high, scene.resolution - 1.0)) / PROCGEN_TILE;
     for (var x = first.x; x <= last.x; x++) {
