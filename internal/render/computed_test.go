@@ -209,9 +209,10 @@ func TestComputePassesKeepPicturesSteady(t *testing.T) {
 	cards := onDevice(t, instancesOf(strewn(1000, func(i int) float32 { return 0.1 + indicator(i == 7) })...), 900)
 	f := frameOf(
 		frame.Draw{Mesh: unitCard, Instances: cards, Material: unlit(t, material.Additive)},
-		frame.Draw{Mesh: unitCard, Instances: onDevice(t, instancesOf(at(vec.Vec3{}, 1, red)), 1), Material: unlit(t, material.Alpha), Layer: 1})
-	if _, draws := alike(t, raw(front), f); draws != 2 {
-		t.Errorf("%d draws, want the splats and the large cards", draws)
+		frame.Draw{Mesh: meshOf(geometry.Points([]vec.Vec3{{}})), Material: unlit(t, material.Alpha), Layer: 1},
+		frame.Draw{Mesh: unitCard, Instances: onDevice(t, instancesOf(at(vec.Vec3{}, 1, red)), 1), Material: unlit(t, material.Alpha), Layer: 2})
+	if _, draws := alike(t, raw(front), f); draws != 3 {
+		t.Errorf("%d draws, want the splats, the large cards and the dot", draws)
 	}
 	before := counters(t)
 	if err := renderer(t).Draw(raw(front), f); err != nil {

@@ -82,8 +82,8 @@ func (r *Renderer) drawScene(p *picture, shadowMap *gpu.Texture) *gpu.Texture {
 	for solids < len(items) && items[solids].solid() {
 		solids++
 	}
-	r.planSplats(p, items)
 	cut, tiled := r.planTiles(p, items)
+	r.planSplats(p, items[:cut])
 	if s.drawn = cut > 0 || !tiled; s.drawn {
 		solids = min(solids, cut)
 		r.rasterize(p, &s, items[:solids], items[solids:cut], tiled)

@@ -8,7 +8,6 @@ import (
 const (
 	// fewestSplats is where splatting a draw repays its passes over the whole picture.
 	fewestSplats = 1 << 17
-	tiledSplats  = 8  // times as many triangles, where tiles are the alternative
 	sumBytes     = 16 // of a pixel in sums.wgsl
 	splatBatch   = 64 // PROCGEN_BATCH in splat.wgsl
 )
@@ -18,14 +17,10 @@ func (r *Renderer) planSplats(p *picture, items []item) {
 	if p.RasterOnly || r.compute.fewestSplats == 0 || sumBytes*p.Width*p.Height > r.device.Limits().BufferSize {
 		return
 	}
-	before := 0 // triangles
 	for i := range items {
 		it := &items[i]
-		// A splat sends all that comes before it to the rasteriser, which where tiles are faster only a greater draw repays.
-		repays := !r.compute.tiles || it.triangles() > before && it.triangles() >= tiledSplats*r.compute.fewestSplats
-		before += it.triangles()
 		cards := it.Instances != nil && (it.uniforms.Corners == 3 || it.uniforms.Corners == 6) && it.instances == 1
-		if cards && repays && it.Instances.Count >= r.compute.fewestSplats && it.material.Blend == material.Additive && !it.material.DepthWrite {
+		if cards && it.Instances.Count >= r.compute.fewestSplats && it.material.Blend == material.Additive && !it.material.DepthWrite {
 			it.computed = r.compile(p, it, "splat", r.compute.splatLayouts[p.Samples/4])
 			it.splatted = it.computed != nil
 		}

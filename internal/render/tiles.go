@@ -15,6 +15,8 @@ const (
 	// A pass over the tiles takes this many triangles of one draw. A picture that would need too many is left to the rasteriser.
 	tiledTriangles  = 1 << 17
 	mostTiledPasses = 512
+	// A draw of more is of triangles so small that even a slow rasteriser is faster.
+	mostTiledTriangles = 1 << 20
 )
 
 func (it *item) triangles() int { return it.corners / 3 * it.instances }
@@ -28,7 +30,7 @@ func (r *Renderer) planTiles(p *picture, items []item) (first int, tiled bool) {
 	passes := 0
 	for first = len(items); first > 0; first-- {
 		it := &items[first-1]
-		if passes += groupsOf(it.triangles(), tiledTriangles); it.splatted || passes > mostTiledPasses {
+		if passes += groupsOf(it.triangles(), tiledTriangles); it.triangles() > mostTiledTriangles || passes > mostTiledPasses {
 			break
 		}
 		if it.computed = r.compile(p, it, "tiles", r.compute.tileLayout); it.computed == nil {

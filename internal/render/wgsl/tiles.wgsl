@@ -2,13 +2,14 @@
 // bits, one for each triangle whose box reaches it; a tile's triangles are those in both of its sets.
 
 const PROCGEN_TILE = 8u;
+const PROCGEN_ROUND = 512u;     // words of the sets that a tile looks through at once
 
 @group(3) @binding(2) var<storage, read_write> procgen_corners: array<procgen_Carried>;
 @group(3) @binding(3) var<storage, read_write> procgen_sets: array<atomic<u32>>;    // the columns, then the rows
 @group(3) @binding(4) var<storage, read_write> procgen_pixels: array<procgen_Pixel>;
 
-var<workgroup> procgen_found: array<u32, 64>;
-var<workgroup> procgen_filled: array<atomic<u32>, 2>;   // a bit for each word of procgen_found that is not zero
+var<workgroup> procgen_found: array<u32, PROCGEN_ROUND>;
+var<workgroup> procgen_filled: array<atomic<u32>, PROCGEN_ROUND / 32u>;   // a bit for each word of procgen_found that is not zero
 
 fn procgen_tiles() -> vec2u {
     return (vec2u(scene.resolution) + PROCGEN_TILE - 1u) / PROCGEN_TILE;
@@ -118,21 +119,28 @@ fn procgen_second(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_
     let place = min(pixel.y, size.y - 1u) * size.x + min(pixel.x, size.x - 1u);
     let words = (procgen_triangles() + 31u) / 32u;
     var loaded = false;
-    for (var first = 0u; first < words; first += 64u) {
-        if thread < 2u {
+    for (var first = 0u; first < words; first += PROCGEN_ROUND) {
+        if thread < PROCGEN_ROUND / 32u {
             atomicStore(&procgen_filled[thread], 0u);
         }
         workgroupBarrier();
-        if first + thread < words {
-            let found = atomicLoad(&procgen_sets[tile.x * procgen_job.words + first + thread])
-                & atomicLoad(&procgen_sets[(procgen_tiles().x + tile.y) * procgen_job.words + first + thread]);
-            if found != 0u {
-                procgen_found[thread] = found;
-                atomicOr(&procgen_filled[thread / 32u], 1u << (thread % 32u));
+        var both: array<u32, PROCGEN_ROUND / 64u>;  // loaded before any is used, so that the waits overlap
+        for (var k = 0u; k < PROCGEN_ROUND / 64u; k++) {
+            let word = first + 64u * k + thread;
+            both[k] = 0u;
+            if word < words {
+                both[k] = atomicLoad(&procgen_sets[tile.x * procgen_job.words + word])
+                    & atomicLoad(&procgen_sets[(procgen_tiles().x + tile.y) * procgen_job.words + word]);
+            }
+        }
+        for (var k = 0u; k < PROCGEN_ROUND / 64u; k++) {
+            if both[k] != 0u {
+                procgen_found[64u * k + thread] = both[k];
+                atomicOr(&procgen_filled[2u * k + thread / 32u], 1u << (thread % 32u));
             }
         }
         workgroupBarrier();
-        for (var part = 0u; part < 2u; part++) {
+        for (var part = 0u; part < min(words - first + 31u, PROCGEN_ROUND) / 32u; part++) {
             for (var filled = atomicLoad(&procgen_filled[part]); filled != 0u; filled &= filled - 1u) {
                 if !loaded {
                     procgen_colors = procgen_unpack(procgen_pixels[place]);
