@@ -155,6 +155,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           selectionMode={SelectionMode.Partial}
           zoomOnDoubleClick={false}
           connectOnClick={false}
+          elevateEdgesOnSelect={false}
           connectionRadius={14}
           attributionPosition="bottom-left"
           forceColorMode="dark"
