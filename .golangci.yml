@@ -55,7 +55,7 @@ linters:
           files:
             - "!$test"
             - "!${config-path}/{cmd,cli,graph/nodetest,nodes,examples,tests}/**"
-            - "!${config-path}/internal/{command,editor,bench,scene,bake,report,reference,picture,install,graphtest,compose,eval,program}/**"
+            - "!${config-path}/internal/{command,editor,inside,bench,scene,bake,report,reference,picture,install,graphtest,compose,eval,program}/**"
             - "!${config-path}/*.go"
           deny:
             - pkg: github.com/procgen/procgen/internal/compose

@@ -44,7 +44,7 @@ func (w *workspace) watch(ctx context.Context, changed func()) error {
 				if event.Op != fsnotify.Chmod && (relevant(name) || mayBeFolder) {
 					settled = time.After(quiet)
 				}
-			case <-watcher.Errors: // events have been lost
+			case <-watcher.Errors: //nolint:errcheck // Whatever it is, events may have been lost, so all is read again.
 				settled = time.After(quiet)
 			case <-settled:
 				_ = addFolders() // any limit has been reported
