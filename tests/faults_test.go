@@ -189,7 +189,7 @@ func TestASoakHoldsMemoryAndGPUObjectsFlat(t *testing.T) {
 	h, ctx := newHost(t, procgen.CPU), t.Context()
 	light := graphtest.Case{Graph: `"inputs": {"size": {"type": "float"}}, "nodes": {"e": {"type": "particles.emit", "rate": 20, "lifetime": 0.2},
 		"sim": {"type": "particles.simulate", "particles": "e"}, "cards": {"type": "particles.sprites", "geometry": "sim"},
-		"tails": {"type": "particles.trail", "geometry": "sim"}, "box": {"type": "mesh.box", "size": "$size + $time / 1000"}},
+		"tails": {"type": "particles.trail", "geometry": "sim"}, "box": {"type": "mesh.box", "size": "$size + floor($time)"}},
 		"outputs": {"cards": {"geometry": "cards"}, "tails": {"geometry": "tails"}, "box": {"geometry": "box"}, "born": {"events": "sim"}}`}
 	load := func(c graphtest.Case) *procgen.Program {
 		program, err := h.LoadFS(ctx, c.FS(), graphtest.Main)
