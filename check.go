@@ -38,6 +38,7 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 	}
 	plan := g.Plan(g.Outputs, append(parts(g), g.Nodes...)...)
 	trial := e.runtime.New(plan, 0)
+	defer e.runtime.Cache.Forget(g.Load)
 	defer trial.Close()
 	trial.Trial, trial.Moment.Place = true, vec.Identity()
 	note := func(err error) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,6 +32,7 @@ func newProgram(e *Engine, file *assets.File, g *program.Graph, warnings diag.Li
 	p := &Program{engine: e, graph: g, warnings: warnings, file: file}
 	p.plan = sync.OnceValue(func() *program.Plan { return g.Plan(g.Outputs, parts(g)...) })
 	p.watched.Store(file.Package())
+	runtime.AddCleanup(p, e.runtime.Cache.Forget, g.Load)
 	return p
 }
 

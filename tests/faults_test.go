@@ -8,11 +8,14 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
+	"weak"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/graphtest"
+	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -56,7 +59,7 @@ type host struct {
 }
 
 func newHost(t *testing.T, backend procgen.Backend) host {
-	engine, err := procgen.New(procgen.Options{Backend: backend, Nodes: []graph.Type{fuse}, CacheSize: 1 << 20})
+	engine, err := procgen.New(procgen.Options{Backend: backend, Nodes: []graph.Type{fuse}, CacheSize: 128 << 10})
 	must(t, err)
 	t.Cleanup(engine.Close)
 	renderer, err := engine.NewRenderer()
@@ -201,11 +204,17 @@ func TestASoakHoldsMemoryAndGPUObjectsFlat(t *testing.T) {
 		must(t, err)
 		return g
 	}
-	lasting, passing := spawn(light, 0), spawn(light, 0)
+	sparks := graphtest.Case{Graph: graphtest.Nodes(`"e": {"type": "particles.emit", "rate": 20, "lifetime": 0.2},
+		"sim": {"type": "particles.simulate", "particles": "e"}, "out": {"type": "particles.sprites", "geometry": "sim"}`)}
+	lasting, passing := spawn(sparks, 0), spawn(light, 0)
 	var heap []uint64
 	var stats []procgen.Stats
 	for n := 1; n <= frames; n++ {
-		for _, g := range []*procgen.Generator{lasting, passing} {
+		playing := []*procgen.Generator{lasting, passing}
+		if n%100 > 12 {
+			playing = playing[:1]
+		}
+		for _, g := range playing {
 			must(t, g.Advance(ctx, 1.0/60))
 			_, err := g.Frame(ctx)
 			must(t, err)
@@ -227,7 +236,10 @@ func TestASoakHoldsMemoryAndGPUObjectsFlat(t *testing.T) {
 		}
 		if n%round == 0 {
 			must(t, h.Wait())
-			runtime.GC()
+			for range 3 { // The cache lets a program's files go after the collection that finds it dead.
+				runtime.GC()
+				time.Sleep(10 * time.Millisecond)
+			}
 			var m runtime.MemStats
 			runtime.ReadMemStats(&m)
 			heap, stats = append(heap, m.HeapAlloc), append(stats, h.Stats())
@@ -235,11 +247,36 @@ func TestASoakHoldsMemoryAndGPUObjectsFlat(t *testing.T) {
 	}
 	// The caches have filled by the middle.
 	middle, last := len(heap)/2-1, len(heap)-1
-	if heap[last] > heap[middle]+128<<10 {
+	if heap[last] > heap[middle]+64<<10 {
 		t.Errorf("the heap grows: %v", heap)
 	}
 	if a, b := stats[middle], stats[last]; b.ObjectsNow > a.ObjectsNow || b.Bytes > a.Bytes {
 		t.Errorf("the GPU held %d objects of %d bytes, and then %d of %d", a.ObjectsNow, a.Bytes, b.ObjectsNow, b.Bytes)
 	}
 	t.Log(heap, stats[last])
+}
+
+func TestReloadingDoesNotKeepOldPictures(t *testing.T) {
+	c := graphtest.Case{Files: map[string]string{"s.shader": pictureShader, "p.png": redOverBlue(t)},
+		Graph: `"nodes": {"card": {"type": "mesh.quad"}, "m": {"type": "material", "shader": "s", "properties": {"picture": "p"}}},
+		"outputs": {"card": {"geometry": "card", "material": "m"}}`}
+	engine, err := procgen.New(procgen.Options{Backend: procgen.CPU})
+	must(t, err)
+	picture := func() weak.Pointer[material.Material] {
+		program, err := engine.LoadFS(t.Context(), c.FS(), graphtest.Main)
+		must(t, err)
+		g, err := program.NewGenerator(procgen.GeneratorOptions{})
+		must(t, err)
+		defer g.Close()
+		f, err := g.Frame(t.Context())
+		must(t, err)
+		return weak.Make(f.Draws[0].Material)
+	}()
+	for try := 0; picture.Value() != nil; try++ {
+		if runtime.GC(); try == 1000 {
+			t.Fatal("the engine keeps the material of a program that is gone")
+		}
+		time.Sleep(time.Millisecond)
+	}
+	runtime.KeepAlive(engine)
 }

@@ -17,13 +17,16 @@ import (
 	"github.com/procgen/procgen/internal/graphtest"
 )
 
-// capped runs procgen with 2 GB of address space (-v) or of data (-d).
-func capped(t *testing.T, kind string, args ...string) result {
+// Two gigabytes, of address space and of data.
+const addressCap, dataCap = "-v 2000000", "-d 2000000"
+
+// capped runs procgen under an option of ulimit.
+func capped(t *testing.T, limit string, args ...string) result {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	own := command(t, args...)
-	c := exec.CommandContext(ctx, "sh", append([]string{"-c", "ulimit " + kind + ` 2000000 && exec "$@"`, "sh"}, own.Args...)...)
+	c := exec.CommandContext(ctx, "sh", append([]string{"-c", "ulimit " + limit + ` && exec "$@"`, "sh"}, own.Args...)...)
 	var out, log bytes.Buffer
 	c.Env, c.Stdout, c.Stderr = own.Env, &out, &log
 	if err := c.Run(); c.ProcessState == nil {
@@ -64,6 +67,7 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"textured.shader", "#property picture texture\n" + paintShader,
 		"loops.shader", `#include "loop"` + "\n" + paintShader, "loop.shaderModule", `#include "loop"`,
 		"deep.shader", `#include "deep0"` + "\n" + paintShader,
+		"long.shader", strings.Repeat("a\n", 3<<20), "face.obj", triangleOBJ + "f" + strings.Repeat(" 1 2 3", 4e5),
 		"greedy.module", `return { inputs = {}, outputs = { n = "float" }, run = function() local s = "x" while true do s = s .. s end end }`,
 	}
 	for i := range 70 {
@@ -82,7 +86,7 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"live merges":       {particles(`"rate": 9`) + doubling, "--time 1", memory},
 		"a repeat":          {box + `"out": {"type": "flow.repeat", "graph": "twice", "count": 60, "inputs": {"out": "n0"}}`, "", memory},
 		"a long repeat":     {`"out": {"type": "flow.repeat", "graph": "twice", "count": 2e9}`, "", steps},
-		"attributes":        {box + numbered(9000, `"n#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, `) + `"out": {"type": "value", "value": "n9000"}`, "", memory},
+		"attributes":        {box + numbered(4000, `"n#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, `) + `"out": {"type": "value", "value": "n4000"}`, "", memory},
 		"a rate":            {particles(`"rate": 1e30`) + plain, "--time 1", memory},
 		"a burst":           {particles(`"bursts": [{"time": 0, "count": 2e9}]`) + plain, "", memory},
 		"a seek":            {particles(`"rate": 1`) + plain, "--time 1e9", steps},
@@ -93,6 +97,8 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"deep includes":     {shaded(`"shader": "deep"`), "", "limit of 64 levels"},
 		"a large picture":   {shaded(`"shader": "textured", "properties": {"picture": "large"}`), "", memory},
 		"a huge picture":    {shaded(`"shader": "textured", "properties": {"picture": "huge"}`), "", "16384 a side"},
+		"a long shader":     {shaded(`"shader": "long"`), "", "limit of 2 MiB"},
+		"a long face":       {`"out": {"type": "geometry.import", "file": "face"}`, "", "limit of 1048576"},
 		"Lua":               {`"out": {"type": "script.module", "module": "greedy"}`, "", "memory limit"},
 		"deep JSON":         {`"out": ` + strings.Repeat("[", 1e6), "", "nesting limit of 200"},
 		"a deep expression": {`"out": {"type": "value", "value": "` + strings.Repeat("(", 1e5) + `"}`, "", "200"},
@@ -103,14 +109,14 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			must(t, os.WriteFile("g.procGraph", []byte(graphOf(c.nodes)), 0o666))
-			capped(t, "-v", append([]string{"eval", "g.procGraph", "--backend", "cpu"}, strings.Fields(c.flags)...)...).fails(1, c.want)
+			capped(t, addressCap, append([]string{"eval", "g.procGraph", "--backend", "cpu"}, strings.Fields(c.flags)...)...).fails(1, c.want)
 		})
 	}
 }
 
 func TestOrdinaryWorkFitsUnderAMemoryCap(t *testing.T) {
 	inFolder(t, "card.procGraph", cardGraph, "paint.shader", paintShader)
-	for _, kind := range []string{"-v", "-d"} {
+	for _, kind := range []string{addressCap, dataCap} {
 		capped(t, kind, "render", "card.procGraph", "--raw", "--size", "32x32", "-o", "card.png").succeeds()
 		expectPixel(t, readPNG(t, "card.png"), 16, 16, paint)
 		capped(t, kind, "render", "card.procGraph", "--size", "20000x20", "-o", "card.png").fails(1, "limit of 16,384")
@@ -135,7 +141,33 @@ func TestLongGraphsFitUnderAMemoryCap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			must(t, os.WriteFile("g.procGraph", []byte(c.graph), 0o666))
-			capped(t, "-v", "eval", "g.procGraph", "--time", "0.2", "--backend", "cpu").succeeds(c.want)
+			capped(t, addressCap, "eval", "g.procGraph", "--time", "0.2", "--backend", "cpu").succeeds(c.want)
 		})
+	}
+}
+
+func TestAKilledOrStarvedExportLeavesTheOldFileOrTheNew(t *testing.T) {
+	inFolder(t, "g.procGraph", graphOf(`"out": {"type": "mesh.grid", "points": 300}`), "out/a.ply", "old")
+	export := []string{"export", "g.procGraph", "-o", "out/a.ply"}
+	run(t, "export", "g.procGraph", "-o", "whole.ply").succeeds()
+	whole, err := os.ReadFile("whole.ply")
+	must(t, err)
+
+	// Here the cap is on the size of a file, which fails a write as a full disk does.
+	capped(t, "-f 100", export...).fails(1, "cannot write", "a.ply")
+	if left, _ := os.ReadDir("out"); len(left) != 1 {
+		t.Errorf("left %v", left)
+	}
+	c := command(t, export...)
+	must(t, c.Start())
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Microsecond) {
+		drafts, _ := os.ReadDir("out")
+		if info, err := os.Stat("out/a.ply"); len(drafts) > 1 || err != nil || info.Size() != 3 {
+			break
+		}
+	}
+	_, _ = c.Process.Kill(), c.Wait() // It may have finished.
+	if data, _ := os.ReadFile("out/a.ply"); string(data) != "old" && !bytes.Equal(data, whole) {
+		t.Errorf("the file has %d of %d bytes", len(data), len(whole))
 	}
 }

@@ -16,7 +16,8 @@ type Cache struct {
 	mu      sync.Mutex
 	room    int64 // bytes left
 	entries map[digest.Key]*list.Element
-	recent  list.List // of *entry, newest first
+	loaded  map[uint64]map[digest.Key]bool // the entries of each load
+	recent  list.List                      // of *entry, newest first
 }
 
 type entry struct {
@@ -24,6 +25,7 @@ type entry struct {
 	outputs  []*expr.Expr
 	reserved int64 // what the node reserved, which a generator that takes the result counts as its own
 	size     int64
+	load     uint64 // the reading of a package that alone can use it, or 0
 }
 
 // entryOverhead is charged for every entry, so that small ones are bounded too.
@@ -31,7 +33,7 @@ const entryOverhead = 1024
 
 // NewCache returns a cache that holds about size bytes.
 func NewCache(size int64) *Cache {
-	return &Cache{room: size, entries: map[digest.Key]*list.Element{}}
+	return &Cache{room: size, entries: map[digest.Key]*list.Element{}, loaded: map[uint64]map[digest.Key]bool{}}
 }
 
 func (c *Cache) get(key digest.Key) *entry {
@@ -45,8 +47,8 @@ func (c *Cache) get(key digest.Key) *entry {
 	return element.Value.(*entry)
 }
 
-func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64) {
-	e := &entry{key, outputs, reserved, entryOverhead}
+func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64, load uint64) {
+	e := &entry{key, outputs, reserved, entryOverhead, load}
 	for _, output := range outputs {
 		if g, ok := output.Object.(geometry.Geometry); ok {
 			e.size += sizeOf(g)
@@ -59,6 +61,12 @@ func (c *Cache) put(key digest.Key, outputs []*expr.Expr, reserved int64) {
 		return
 	}
 	c.entries[key] = c.recent.PushFront(e)
+	if load != 0 {
+		if c.loaded[load] == nil {
+			c.loaded[load] = map[digest.Key]bool{}
+		}
+		c.loaded[load][key] = true
+	}
 	for c.room -= e.size; c.room < 0; {
 		c.remove(c.recent.Back())
 	}
@@ -77,9 +85,22 @@ func (c *Cache) supersede(key digest.Key) {
 	}
 }
 
+// Forget drops the results made from files in one reading of a package. They keep those files and their pictures
+// alive, which their size leaves out.
+func (c *Cache) Forget(load uint64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key := range c.loaded[load] {
+		c.remove(c.entries[key])
+	}
+}
+
 func (c *Cache) remove(element *list.Element) {
 	e := c.recent.Remove(element).(*entry)
 	delete(c.entries, e.key)
+	if delete(c.loaded[e.load], e.key); len(c.loaded[e.load]) == 0 {
+		delete(c.loaded, e.load)
+	}
 	c.room += e.size
 }
 

@@ -33,9 +33,9 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	}
 	// What a name means can change with the next reading of the package, so a result from files is looked up only
 	// within this one. It goes by the files' content downstream, which an edit elsewhere then leaves cached.
-	key := content.Sum()
+	key, load := content.Sum(), uint64(0)
 	if n.ReadsFiles {
-		key = content.Uint(n.Load()).Sum()
+		key, load = content.Uint(n.Load()).Sum(), n.Load()
 	}
 	if key == c.key {
 		return c.outputs, nil
@@ -80,7 +80,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	// A result that changes with every step would only push out those that last.
 	passing := c.varying || r.reads.varying()
 	if shared && !passing && len(c.warnings) == 0 && !slices.ContainsFunc(outputs, func(e *expr.Expr) bool { return movingStream(e) != nil || node.JoinedOf(e) != nil }) {
-		in.runtime.Cache.put(key, outputs, run.Reserved.Load())
+		in.runtime.Cache.put(key, outputs, run.Reserved.Load(), load)
 	}
 	return outputs, nil
 }

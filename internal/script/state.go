@@ -18,7 +18,7 @@ import (
 // The limits on a script.
 const (
 	maxTime     = 5 * time.Second // in one call
-	maxMemory   = 128 << 20       // bytes that it can reach, as census counts them
+	maxMemory   = 96 << 20        // bytes that it can reach, as census counts them
 	maxString   = 16 << 20        // bytes
 	maxIndex    = 1 << 22         // the machine fills a table with nils up to the index stored
 	maxCalls    = 200             // deep

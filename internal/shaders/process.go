@@ -13,6 +13,9 @@ import (
 // mostProblems ends the work on a file that is plainly not a shader.
 const mostProblems = 100
 
+// mostCode is the bytes of a shader with its includes, less comments. A driver takes minutes over far less.
+const mostCode = 2 << 20
+
 // A processor builds one Unit.
 type processor struct {
 	role     Role
@@ -21,6 +24,7 @@ type processor struct {
 	open     []*assets.File // the chain of includes that is being read
 	declared map[string]int // index in the unit's list, by directive and name
 	problems diag.List
+	code     int // bytes so far
 }
 
 func process(file *assets.File, role Role) (*Unit, error) {
@@ -52,13 +56,16 @@ func (p *processor) paste(file *assets.File) {
 	var scan comments
 	start := 0
 	for raw := range strings.Lines(source.Text) {
-		if len(p.problems) >= mostProblems {
+		if len(p.problems) >= mostProblems || p.code > mostCode {
 			break
 		}
 		line := strings.TrimRight(raw, "\r\n")
 		at := source.Span(start, start+len(line))
 		start += len(raw)
-		switch code := strings.TrimRight(scan.blank(line, at), " \t"); {
+		code := strings.TrimRight(scan.blank(line, at), " \t")
+		switch p.code += len(code); {
+		case p.code > mostCode:
+			p.report(at.Errorf("with its includes, the shader is over the limit of %d MiB of code", mostCode>>20))
 		case strings.HasPrefix(strings.TrimLeft(code, " \t"), "#"):
 			p.obey(split(code, at))
 		case code != "":

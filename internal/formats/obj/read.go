@@ -75,7 +75,7 @@ func Read(source formats.Source) (geometry.Geometry, error) {
 			}
 		}
 		if n%4096 == 0 {
-			err = cmp.Or(err, r.Err())
+			err = cmp.Or(err, r.weigh())
 		}
 		if err != nil {
 			return geometry.Geometry{}, err
@@ -86,6 +86,20 @@ func Read(source formats.Source) (geometry.Geometry, error) {
 	}
 	return r.geometry()
 }
+
+// weigh refuses to go on if the lists so far, with the copies that their growth leaves, do not fit in memory.
+func (r *reader) weigh() error {
+	const copies = 3
+	bytes := copies * float64(17*len(r.positions)+12*len(r.normals)+8*len(r.uvs)+16*len(r.colors)+20*len(r.points)+32*len(r.others)+
+		4*(len(r.Triangles)+len(r.segments))+40*len(r.paths)+16*len(r.names)+48*len(r.parts))
+	if err := r.Reserve(bytes); err != nil {
+		return err
+	}
+	return r.Reserve(-bytes)
+}
+
+// mostCorners is the most vertices in one statement.
+const mostCorners = 1 << 20
 
 func (r *reader) vertex(keyword string) error {
 	var x [7]float32
@@ -128,6 +142,9 @@ func (r *reader) element(keyword string, points []uint32) ([]uint32, error) {
 		r.parts[name] = part
 	}
 	for r.More() {
+		if len(points) == mostCorners {
+			return nil, at.Errorf("this is over the limit of %d vertices in one statement", mostCorners)
+		}
 		c, err := r.corner(r.Word())
 		if err != nil {
 			return nil, err
