@@ -1,6 +1,10 @@
 package nodes_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
+	"slices"
 	"testing"
 
 	"github.com/procgen/procgen/internal/graphtest"
@@ -48,4 +52,20 @@ func TestMaterialProblems(t *testing.T) {
 	materialCase(`"shader": {"expr": "$look"}, "properties": {"gian": 1}`).Fails(t, "main.procGraph:2:", `"gain"?`)
 	materialCase(`"shader": {"expr": "$look"}, "properties": {"gain": 21}`).Fails(t, "main.procGraph:2:", "0..20")
 	materialCase(`"file": "hto"`).Fails(t, "main.procGraph:2:", `"hot"?`)
+}
+
+func TestAMaterialFileNamesATexture(t *testing.T) {
+	var picture bytes.Buffer
+	graphtest.Must(t, png.Encode(&picture, image.NewNRGBA(image.Rect(0, 0, 3, 2))))
+	c := graphtest.Case{
+		Graph: `"nodes": {"card": {"type": "mesh.quad"}, "look": {"type": "material", "file": "look"}},
+			"outputs": {"card": {"geometry": "card", "material": "look"}}`,
+		Files: map[string]string{"look.material": `{"properties": {"base_color_texture": "spot.png"}}`, "spot.png": picture.String()},
+	}
+	values := c.Outputs(t)["card"].Geometry.Materials[0].Values
+	if !slices.ContainsFunc(values, func(v material.Value) bool { return v.Texture != nil && v.Texture.Image.Rect.Dx() == 3 }) {
+		t.Errorf("the picture is not among %v", values)
+	}
+	c.Files["spot.png"] = "no picture"
+	c.Fails(t, "cannot read spot.png")
 }

@@ -25,7 +25,8 @@ type textureKey struct{ linear bool }
 
 func loadTexture(r *node.Run, named node.File, linear bool) (*material.Texture, error) {
 	file, err := r.Open(named, pictureExtensions...)
-	if err != nil {
+	// The checker has no engine, and so no memory limit to decode under: it only looks for the file.
+	if err != nil || r.Env == nil {
 		return nil, err
 	}
 	return assets.Derive(file, textureKey{linear}, func() (*material.Texture, error) {
