@@ -51,7 +51,7 @@ var (
 
 // aliases are other names for functions.
 var aliases = map[string]string{
-	"f32": "float", "i32": "int", "vec2f": "vec2", "vec3f": "vec3", "vec4f": "vec4",
+	"f32": "float", "i32": "int", "u32": "int", "vec2f": "vec2", "vec3f": "vec3", "vec4f": "vec4",
 }
 
 func init() {

@@ -56,7 +56,7 @@ func constructors() []function {
 	}
 	return []function{
 		define("float(x: float) float", "The number as a float. Also f32.", func(_ *lowerer, a []num) num { return a[0] }),
-		define("int(x: int) int", "Rounds towards zero, stopping at the ends of the range; NaN gives 0. Also i32.",
+		define("int(x: int) int", "Rounds towards zero, stopping at the ends of the range; NaN gives 0. Also i32 and u32.",
 			func(l *lowerer, a []num) num {
 				if l.isInt(a[0]) {
 					return a[0]

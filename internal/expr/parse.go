@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"regexp"
 
 	"github.com/procgen/procgen/diag"
 )
@@ -214,8 +215,24 @@ func (p *parser) primary() *Expr {
 	}
 }
 
+// WGSL also writes vec3f as vec3<f32>. Vectors hold only floats here, so a vec3i or a vec3u is one of whole numbers.
+var (
+	vectorName      = regexp.MustCompile(`^vec[234]$`)
+	elementType     = regexp.MustCompile(`^<\s*([fiu])32\s*>\s*\(`)
+	wholeVectorName = regexp.MustCompile(`^(vec[234])[iu]$`)
+)
+
 func (p *parser) named(name string, at diag.Span) *Expr {
+	if m := elementType.FindStringSubmatch(p.text[p.next.start:]); m != nil && vectorName.MatchString(name) {
+		p.advance()
+		p.advance()
+		p.advance()
+		name += m[1]
+	}
 	if p.accept("(") {
+		if whole := wholeVectorName.FindStringSubmatch(name); whole != nil {
+			return p.call("trunc", at, p.call(whole[1], at, p.list(")")...))
+		}
 		if functions[name] == nil {
 			p.fail(unknownFunction(name, at))
 		}
