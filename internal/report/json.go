@@ -59,7 +59,14 @@ func (w *encoder) key(position int, indent, name string) {
 
 func (w *encoder) elements(g geometry.Geometry) {
 	w.WriteString(`,"attributes":{`)
-	for i, a := range attributes(g) {
+	all := attributes(g)
+	for _, name := range []string{"u", "curve", "width", "generation"} {
+		if _, stored := g.Stored(name); !stored && len(g.Curves) > 0 {
+			column, _ := g.Lookup(name)
+			all = append(all, geometry.Attribute{Name: name, Column: column})
+		}
+	}
+	for i, a := range all {
 		w.key(i, "\n  ", a.Name)
 		w.array(g.Count, func(b []byte, i int) []byte { return appendElement(b, a.Column, i) })
 	}

@@ -57,3 +57,17 @@ func BenchmarkDump(b *testing.B) {
 		}
 	}
 }
+
+func TestDumpOfCurvesHasTheirAttributes(t *testing.T) {
+	g := geometry.Geometry{Count: 3, Curves: []geometry.Curve{{Count: 3}}}.
+		With("P", geometry.Column{Type: geometry.Vec3, Floats: []float32{0, 0, 0, 1, 0, 0, 4, 0, 0}})
+	var out bytes.Buffer
+	if err := WriteJSON(t.Context(), &out, 0, []procgen.Output{{Name: "o", Kind: procgen.GeometryOutput, Geometry: g}}, true); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{`"u":[0,0.25,1]`, `"curve":[0,0,0]`, `"width":[1,1,1]`, `"generation":[0,0,0]`} {
+		if !bytes.Contains(out.Bytes(), []byte(want)) {
+			t.Errorf("no %s in %s", want, &out)
+		}
+	}
+}
