@@ -29,6 +29,6 @@ func (c *newCommand) Run(s *session) error {
 	if err := atomicfile.WriteBytes(path, starter); err != nil {
 		return err
 	}
-	fmt.Fprintf(s.log, "Wrote %s. To see it: procgen render %[1]s -o starter.png\n", path)
+	fmt.Fprintf(s.log, "Wrote %s. To see it: procgen render %[1]s -o %s.png\n", path, strings.TrimSuffix(path, filepath.Ext(path)))
 	return nil
 }
