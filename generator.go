@@ -78,7 +78,7 @@ func (p *Program) newGenerator(options GeneratorOptions) (*Generator, error) {
 	}
 	plan := p.plan()
 	if options.Node != "" {
-		shown, err := p.graph.Show(options.Node)
+		shown, err := p.graph.Show(options.Node, p.engine.registry.Type("particles.simulate"))
 		if err != nil {
 			return nil, err
 		}

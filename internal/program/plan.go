@@ -102,7 +102,8 @@ func emptyOutput(n *Node, output int) *Node {
 }
 
 // Show returns an output that shows one node, written NAME or NAME.OUTPUT, under that name.
-func (g *Graph) Show(name string) (*Node, error) {
+// A particle program is shown as the player plays it: a type whose only input takes one.
+func (g *Graph) Show(name string, player *node.Type) (*Node, error) {
 	n := &Node{Name: name, Type: OutputType, Outputs: OutputType.Outputs, graph: g}
 	b := &binder{compiler: &compiler{graph: g}, node: n}
 	from, member := name, ""
@@ -117,6 +118,13 @@ func (g *Graph) Show(name string) (*Node, error) {
 		return nil, fmt.Errorf("node %q has no output %q", from, member)
 	}
 	n.At = g.byName[from].At
+	if e.Type == expr.Particles {
+		played := &Node{Name: name + " played", At: n.At, Type: player, Outputs: player.Outputs, Slots: n.Slots, graph: g}
+		program := &node.Arg{Port: player.Inputs.Member("particles"), At: n.At, Expr: e}
+		played.Args = (&node.Arg{Port: &player.Inputs, Parts: []*node.Arg{program.Seal()}}).Seal()
+		n.Slots = nil
+		e = b.slot(Wire{From: played}, expr.Geometry, n.At)
+	}
 	value := &node.Arg{Port: OutputType.Inputs.Member("value"), Expr: e}
 	n.Args = (&node.Arg{Port: &OutputType.Inputs, Parts: []*node.Arg{value.Seal()}}).Seal()
 	return n, nil

@@ -41,6 +41,9 @@ func NewRegistry(types ...*node.Type) (*Registry, error) {
 	return r, errors.Join(faults...)
 }
 
+// Type returns the type of that name, or nil.
+func (r *Registry) Type(name string) *node.Type { return r.types[name] }
+
 // Types returns every type, by name.
 func (r *Registry) Types() []*node.Type {
 	return slices.SortedFunc(maps.Values(r.types), func(a, b *node.Type) int { return cmp.Compare(a.Name, b.Name) })
