@@ -21,6 +21,7 @@ type NodeReport struct {
 	OnGPU     bool
 	Fused     bool // its per-element work joins that of the nodes before it in one kernel
 	ReadsBack bool // it waits for data from the GPU
+	ReadsOnce bool // it does so only the first time, since that data does not change with time
 
 	Runs    int
 	Elapsed time.Duration // on the host, in all its runs, and in its steps if the generator is Timed
@@ -73,11 +74,13 @@ func (g *Generator) Explain() []NodeReport {
 		r := g.in.Report(t)
 		report := NodeReport{Name: t.Path, Type: t.Node.Type.Name, Inputs: behind[t.Index], Evaluated: r.Evaluated,
 			Stateful: t.Role == program.RoleRun && t.Node.Type.Start != nil,
-			Varying:  r.Varying, Cached: r.Cached, ReadsBack: r.ReadsBack, Runs: r.Runs, Elapsed: r.Elapsed, Err: r.Err}
+			Varying:  r.Varying, Cached: r.Cached, ReadsBack: r.ReadsBack, ReadsOnce: r.ReadsOnce, Runs: r.Runs, Elapsed: r.Elapsed, Err: r.Err}
 		if s := r.Stream; s != nil {
 			report.OnGPU, report.Fused = s.OnGPU, s.Fused > 0 && !isOutput
 			report.Varying = report.Varying || !s.Static
-			report.ReadsBack = report.ReadsBack || isOutput && s.OnGPU && s.Topology && !g.composer.DrawsInPlace(t)
+			if isOutput && s.OnGPU && s.Topology && !g.composer.DrawsInPlace(t) {
+				report.ReadsBack, report.ReadsOnce = true, !report.Varying
+			}
 		}
 		reports = append(reports, report)
 		behind[t.Index] = []string{t.Path}

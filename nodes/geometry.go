@@ -74,15 +74,15 @@ var _ = add(graph.Define("geometry.material", "Gives geometry a material that st
 	}))
 
 type filterIn struct {
-	Geometry    geometry.Geometry `port:"geometry,required,live" doc:"Points to choose from."`
+	Geometry    geometry.Geometry `port:"geometry,required,live,splits" doc:"Points to choose from."`
 	Keep        field.Bool        `port:"keep" default:"true" doc:"True for the points that stay."`
 	SplitCurves bool              `port:"splitCurves" default:"false" doc:"Whether a curve that loses points leaves its unbroken runs as curves, rather than loose points."`
 }
 
 var _ = add(graph.Define("geometry.filter", "Keeps some points, with their ids, and the triangles and curves that lose no point.",
 	func(c *graph.Context, in filterIn) (geometryOut, error) {
-		if !in.SplitCurves {
-			return geometryResult(c.Filter(in.Geometry, in.Keep))
+		if _, joined := in.Geometry.Live.(*node.Joined); joined || !in.SplitCurves {
+			return eachPart(c, in.Geometry, func(g geometry.Geometry) (geometryOut, error) { return geometryResult(c.Filter(g, in.Keep)) })
 		}
 		var err error
 		if in.Geometry, err = node.Download(c, in.Geometry); err != nil {

@@ -10,14 +10,19 @@ import (
 )
 
 type instanceIn struct {
-	Geometry geometry.Geometry   `port:"geometry,required,live" doc:"Points to place copies at, by their @P, @orient and @scale."`
+	Geometry geometry.Geometry   `port:"geometry,required,live,splits" doc:"Points to place copies at, by their @P, @orient and @scale."`
 	Mesh     []geometry.Geometry `port:"mesh,required" doc:"What to place: one geometry, or a list to choose from."`
 	Variant  field.Int           `port:"variant" default:"0" doc:"Which of the list each point takes, from 0. It wraps round, so @id takes each in turn."`
 	Unpack   bool                `port:"unpack" default:"false" doc:"Takes as the list the meshes that mesh itself places, such as a fracture's pieces."`
 }
 
 var _ = add(graph.Define("geometry.instance", "Places a mesh at each point without copying it. The point's colour and lanes reach the material.",
-	instanceAtPoints))
+	func(c *graph.Context, in instanceIn) (geometryOut, error) {
+		return eachPart(c, in.Geometry, func(g geometry.Geometry) (geometryOut, error) {
+			in.Geometry = g
+			return instanceAtPoints(c, in)
+		})
+	}))
 
 func instanceAtPoints(c *graph.Context, in instanceIn) (geometryOut, error) {
 	if len(in.Mesh) == 0 {

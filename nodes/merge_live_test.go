@@ -46,3 +46,46 @@ func TestMergeOfSimulationsIsPutOff(t *testing.T) {
 		}
 	})
 }
+
+// Reading @index makes the same nodes work on the merged snapshot, which is the answer to compare with.
+func TestPerPointNodesWorkOnEachPartOfAMerge(t *testing.T) {
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		play := func(zero string) *procgen.Generator {
+			return graphtest.Case{Backend: backend, Time: 1, Graph: `"nodes": {
+			"a": {"type": "particles.emit", "rate": 20, "lifetime": 9, "set": {"v": [1, 0, 0], "heat": 2.5}},
+			"b": {"type": "particles.emit", "rate": 30, "lifetime": 0.5, "set": {"v": [2, 0, 0]}},
+			"slow": {"type": "particles.simulate", "particles": "a"},
+			"fast": {"type": "particles.simulate", "particles": "b"},
+			"both": {"type": "geometry.merge", "geometry": ["slow", "fast"]},
+			"all": {"type": "geometry.merge", "geometry": ["fast", "both"]},
+			"set": {"type": "attribute.set", "geometry": "all", "set": {"data0": "[@id, rand(0), @heat, $time + ` + zero + `]"}},
+			"some": {"type": "geometry.filter", "geometry": "set", "keep": "rand(0) < 0.7"},
+			"box": {"type": "mesh.box"}, "card": {"type": "mesh.quad"},
+			"out": {"type": "geometry.instance", "geometry": "some", "mesh": ["box", "card"], "variant": "@id / 2"}},
+			"outputs": {"out": {"geometry": "out"}}`}.Generator(t)
+		}
+		apart, whole := play("0"), play("0 * @index")
+		for _, time := range []float64{1, 1.5} {
+			graphtest.Must(t, apart.Seek(t.Context(), time))
+			graphtest.Must(t, whole.Seek(t.Context(), time))
+			_, err := apart.Frame(t.Context())
+			graphtest.Must(t, err)
+			for _, n := range apart.Explain() {
+				if n.ReadsBack && !n.ReadsOnce || n.Runs > 1 {
+					t.Errorf("%s reads back, or has run %d times", n.Name, n.Runs)
+				}
+			}
+			got, want := graphtest.Outputs(t, apart)["out"].Geometry, graphtest.Outputs(t, whole)["out"].Geometry
+			for _, name := range []string{"id", "data0", "P"} {
+				a, _ := got.Lookup(name)
+				b, _ := want.Lookup(name)
+				if got.Count < 20 || !slices.Equal(a.Ints, b.Ints) || !slices.Equal(a.Floats, b.Floats) {
+					t.Errorf("at %v s, %s is %v, want %v", time, name, a, b)
+				}
+			}
+			if got.Bounds() != want.Bounds() {
+				t.Errorf("at %v s the instances fill %v, want %v", time, got.Bounds(), want.Bounds())
+			}
+		}
+	})
+}

@@ -87,6 +87,7 @@ type reads struct {
 	clock  []reading
 	stream bool // a simulation's points, or a subgraph's clock
 	gpu    bool // it read back, whether on every step or once
+	often  bool // what it read back changes with time
 }
 
 // A reading is the value that one of the clock's inputs had.

@@ -20,6 +20,31 @@ type resolver struct {
 	task  *program.Task
 	reads reads
 	live  bool // the node is given a simulation's points, so its fields keep the clock
+	split bool // a port that Splits may take a merge as it is
+	apart bool // one did
+}
+
+// resolveNode resolves a node's arguments. A merge of simulations reaches it in parts, unless a field needs the whole.
+func (r *resolver) resolveNode(a *node.Arg) (*node.Arg, error) {
+	r.split = true
+	filled, err := r.fill(a)
+	if r.split = false; err == nil && r.apart && needsWhole(filled) {
+		r.live, r.apart = false, false
+		filled, err = r.fill(a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.readClock(filled)
+}
+
+// needsWhole reports arguments that read the points' places or number, or write their ids.
+func needsWhole(a *node.Arg) bool {
+	if a.Expr != nil && a.Expr.Uses&expr.UsesElement != 0 &&
+		slices.ContainsFunc(expr.Attributes(a.Expr), func(name string) bool { return name == "index" || name == "count" }) {
+		return true
+	}
+	return a.Name == "id" || slices.ContainsFunc(a.Parts, needsWhole)
 }
 
 func (r *resolver) resolve(a *node.Arg) (*node.Arg, error) {
@@ -62,7 +87,9 @@ func (r *resolver) fill(a *node.Arg) (*node.Arg, error) {
 	if err != nil {
 		return nil, err
 	}
-	if takesLive(a.Port, e) {
+	if joined := node.JoinedOf(e); joined != nil && r.split && a.Port.Splits && joined.Separable() {
+		r.live, r.apart = true, true
+	} else if takesLive(a.Port, e) {
 		r.live = r.live || a.Port.Type == expr.Geometry && movingStream(e) != nil
 	} else if e, err = r.snapshot(e); err != nil {
 		return nil, err
@@ -160,7 +187,9 @@ func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 		return e, nil
 	}
 	in, info := r.in, stream.Info()
-	r.reads.gpu = r.reads.gpu || info.OnGPU
+	if info.OnGPU {
+		r.reads.gpu, r.reads.often = true, r.reads.often || !info.Static || !r.lasts(e)
+	}
 	key := digest.Builder{}.Key(e.Key)
 	if !info.Static {
 		r.reads.stream = true
@@ -184,6 +213,16 @@ func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 		in.snapshots[e.Key] = taken
 	}
 	return taken, nil
+}
+
+// lasts reports whether e comes from a source that does not change with time. Its snapshot is then taken only once.
+func (r *resolver) lasts(e *expr.Expr) bool {
+	return r.task != nil && slices.ContainsFunc(r.task.Sources, func(s program.Source) bool {
+		c := &r.in.cells[s.Task.Index]
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return !c.varying && s.Output < len(c.outputs) && c.outputs[s.Output] != nil && c.outputs[s.Output].Key == e.Key
+	})
 }
 
 // merge does a merge that was put off, on the parts as they are now.

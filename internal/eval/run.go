@@ -17,7 +17,7 @@ import (
 // run returns the outputs of a node for the values that reach it: its last ones, cached ones or new ones.
 func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, error) {
 	n := t.Node
-	args, err := r.resolve(t.Args)
+	args, err := r.resolveNode(t.Args)
 	if err != nil {
 		return nil, err
 	}

@@ -179,6 +179,7 @@ type Report struct {
 	Varying   bool             // it is looked at again on every frame
 	Cached    bool             // its result came from the shared cache
 	ReadsBack bool             // it waits for data from the GPU
+	ReadsOnce bool             // that data does not change with time
 	Stream    *node.StreamInfo // of its first output, if that is live
 	Runs      int
 	Elapsed   time.Duration // in all runs, and in steps while Timed
@@ -188,7 +189,8 @@ type Report struct {
 // Report describes a task.
 func (in *Instance) Report(t *program.Task) Report {
 	c := &in.cells[t.Index]
-	r := Report{Evaluated: c.checked.Load() != 0, Varying: c.varying, Cached: c.cached, ReadsBack: c.own.gpu, Runs: c.runs, Elapsed: c.elapsed, Err: c.err}
+	r := Report{Evaluated: c.checked.Load() != 0, Varying: c.varying, Cached: c.cached, ReadsBack: c.own.gpu, ReadsOnce: c.own.gpu && !c.own.often,
+		Runs: c.runs, Elapsed: c.elapsed, Err: c.err}
 	if stream := node.StreamOf(firstOf(c.outputs)); stream != nil {
 		info := stream.Info()
 		r.Stream = &info

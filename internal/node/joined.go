@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
@@ -10,7 +11,7 @@ import (
 )
 
 // Joined is a merge that has been put off, because some of its parts follow a simulation. An output draws each part
-// where it is. Only a port tagged "joined" sees one in geometry.Live: any other gets the merge of the parts' snapshots.
+// where it is. Only a port tagged "joined" or "splits" sees one in geometry.Live: any other gets the merge of the parts' snapshots.
 type Joined struct {
 	Parts []geometry.Geometry
 	Merge func(parts []geometry.Geometry) (geometry.Geometry, error) // takes no live part
@@ -39,6 +40,18 @@ func (j *Joined) Pieces(whole digest.Key) []*expr.Expr {
 		pieces[i] = expr.Object(expr.Geometry, part, digest.Builder{}.Key(whole).Uint(uint64(i)).Sum())
 	}
 	return pieces
+}
+
+// Separable reports whether every part, at any depth, is the bare points of a simulation.
+func (j *Joined) Separable() bool {
+	return !slices.ContainsFunc(j.Parts, func(part geometry.Geometry) bool {
+		if inner, ok := part.Live.(*Joined); ok {
+			return !inner.Separable()
+		}
+		stream, isStream := part.Live.(Stream)
+		_, shaped := part.Live.(Shaped)
+		return !isStream || shaped || stream.Info().Static || stream.Info().Topology || len(part.Prototypes) > 0
+	})
 }
 
 // Moves reports whether g follows a simulation.

@@ -29,7 +29,9 @@ func WritePlan(out io.Writer, nodes []procgen.NodeReport, timings bool) error {
 			timed(fmt.Sprintf("%d\t%s\t", n.Runs, milliseconds(n.Elapsed))), label(strings.Join(n.Inputs, ", ")))
 		once += one(n.Evaluated && !n.Stateful && !n.Varying)
 		onGPU, fused, elapsed = onGPU+one(n.OnGPU), fused+one(n.Fused), elapsed+n.Elapsed
-		if n.ReadsBack {
+		if n.ReadsOnce {
+			readBacks = append(readBacks, label(n.Name)+" (once)")
+		} else if n.ReadsBack {
 			readBacks = append(readBacks, label(n.Name)+" ("+strings.TrimSuffix(when(n), ", cached")+")")
 		}
 	}
@@ -99,6 +101,9 @@ func where(n procgen.NodeReport) string {
 	}
 	if n.ReadsBack {
 		place += ", reads back"
+	}
+	if n.ReadsOnce && n.Varying {
+		place += " once"
 	}
 	return place
 }
