@@ -27,8 +27,8 @@ func choose(t *testing.T, tiles bool, fewest int) {
 }
 
 // alike draws a frame as the renderer chooses and by the rasteriser alone, and compares the two in levels of 255.
-// The rasteriser rounds corners, so a few pixels may differ by a sample. It returns the first, and the draws that it took.
-func alike(t *testing.T, options Options, f *frame.Frame) (*image.NRGBA, int) {
+// The rasteriser rounds corners, so a few pixels may differ by a sample. It returns the draw calls that the first took.
+func alike(t *testing.T, options Options, f *frame.Frame) int {
 	t.Helper()
 	before := counters(t).Draws
 	got := shoot(t, options, f)
@@ -48,7 +48,7 @@ func alike(t *testing.T, options Options, f *frame.Frame) (*image.NRGBA, int) {
 	if mean := sum / float64(len(want.Pix)); mean > 0.4 || far > len(want.Pix)/100 || lit(want).Empty() {
 		t.Errorf("it differs from the rasteriser's picture by %.2f levels on average, and by over 6 in %d of %d values", mean, far, len(want.Pix))
 	}
-	return got, draws
+	return draws
 }
 
 // sprite is the built-in material, with some of its whole numbers set.
@@ -107,7 +107,7 @@ func TestSplatsMatchTheRasteriser(t *testing.T) {
 					frame.Draw{Mesh: card(vec.Vec3{0.3, 0, 0}, 1, vec.Vec4{0, 0, 0.1, 1}), Material: unlit(t, material.Opaque)},
 					frame.Draw{Mesh: unitCard, Instances: place(strewn(2500, c.size)...), Material: m},
 					frame.Draw{Mesh: card(vec.Vec3{-0.4, 0, 0.1}, 0.5, vec.Vec4{0, 0, 0, 0.8}), Material: unlit(t, material.Alpha), Layer: 1})
-				if _, draws := alike(t, Options{Width: 75, Height: 61, View: &c.view, Raw: true, Samples: c.samples}, f); draws != 4 {
+				if draws := alike(t, Options{Width: 75, Height: 61, View: &c.view, Raw: true, Samples: c.samples}, f); draws != 4 {
 					t.Errorf("%d draws: nothing was splatted", draws)
 				}
 			})
@@ -181,7 +181,7 @@ func TestTilesMatchTheRasteriser(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := frameOf(append(draws, frame.Draw{Mesh: wall, Material: unlit(t, material.Opaque)})...)
 			f.Stage.GroundHeight = -0.3
-			if _, count := alike(t, Options{Width: 75, Height: 61, View: &oblique}, f); count != int(indicator(name == "after dots")) {
+			if count := alike(t, Options{Width: 75, Height: 61, View: &oblique}, f); count != int(indicator(name == "after dots")) {
 				t.Errorf("the rasteriser took %d draws", count)
 			}
 		})
@@ -198,7 +198,7 @@ func TestMaterialsThatNeedTheRasteriserGetIt(t *testing.T) {
 		f := frameOf(
 			frame.Draw{Mesh: unitCard, Instances: cards, Material: materialOf(shaderOf(t, text, nil), material.Additive)},
 			frame.Draw{Mesh: card(vec.Vec3{}, 1, vec.Vec4{0, 1, 0, 0.5}), Material: unlit(t, material.Alpha), Layer: 1})
-		if _, draws := alike(t, Options{Width: 64, Height: 64, View: &oblique}, f); draws != 3 {
+		if draws := alike(t, Options{Width: 64, Height: 64, View: &oblique}, f); draws != 3 {
 			t.Errorf("%d draws, want the floor, the sky and the cards", draws)
 		}
 	}
@@ -211,7 +211,7 @@ func TestComputePassesKeepPicturesSteady(t *testing.T) {
 		frame.Draw{Mesh: unitCard, Instances: cards, Material: unlit(t, material.Additive)},
 		frame.Draw{Mesh: meshOf(geometry.Points([]vec.Vec3{{}})), Material: unlit(t, material.Alpha), Layer: 1},
 		frame.Draw{Mesh: unitCard, Instances: onDevice(t, instancesOf(at(vec.Vec3{}, 1, red)), 1), Material: unlit(t, material.Alpha), Layer: 2})
-	if _, draws := alike(t, raw(front), f); draws != 3 {
+	if draws := alike(t, raw(front), f); draws != 3 {
 		t.Errorf("%d draws, want the splats, the large cards and the dot", draws)
 	}
 	before := counters(t)
