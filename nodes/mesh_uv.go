@@ -7,7 +7,7 @@ import (
 
 // pictured is a port of the nodes that lay a picture on a shape.
 type pictured struct {
-	UVOrigin string `port:"uvOrigin" default:"bottom" choices:"top bottom" doc:"Where uv.y is 0. At the top a picture stands upright; at the bottom uv.y rises, as a shader for a flame or a streak may want."`
+	UVOrigin string `port:"uvOrigin" default:"top" choices:"top bottom" doc:"Where uv.y is 0. At the top a picture stands upright; at the bottom uv.y rises, as a shader for a flame or a streak may want."`
 }
 
 // laid takes a new shape whose uv.y rises, and turns that over in place if the origin is to be the top.

@@ -57,7 +57,7 @@ func TestRoundShapesMatchClosedForms(t *testing.T) {
 	mt.Near(t, "area", mt.Area(disc), 0.75*math.Pi, 0.003)
 	for i, p := range disc.Positions() {
 		uv := mt.Column(disc, "uv").Vec2s()[i]
-		mt.Close(t, "place of uv", vec.Vec3{2*uv[0] - 1, 0, 1 - 2*uv[1]}, p)
+		mt.Close(t, "place of uv", vec.Vec3{2*uv[0] - 1, 0, 2*uv[1] - 1}, p)
 	}
 }
 

@@ -119,6 +119,7 @@ func TestOrdinaryWorkFitsUnderAMemoryCap(t *testing.T) {
 	for _, kind := range []string{addressCap, dataCap} {
 		capped(t, kind, "render", "card.procGraph", "--raw", "--size", "32x32", "-o", "card.png").succeeds()
 		expectPixel(t, readPNG(t, "card.png"), 16, 16, paint)
+		capped(t, kind, "bake", "card.procGraph", "--size", "2000x2000", "--frames", "64", "--duration", "1", "-o", "sheet.png").fails(1, "--memory")
 		capped(t, kind, "render", "card.procGraph", "--size", "20000x20", "-o", "card.png").fails(1, "limit of 16,384")
 	}
 }

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -175,5 +176,37 @@ func TestAMissingFileIsFoundOnceItAppears(t *testing.T) {
 		}
 		g.Close()
 		must(t, os.Remove(place))
+	}
+}
+
+func TestPicturesStandUprightOnShapes(t *testing.T) {
+	inFolder(t, "s.shader", pictureShader, "p.png", redOverBlue(t), "g.procGraph", graphtest.File(`"view": {"eye": [0, 0, 9], "target": 0, "orthoHeight": 2}, "nodes": {
+		"m": {"type": "material", "shader": "s", "properties": {"picture": "p"}}, "cube": {"type": "mesh.box"},
+		"n0": {"type": "mesh.quad"}, "n1": {"type": "mesh.box", "bevel": 0.1}, "n2": {"type": "mesh.sphere", "radius": 0.5}, "n3": {"type": "mesh.cylinder"},
+		"n4": {"type": "mesh.cone", "topRadius": 0.3}, "n5": {"type": "mesh.uv", "geometry": "cube"},
+		"places": {"type": "points.create", "count": 6, "P": ["2 * @index - 5", 0, 0]},
+		"row": {"type": "geometry.instance", "geometry": "places", "mesh": ["n0", "n1", "n2", "n3", "n4", "n5"], "variant": "@index"}},
+		"outputs": {"row": {"geometry": "row", "material": "m"}}`))
+	run(t, "render", "g.procGraph", "--raw", "--size", "384x64", "-o", "row.png").succeeds()
+	picture := readPNG(t, "row.png")
+	for x := 32; x < 384; x += 64 {
+		expectPixel(t, picture, x, 23, color.NRGBA{R: 255})
+		expectPixel(t, picture, x, 41, color.NRGBA{B: 255})
+	}
+	// In OBJ v = 1 is the top of a picture. The quad's last corner is its upper right.
+	run(t, "export", "g.procGraph", "--node", "n0", "-o", "quad.obj").succeeds()
+	text, err := os.ReadFile("quad.obj")
+	must(t, err)
+	var ys, vs []float32
+	for line := range strings.Lines(string(text)) {
+		var x, y float32
+		if _, err := fmt.Sscanf(line, "v %g %g", &x, &y); err == nil {
+			ys = append(ys, y+0.5)
+		} else if _, err := fmt.Sscanf(line, "vt %g %g", &x, &y); err == nil {
+			vs = append(vs, y)
+		}
+	}
+	if len(ys) != 4 || fmt.Sprint(ys) != fmt.Sprint(vs) {
+		t.Errorf("heights %v have v %v", ys, vs)
 	}
 }

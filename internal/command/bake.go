@@ -16,6 +16,8 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/bake"
+	"github.com/procgen/procgen/internal/headroom"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/picture"
 )
 
@@ -203,6 +205,10 @@ func (b *baker) layout(path string) (*bake.Flipbook, error) {
 	rows := math.Ceil(frames / columns)
 	if width, height := columns*float64(b.Size.X), rows*float64(b.Size.Y); max(width, height) > largestSide {
 		return nil, fmt.Errorf("a sheet of %.0fx%.0f is over the limit of 16,384 pixels a side", width, height)
+	}
+	budget := table.Limit(min(int64(b.Memory), headroom.Geometry()))
+	if err := budget.Reserve(4 * columns * rows * float64(b.Size.X*b.Size.Y)); err != nil {
+		return nil, fmt.Errorf("the sheet is too large: %w", err)
 	}
 	book.Frames, book.Columns, book.Rows = int(frames), int(columns), int(rows)
 	book.FPS, book.Loops = frames/book.Duration, book.Duration == b.program.Loop()

@@ -103,7 +103,7 @@ fn vertex_clip(v: Vertex) -> Varyings {
     let corner = v.position.xy - vec2f(props.pivot.x - 0.5, 0.5 - props.pivot.y);
 
     var out = zero_vertex_at(v, v.origin + card * corner, zero_unit(cross(card[0], card[1]), zero_view(v.origin)));
-    out.uv = vec2f(v.uv.x, 1.0 - v.uv.y);
+    out.uv = vec2f(0.5 + v.position.x, 0.5 - v.position.y);
     let place = floor(v.data1.x);
     out.data0 = vec4f(sprite_frame(place), sprite_frame(place + 1.0), (v.data1.x - place) * f32(props.frame_blend), 0.0);
     out.data1 = vec4f(v.data1.yz, 1.0 / (widening.x * widening.y), 0.5 * max(abs(size.x), abs(size.y)));
