@@ -3,38 +3,69 @@ package procgen
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/parallel"
+	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/vec"
 )
 
 // ErrCeiling is the error of a new generator that Options.MaxGenerators has no room for.
 var ErrCeiling = errors.New("the engine has as many generators as MaxGenerators allows")
 
-// A Pool plays many short-lived generators of one Program, such as impacts, and uses the finished ones again with the
-// memory that they have. It may be used from one goroutine at a time.
+// A Pool plays many generators of one Program, such as impacts, and uses the finished ones again with the memory that
+// they have. Their small particle systems are stepped and drawn together, and each gives what it would give alone.
+//
+// A Pool and its generators may be used from one goroutine at a time. It spreads their work over the cores.
 type Pool struct {
 	program       *Program
 	playing, idle []*Generator
+	batch         batch.Batch
+	frames        []*frame.Frame
+
+	// The call in progress, with an outcome for each of playing.
+	ctx           context.Context //nolint:containedctx // A closure would allocate.
+	seconds       float64
+	outcomes      []outcome
+	lanes         []*batch.Lane
+	advance, show func(start, end int)
 }
 
+type outcome struct {
+	err      error
+	finished bool
+}
+
+// laneSize is how many generators a core takes at a time.
+const laneSize = 32
+
 // NewPool returns an empty pool.
-func (p *Program) NewPool() *Pool { return &Pool{program: p} }
+func (p *Program) NewPool() *Pool {
+	pool := &Pool{program: p}
+	pool.advance, pool.show = pool.inLane(pool.advanceOne), pool.inLane(pool.showOne)
+	return pool
+}
 
 // Spawn plays a generator at a place, from time 0 and with default inputs and controls. The host may use it until it has
 // left Playing, but must not close it.
+//
+// A finished generator that had the same seed starts again at no cost. With another seed, its random nodes run again.
 func (p *Pool) Spawn(place vec.Mat4, seed int32) (*Generator, error) {
 	var g *Generator
-	if last := len(p.idle) - 1; last >= 0 {
-		if !p.idle[last].enlist() {
+	if len(p.idle) > 0 {
+		i := max(slices.IndexFunc(p.idle, func(g *Generator) bool { return g.seed == seed }), 0)
+		if g = p.idle[i]; !g.enlist() {
 			return nil, ErrCeiling
 		}
-		g, p.idle = p.idle[last], p.idle[:last]
+		p.idle = slices.Delete(p.idle, i, i+1)
 	} else {
 		var err error
 		if g, err = p.program.NewGenerator(GeneratorOptions{Seed: seed}); err != nil {
 			return nil, err
 		}
+		g.in.Seat = &batch.Seat{Batch: &p.batch}
 	}
 	g.SetSeed(seed)
 	g.Teleport(place)
@@ -48,17 +79,14 @@ func (p *Pool) Advance(ctx context.Context, seconds float64) error {
 	if err := checkSeconds(seconds); err != nil {
 		return err
 	}
-	var faults []error
+	p.seconds = seconds
+	faults := p.each(ctx, p.advance)
 	playing := p.playing[:0]
-	for _, g := range p.playing {
-		err := g.Advance(ctx, seconds)
-		if err != nil {
-			faults = append(faults, err)
-		}
-		switch m := &g.in.Moment; {
-		case err != nil && ctx.Err() == nil:
+	for i, g := range p.playing {
+		switch outcome := p.outcomes[i]; {
+		case outcome.err != nil && ctx.Err() == nil:
 			g.Close()
-		case err == nil && g.Finished() && (!m.Keep || m.Playing.Stopped):
+		case outcome.finished:
 			g.retire()
 			p.idle = append(p.idle, g)
 		default:
@@ -67,10 +95,56 @@ func (p *Pool) Advance(ctx context.Context, seconds float64) error {
 	}
 	clear(p.playing[len(playing):])
 	p.playing = playing
-	return errors.Join(faults...)
+	return faults
 }
 
-// Playing returns the generators to draw, oldest first. The list is valid until the pool's next call.
+func (p *Pool) advanceOne(i int, g *Generator) {
+	err, m := g.Advance(p.ctx, p.seconds), &g.in.Moment
+	p.outcomes[i] = outcome{err, err == nil && (!m.Keep || m.Playing.Stopped) && g.Finished()}
+}
+
+// Frames returns the Frame of each of Playing, for far less than asking each. It leaves out those that fail, and reports them.
+// They are valid until the next call of the pool or of one of its generators.
+func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) {
+	p.frames = slices.Grow(p.frames[:0], len(p.playing))[:len(p.playing)]
+	faults := p.each(ctx, p.show)
+	return slices.DeleteFunc(p.frames, func(f *frame.Frame) bool { return f == nil }), faults
+}
+
+func (p *Pool) showOne(i int, g *Generator) { p.frames[i], p.outcomes[i].err = g.Frame(p.ctx) }
+
+// inLane returns the body of a loop over playing, in which the generators queue their GPU work.
+func (p *Pool) inLane(visit func(int, *Generator)) func(start, end int) {
+	return func(start, end int) {
+		for i := start; i < end; i++ {
+			g := p.playing[i]
+			g.in.Seat.Lane = p.lanes[i/laneSize]
+			visit(i, g)
+			g.in.Seat.Lane = nil
+		}
+	}
+}
+
+// each runs such a loop, dispatches what it has queued, and returns every error.
+func (p *Pool) each(ctx context.Context, body func(start, end int)) error {
+	n := len(p.playing)
+	p.ctx, p.outcomes, p.lanes = ctx, slices.Grow(p.outcomes[:0], n)[:n], p.batch.Lanes(n/laneSize+1)
+	if p.program.engine.options.MaxParticles > 0 {
+		body(0, n) // Who meets the ceiling depends on the order.
+	} else {
+		parallel.For(n, laneSize, body)
+	}
+	p.ctx = nil
+	var faults []error
+	for _, outcome := range p.outcomes {
+		if outcome.err != nil {
+			faults = append(faults, outcome.err)
+		}
+	}
+	return errors.Join(errors.Join(faults...), p.batch.Issue())
+}
+
+// Playing returns the generators that have not finished, oldest first. The list is valid until the pool's next call.
 func (p *Pool) Playing() []*Generator { return p.playing }
 
 // Close closes every generator.
@@ -79,6 +153,7 @@ func (p *Pool) Close() {
 		g.Close()
 	}
 	p.playing, p.idle = nil, nil
+	p.batch.Close()
 }
 
 // enlist counts the generator toward the engine's ceiling, or counts the refusal.

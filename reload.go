@@ -43,6 +43,7 @@ func (g *Generator) Reload(ctx context.Context, p *Program) error {
 	if err != nil {
 		return err
 	}
+	next.in.Seat = g.in.Seat
 	if err := next.follow(ctx, g); err != nil {
 		next.Close()
 		return err

@@ -6,7 +6,6 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
-	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/eval"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/model/table"
@@ -33,8 +32,7 @@ type output struct {
 	surface stream.Surface // in place of shapes, for a mesh on the GPU
 	seen    map[int32]bool // of events, the ids at the last step
 
-	lit    *node.Arg // what lights was made from
-	lights []frame.Light
+	lamps  *lamps
 	valued *expr.Expr // what value was made from
 	value  any
 }
@@ -89,7 +87,7 @@ func (c *Composer) add(ctx context.Context, o *output) error {
 	case spec.Events != nil:
 		return nil
 	case spec.Light != nil:
-		return c.addLights(ctx, o, spec, args)
+		return c.addLights(o, spec, args)
 	case spec.Geometry != nil:
 		return c.addDraws(ctx, o, spec, args.Part("geometry").Expr)
 	case spec.Value.Expr.Type == expr.Geometry:
@@ -122,30 +120,4 @@ func Value(ctx context.Context, in *eval.Instance, e *expr.Expr) (any, error) {
 		return node.GoValue(e), nil
 	}
 	return "(" + e.Type.String() + ")", nil
-}
-
-func (c *Composer) addLights(ctx context.Context, o *output, spec *program.Output, args *node.Arg) error {
-	if args != o.lit {
-		columns, err := evaluate(ctx, *spec.Light, spec.Color, spec.Intensity, spec.Range)
-		if err != nil {
-			return err
-		}
-		o.lit, o.lights = args, o.lights[:0]
-		for i, p := range spec.Light.Positions() {
-			color := vec.Vec3(columns[0].Floats[4*i:]).Scale(columns[1].Floats[i])
-			if color != (vec.Vec3{}) {
-				o.lights = append(o.lights, frame.Light{Output: o.task.Node.Name, Position: p, Color: color, Range: columns[2].Floats[i]})
-			}
-		}
-	}
-	c.frame.Lights = append(c.frame.Lights, o.lights...)
-	return nil
-}
-
-func evaluate(ctx context.Context, g geometry.Geometry, fields ...expr.Field) ([]geometry.Column, error) {
-	es := make([]*expr.Expr, len(fields))
-	for i, f := range fields {
-		es[i], _ = expr.Held(f) // a port's field holds no error
-	}
-	return expr.Evaluate(ctx, g, es...)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Runtime is what all the instances of one engine share.
@@ -35,6 +36,8 @@ func NewRuntime(env *node.Env, cacheSize int64) *Runtime {
 type Instance struct {
 	// Moment is the present. The caller may set its Place and Playing, and then calls Touch.
 	Moment node.Moment
+	// Seat, if set before the first evaluation, has small simulations run together with other instances'.
+	Seat *batch.Seat
 	// Timed adds the time of each step to its node's Report.
 	Timed bool
 	// Trial passes over the nodes that depend on geometry or particles which only an outer graph can give.

@@ -126,7 +126,7 @@ func (in *Instance) call(run *node.Run, t *program.Task, c *cell, args *node.Arg
 	if c.state == nil {
 		c.state = kind.Start()
 	}
-	run.Moment = &in.Moment
+	run.Moment, run.Seat = &in.Moment, in.Seat
 	return c.state.Update(run, inputs)
 }
 

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/vec"
 )
@@ -30,6 +32,27 @@ func (c Clock) Value(name string) (Value, bool) {
 		return VectorValue(c.Origin[:]...), true
 	}
 	return Value{}, false
+}
+
+// A ClockSet is some of a Clock's inputs, with a bit for each of ClockNames.
+type ClockSet uint8
+
+// Differences returns the inputs in which two clocks differ.
+func (c Clock) Differences(other Clock) (set ClockSet) {
+	for i, differs := range [...]bool{c.Time != other.Time, c.LoopTime != other.LoopTime, c.LoopIndex != other.LoopIndex, c.Dt != other.Dt, c.Origin != other.Origin} {
+		if differs {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// ClockReads returns the inputs that the kernel depends on.
+func (k *Kernel) ClockReads() (set ClockSet) {
+	for _, use := range k.clock {
+		set |= 1 << slices.Index(ClockNames(), use.name)
+	}
+	return set
 }
 
 // ClockInput returns $name, or nil if name is not one of the clock's.

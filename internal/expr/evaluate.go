@@ -38,21 +38,11 @@ func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geom
 	if len(computed) == 0 {
 		return columns, ctx.Err()
 	}
-	for name, t := range map[string]Type{"u": Float, "curve": Int} {
-		if types[name] == Unknown && derived(g, name) {
-			types[name] = t
-		}
-	}
-	k, err := Compile(types, computed...)
+	k, inputs, err := CompileFor(g, computed...)
 	if err != nil {
 		return nil, err
 	}
-
-	var inputs, outputs []View
-	for _, input := range k.Inputs {
-		column, _ := g.Lookup(input.Name)
-		inputs = append(inputs, Interleaved(column))
-	}
+	var outputs []View
 	for i := range columns {
 		if columns[i].Type == 0 {
 			columns[i] = bulk.Column(geometry.Type(k.Outputs[len(outputs)]), g.Count)
@@ -73,4 +63,24 @@ func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geom
 		return nil, err
 	}
 	return columns, nil
+}
+
+// CompileFor returns the kernel of some fields of g's points, and where its inputs lie.
+func CompileFor(g geometry.Geometry, fields ...*Expr) (*Kernel, []View, error) {
+	types := TypesOf(g)
+	for name, t := range map[string]Type{"u": Float, "curve": Int} {
+		if types[name] == Unknown && derived(g, name) {
+			types[name] = t
+		}
+	}
+	k, err := Compile(types, fields...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var inputs []View
+	for _, input := range k.Inputs {
+		column, _ := g.Lookup(input.Name)
+		inputs = append(inputs, Interleaved(column))
+	}
+	return k, inputs, nil
 }

@@ -1,6 +1,9 @@
 package expr
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr/scalar"
@@ -101,6 +104,18 @@ func (k *Kernel) AppendTables(words []uint32) []uint32 { return k.program.Append
 // WGSL returns the type that a kernel holds values of a numeric type in. A Bool is an i32 that is 0 or 1.
 func (t Type) WGSL() string {
 	return [...]string{Float: "f32", Vec2: "vec2f", Vec3: "vec3f", Vec4: "vec4f", Int: "i32", Bool: "i32"}[t]
+}
+
+// FromWords returns the WGSL of a value of type t from the u32 of each of its components.
+func (t Type) FromWords(word func(component int) string) string {
+	if t.Width() == 1 {
+		return fmt.Sprintf("bitcast<%s>(%s)", t.WGSL(), word(0))
+	}
+	parts := make([]string, t.Width())
+	for c := range parts {
+		parts[c] = "bitcast<f32>(" + word(c) + ")"
+	}
+	return t.WGSL() + "(" + strings.Join(parts, ", ") + ")"
 }
 
 // A View is where one of a kernel's inputs or outputs lies in memory.

@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/headroom"
+	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Run is one call of one node.
@@ -18,6 +19,7 @@ type Run struct {
 	Name   string                      // the node's, with those of the subgraphs around it
 	Key    digest.Key                  // of the node's type and inputs
 	Moment *Moment                     // for States only: other nodes see time through their ports
+	Seat   *batch.Seat                 // for States only: where small GPU jobs join those of other generators, or nil
 	Locate func(port string) diag.Span // where a port was written, or else the node
 	Held   *atomic.Int64               // bytes of geometry that the generator holds
 

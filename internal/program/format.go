@@ -50,9 +50,9 @@ type Output struct {
 	CastShadows *bool              `port:"castShadows" doc:"Whether the geometry casts shadows; if left out, its opaque parts do."`
 	Layer       int                `port:"layer" default:"0" doc:"Draw order: lower layers are drawn first."`
 
-	Color     field.Color `port:"color" default:"\"@color\"" doc:"Each light's colour."`
-	Intensity field.Float `port:"intensity" default:"1" doc:"Multiplies each light's colour."`
-	Range     field.Float `port:"range" default:"0" range:"0.." doc:"Metres at which each light has faded to nothing; 0 is endless."`
+	Color     field.Color `port:"color,stepped" default:"\"@color\"" doc:"Each light's colour."`
+	Intensity field.Float `port:"intensity,stepped" default:"1" doc:"Multiplies each light's colour."`
+	Range     field.Float `port:"range,stepped" default:"0" range:"0.." doc:"Metres at which each light has faded to nothing; 0 is endless."`
 	At        field.Float `port:"at" doc:"The time of each event, within the loop if there is one."`
 	Doc       string      `port:"doc" doc:"What the output is."`
 }

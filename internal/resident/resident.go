@@ -14,6 +14,8 @@ type Instances struct {
 	First   uint32
 	Count   *gpu.Buffer // an array<u32> whose element CountAt is the number of records
 	CountAt uint32
+	// Pooled marks a short list whose Records and Count are one buffer, shared with other generators' lists.
+	Pooled bool
 }
 
 // A Holder is a frame.Resident that procgen's renderer can draw in place.

@@ -105,9 +105,11 @@ func (s *System) forgetLiving() {
 	s.version++
 }
 
+var nobody store.Saved
+
 // Rewind implements node.Player.
 func (s *System) Rewind() error {
 	s.forgetLiving()
 	s.demand.most = 0
-	return s.store.Restore(&store.Saved{})
+	return s.store.Restore(&nobody)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/particles/schedule"
 	"github.com/procgen/procgen/internal/sim/particles/store"
@@ -21,13 +22,17 @@ import (
 // gpuRecompute is how many operations the GPU repeats sooner than read a column: it waits for memory, not arithmetic.
 const gpuRecompute = 12
 
-var sharedColumns = rules.SharedColumns()
+var (
+	sharedColumns = rules.SharedColumns()
+	stepColumn    = slices.IndexFunc(sharedColumns, func(c rules.Column) bool { return c.Name == rules.StepName })
+)
 
 // A System is one generator's particles of one program. It is a node.Stepper. The zero System is ready for Update.
 type System struct {
 	emitter *rules.Emitter
 	plan    *rules.Plan
 	device  *gpu.Device
+	seat    *batch.Seat
 	ring    bool
 	store   store.Store
 	budget  budget
@@ -70,7 +75,7 @@ type Outputs struct {
 
 // Update takes a program. The particles that live go on under its rules.
 func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
-	s.emitter, s.moment, s.ceiling = p.Emitter, r.Moment, &r.Env.Particles
+	s.emitter, s.moment, s.ceiling, s.seat = p.Emitter, r.Moment, &r.Env.Particles, r.Seat
 	if s.store == nil {
 		s.forgetLiving()
 	}
@@ -143,7 +148,11 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 func (s *System) replaceStore(plan *rules.Plan, ring bool) error {
 	next := store.NewCPU(plan, &s.budget)
 	if s.device != nil {
-		next = store.NewGPU(s.device, plan, ring, &s.budget)
+		seat := s.seat
+		if !ring || s.emitter.From != nil {
+			seat = nil
+		}
+		next = store.NewGPU(s.device, plan, ring, &s.budget, seat)
 	}
 	if s.store != nil {
 		saved, err := s.store.Save()
@@ -172,7 +181,7 @@ func (s *System) outputs(env *node.Env) (out Outputs, err error) {
 		if err == nil {
 			schema := stream.Schema{Columns: columns, Derived: selection.Derived, Alive: selection.Alive,
 				Device: s.device, Particles: true, Events: kind != points}
-			g.Live, err = stream.New(env, schema, &source{s, s.store, kind, stream.View{Places: make([]stream.Place, len(columns))}})
+			g.Live, err = stream.New(env, schema, &source{system: s, store: s.store, kind: kind, view: stream.View{Places: make([]stream.Place, len(columns))}})
 		}
 		return g
 	}
@@ -280,6 +289,8 @@ type source struct {
 	store  store.Store // the one whose columns its schema lists
 	kind   output
 	view   stream.View
+	shown  rules.Shown // what view's shared columns hold, if filled
+	filled bool
 }
 
 func (o *source) View(context.Context) (*stream.View, error) {
@@ -291,9 +302,15 @@ func (o *source) View(context.Context) (*stream.View, error) {
 	}
 	v.Version, v.Clock = s.version, s.clock
 	shown.FirstID = o.store.Describe(v)
-	for i, c := range sharedColumns {
-		v.Places[len(v.Places)-len(sharedColumns)+i].Value = shown.Value(c.Name)
+	places := v.Places[len(v.Places)-len(sharedColumns):]
+	if o.shown.Step = shown.Step; o.filled && o.shown == shown { // as on most steps
+		places[stepColumn].Value = expr.IntValue(shown.Step)
+		return v, nil
 	}
+	for i, c := range sharedColumns {
+		places[i].Value = shown.Value(c.Name)
+	}
+	o.shown, o.filled = shown, true
 	return v, nil
 }
 

@@ -12,27 +12,40 @@ import (
 	"github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/resident"
+	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // lastVersion keeps the versions of all streams' lists apart.
 var lastVersion atomic.Uint64
+
+// versionsATime is how many a drawing takes at once, so that cores seldom meet at lastVersion.
+const versionsATime = 1 << 12
 
 // A drawing is the instance lists of one stream.
 type drawing struct {
 	packer  *Packer
 	lists   []*frame.Instances
 	holders []holder
+	version uint64 // the latest that a list was given
 }
 
 // A holder is one list on the GPU.
 type holder struct {
 	list   resident.Instances
 	stride int
-	owner  *drawing // keeps a static stream's buffers from being collected
+	batch  *batch.Batch // whose memory holds the list, if it is Pooled
+	owner  *drawing     // keeps a static stream's buffers from being collected
 }
 
 // Resident implements resident.Holder.
-func (h *holder) Resident() resident.Instances { return h.list }
+func (h *holder) Resident() resident.Instances {
+	list := h.list
+	if list.Pooled {
+		list.Records = h.batch.Memory()
+		list.Count = list.Records
+	}
+	return list
+}
 
 // Read implements frame.Resident.
 func (h *holder) Read(ctx context.Context) ([]float32, error) {
@@ -40,12 +53,13 @@ func (h *holder) Read(ctx context.Context) ([]float32, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	count, err := readCount(h.list)
+	list := h.Resident()
+	count, err := readCount(list)
 	if err != nil {
 		return nil, err
 	}
 	records := make([]float32, count*h.stride)
-	return records, h.list.Records.Read(4*int(h.list.First), gpu.Bytes(records))
+	return records, list.Records.Read(4*int(list.First), gpu.Bytes(records))
 }
 
 // Instances implements node.Stream.
@@ -105,7 +119,7 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true}, holders: make([]holder, n)}
+	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true, drawn: p.seatable()}, holders: make([]holder, n)}
 	for range n {
 		d.lists = append(d.lists, &frame.Instances{Layout: layout})
 	}
@@ -115,9 +129,18 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 // publish points the lists at what the packer has just made.
 func (d *drawing) publish() {
 	for n, list := range d.lists {
-		list.Version = lastVersion.Add(1)
+		if d.version%versionsATime == 0 {
+			d.version = lastVersion.Add(versionsATime) - versionsATime
+		}
+		d.version++
+		list.Version = d.version
+		if seated := d.packer.seated; seated != nil {
+			d.holders[n] = holder{seated.list(n, d.packer.plan), list.Layout.Stride, seated.batch, d}
+			list.Count, list.Device = d.packer.packed.Count, &d.holders[n]
+			continue
+		}
 		if device := d.packer.device; device != nil {
-			d.holders[n] = holder{device.list(n), list.Layout.Stride, d}
+			d.holders[n] = holder{device.list(n), list.Layout.Stride, nil, d}
 			list.Count, list.Device = d.packer.packed.Count, &d.holders[n]
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Source is the storage behind a stream. It describes where its numbers lie as data, not as code,
@@ -67,6 +68,11 @@ type View struct {
 	CountAt Word // if given, holds Count
 	HeadAt  Word // if given, holds Head
 	Order   Word // if given, is the first of Count slot numbers
+
+	// With a Seat, the columns lie in Block, with a ComponentStride of Capacity, and steps may still be queued.
+	// Buffers are then for the reader to fill, once it has settled the seat.
+	Seat  *batch.Seat
+	Block batch.Block
 
 	shape *geometry.Geometry // in place of Schema.Shape, for a settled source
 }

@@ -8,14 +8,16 @@ import (
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/stream"
 )
 
 // NewGPU returns an empty store on a device. A ring is the quicker: it takes one dispatch a step, and stores no ids.
 // But it accepts every birth, takes none from counted parents, and frees a slot only when Work.Held says so.
-func NewGPU(d *gpu.Device, plan *rules.Plan, isRing bool, budget Budget) Store {
-	base := onDevice{device: d, budget: budget, plan: plan, layout: newLayout(plan.Columns)}
+// A ring whose births have no parents may be given a seat, which it uses for as long as it is small.
+func NewGPU(d *gpu.Device, plan *rules.Plan, isRing bool, budget Budget, seat *batch.Seat) Store {
+	base := onDevice{device: d, budget: budget, plan: plan, layout: newLayout(plan.Columns), seated: seated{seat: seat}}
 	if isRing {
 		return &ring{onDevice: base}
 	}
@@ -29,6 +31,11 @@ type onDevice struct {
 	plan    *rules.Plan
 	layout  layout
 	parents *Parents
+
+	seated
+	clock             expr.Clock // that machines have, if clockSet
+	clockReads        expr.ClockSet
+	clockSet, changed bool // the latter: their uniforms, since the last job of a seat
 
 	capacity int           // slots
 	state    []*gpu.Buffer // by layout
@@ -63,17 +70,20 @@ const (
 )
 
 func (s *onDevice) Load(plan *rules.Plan, parents *Parents) error {
-	s.plan, s.parents = plan, parents
+	s.plan, s.parents, s.clockSet, s.clockReads = plan, parents, false, 0
 	var code, tables digest.Builder
 	for which, k := range plan.Kernels {
-		s.machines[which] = expr.NewMachine(k.Kernel)
+		s.machines[which], s.clockReads = expr.NewMachine(k.Kernel), s.clockReads|k.ClockReads()
 		code, tables = code.Key(k.Key), tables.Key(k.TablesKey)
 		for _, column := range k.Writes {
 			code = code.Uint(uint64(column))
 		}
 	}
+	if s.seat != nil {
+		return s.join(code.Sum(), tables.Sum())
+	}
 	if key := code.Sum(); key != s.code {
-		desc, err := shader{&s.layout, plan, parents}.describe(plan.ImplicitID)
+		desc, err := shader{&s.layout, plan, parents, false}.describe(plan.ImplicitID)
 		if err != nil {
 			return err
 		}
@@ -94,12 +104,18 @@ func (s *onDevice) Load(plan *rules.Plan, parents *Parents) error {
 	return nil
 }
 
-func (s *onDevice) loadTables() (err error) {
+// placeTables returns all the kernels' tables, and notes where each begins.
+func (s *onDevice) placeTables() []uint32 {
 	words := []uint32{0}
 	for which, k := range s.plan.Kernels {
 		s.tableBase[which] = len(words)
 		words = k.AppendTables(words)
 	}
+	return words
+}
+
+func (s *onDevice) loadTables() (err error) {
+	words := s.placeTables()
 	if s.tables != nil && s.tables.Size() >= 4*len(words) {
 		s.tables.Write(0, gpu.Bytes(words))
 		return nil
@@ -156,13 +172,28 @@ type pass struct {
 	old, births, head, firstID, skip, mortal uint32
 }
 
+// setClock readies the kernels' uniforms, unless they read nothing of the clock that has changed.
 func (s *onDevice) setClock(clock expr.Clock) {
+	if s.clockSet && clock.Differences(s.clock)&s.clockReads == 0 {
+		return
+	}
 	for _, m := range s.machines {
 		m.Set(clock, 0)
 	}
+	s.clock, s.clockSet, s.changed = clock, true, true
+}
+
+func (s *onDevice) appendUniforms(words []uint32) []uint32 {
+	for which, m := range s.machines {
+		words = m.AppendUniforms(words, s.tableBase[which])
+	}
+	return words
 }
 
 func (s *onDevice) dispatch(p pass, row *rules.Row) error {
+	if s.seat != nil {
+		return s.push(p, row)
+	}
 	parents := cmp.Or(s.parents.Device.Records, s.tables)
 	wanted := [2]*gpu.Buffer{s.state[0], parents}
 	if s.groups[0].buffers[0] != wanted[0] {
@@ -178,10 +209,7 @@ func (s *onDevice) dispatch(p pass, row *rules.Row) error {
 		}
 	}
 	words := append(s.uniforms[:0], p.old, p.births, p.head, uint32(s.capacity), p.firstID, p.skip, s.parents.Device.First, p.mortal)
-	words = row.AppendWords(words)
-	for which, m := range s.machines {
-		words = m.AppendUniforms(words, s.tableBase[which])
-	}
+	words = s.appendUniforms(row.AppendWords(words))
 	s.uniforms = words
 	s.kernel.Dispatch(int(p.skip+p.old+p.births), s.groups[0].group.With(gpu.Bytes(words)))
 	return nil
@@ -208,19 +236,49 @@ func (s *onDevice) unbind() {
 func (s *onDevice) Buffer(column int) int { return s.layout.buffer[column] }
 
 func (s *onDevice) describe(view *stream.View) {
-	view.Capacity, view.Buffers = s.capacity, s.state
+	if s.seat != nil {
+		s.describeSeated(view)
+		return
+	}
+	view.Capacity, view.Buffers, view.Seat = s.capacity, s.state, nil
 	for i, plane := range s.layout.plane {
 		view.Places[i] = stream.Place{Offset: uint32(plane * s.capacity), SlotStride: 1, ComponentStride: uint32(s.capacity)}
 	}
 }
 
+// start returns the word at which a column's first plane begins in its buffer.
+func (s *onDevice) start(column int) int {
+	if s.seat != nil {
+		return int(s.block.At) + s.layout.planeOfAll(column)*s.capacity
+	}
+	return s.layout.plane[column] * s.capacity
+}
+
+func (s *onDevice) holder(column int) *gpu.Buffer {
+	if s.seat != nil {
+		return s.seat.Memory()
+	}
+	return s.state[s.layout.buffer[column]]
+}
+
+// settle dispatches the queued steps, before count particles are read or written.
+func (s *onDevice) settle(count int) error {
+	if s.seat == nil || count == 0 {
+		return nil
+	}
+	return s.seat.Settle()
+}
+
 // read copies count slots from head to the host.
 func (s *onDevice) read(head, count int) (*Saved, error) {
+	if err := s.settle(count); err != nil {
+		return nil, err
+	}
 	saved := &Saved{count: count, planes: map[string][][]float32{}}
 	first := min(count, s.capacity-head)
 	for i, column := range s.plan.Columns {
 		for c := 0; c < column.Type.Width() && count > 0; c++ {
-			plane, buffer, start := make([]float32, count), s.state[s.layout.buffer[i]], (s.layout.plane[i]+c)*s.capacity
+			plane, buffer, start := make([]float32, count), s.holder(i), s.start(i)+c*s.capacity
 			err := buffer.Read(4*(start+head), gpu.Bytes(plane[:first]))
 			if err == nil && count > first {
 				err = buffer.Read(4*start, gpu.Bytes(plane[first:]))
@@ -235,15 +293,24 @@ func (s *onDevice) read(head, count int) (*Saved, error) {
 }
 
 // write copies saved particles to the first slots.
-func (s *onDevice) write(saved *Saved) {
+func (s *onDevice) write(saved *Saved) error {
+	if err := s.settle(saved.count); err != nil {
+		return err
+	}
 	for i, column := range s.plan.Columns {
 		for c := 0; c < column.Type.Width() && saved.count > 0; c++ {
-			s.state[s.layout.buffer[i]].Write(4*(s.layout.plane[i]+c)*s.capacity, gpu.Bytes(saved.plane(column, c)))
+			if at, plane := s.start(i)+c*s.capacity, gpu.Bytes(saved.plane(column, c)); s.seat != nil {
+				s.seat.Write(at, plane)
+			} else {
+				s.holder(i).Write(4*at, plane)
+			}
 		}
 	}
+	return nil
 }
 
 func (s *onDevice) Close() {
+	s.leave()
 	s.unbind()
 	for _, buffer := range s.state {
 		buffer.Release()

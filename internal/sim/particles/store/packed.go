@@ -245,10 +245,9 @@ func (s *packed) Restore(saved *Saved) error {
 	if err := s.Reserve(int64(saved.count)); err != nil {
 		return err
 	}
-	s.write(saved)
 	s.counters.Write(0, gpu.BytesOf(&counters{born: saved.counts.Born, count: uint32(saved.count)}))
 	s.bound, s.mostAlive, s.asked = int64(saved.count), int64(saved.count), saved.counts.Born+saved.counts.Dropped
-	return nil
+	return s.write(saved)
 }
 
 func (s *packed) Close() {

@@ -23,6 +23,9 @@ func (s *ring) Reserve(particles int64) error {
 	if particles = max(particles, 1); particles <= int64(s.capacity) {
 		return nil
 	}
+	if s.seat != nil {
+		return s.reserveSeated(particles)
+	}
 	state, capacity, err := s.allocate(particles, wordsOf(s.plan.Columns))
 	if err == nil {
 		s.moveInto(state, capacity, s.head, s.count)
@@ -99,7 +102,6 @@ func (s *ring) Restore(saved *Saved) error {
 	if err := s.Reserve(int64(saved.count)); err != nil {
 		return err
 	}
-	s.write(saved)
 	s.count, s.born = saved.count, saved.counts.Born
-	return nil
+	return s.write(saved)
 }

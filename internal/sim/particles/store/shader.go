@@ -1,7 +1,7 @@
 package store
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	//go:embed wgsl/step.wgsl
-	stepSource string
+	//go:embed wgsl/step.wgsl wgsl/seated.wgsl wgsl/particle.wgsl
+	stepFiles embed.FS
 	//go:embed wgsl/counters.wgsl
 	countersSource string
 	//go:embed wgsl/admit.wgsl
@@ -24,7 +24,7 @@ var (
 	//go:embed wgsl/evict.wgsl
 	evictSource string
 
-	stepTemplate = template.Must(template.New("step").Parse(stepSource))
+	stepTemplates = template.Must(template.ParseFS(stepFiles, "wgsl/*"))
 )
 
 const (
@@ -52,40 +52,56 @@ func newLayout(columns []rules.Column) layout {
 	return l
 }
 
+// planeOfAll returns a column's first plane when the buffers lie end to end.
+func (l *layout) planeOfAll(column int) int {
+	plane := l.plane[column]
+	for _, planes := range l.planes[:l.buffer[column]] {
+		plane += planes
+	}
+	return plane
+}
+
 // A shader writes the WGSL of a step. Each column is a local variable there, which the kernels read and assign.
 type shader struct {
 	*layout
 	plan    *rules.Plan
 	parents *Parents
+	seated  bool
 }
 
 func (s shader) describe(ring bool) (gpu.KernelDesc, error) {
+	source, words, err := s.write("step.wgsl", ring)
+	desc := gpu.KernelDesc{Label: "particles", Source: source + countersSource, Workgroup: workgroup, Entries: []gpu.Entry{
+		{Kind: gpu.Uniforms, Size: 4*(headerWords+rules.RowWords) + 16*max(words, 1)}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}}
+	for range s.planes {
+		desc.Entries = append(desc.Entries, gpu.Entry{Kind: gpu.Storage})
+	}
+	return desc, err
+}
+
+// write fills a template in, and also returns how many vec4u of uniforms the kernels read.
+func (s shader) write(name string, ring bool) (source string, words int, err error) {
 	var (
-		bodies  [rules.KernelCount]string
-		kernels []*expr.Kernel
-		words   int
+		bodies   [rules.KernelCount]string
+		kernels  []*expr.Kernel
+		bindings []int
 	)
 	for which := range s.plan.Kernels {
 		k := &s.plan.Kernels[which]
 		bodies[which], kernels = s.body(k, words), append(kernels, k.Kernel)
 		words += k.UniformWords()
 	}
-	words = max(words, 1)
-	desc := gpu.KernelDesc{Label: "particles", Workgroup: workgroup, Entries: []gpu.Entry{
-		{Kind: gpu.Uniforms, Size: 4*(headerWords+rules.RowWords) + 16*words}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}}
-	var bindings []int
 	for i := range s.planes {
-		bindings, desc.Entries = append(bindings, stateBinding+i), append(desc.Entries, gpu.Entry{Kind: gpu.Storage})
+		bindings = append(bindings, stateBinding+i)
 	}
 	parts := s.traffic()
-	parts["Ring"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = ring, words, workgroup, bindings, s.parents.Stride
-	parts["RowVectors"] = rules.RowWords / 4
+	parts["Ring"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = ring, max(words, 1), workgroup, bindings, s.parents.Stride
+	parts["RowVectors"], parts["Seated"] = rules.RowWords/4, s.seated
 	parts["Birth"], parts["Age"], parts["Move"], parts["MoveNew"] = bodies[rules.Birth], bodies[rules.Age], bodies[rules.Move], bodies[rules.MoveNew]
 
 	var text strings.Builder
-	err := stepTemplate.Execute(&text, parts)
-	desc.Source = text.String() + countersSource + expr.Helpers("tables", kernels...)
-	return desc, err
+	err = stepTemplates.ExecuteTemplate(&text, name, parts)
+	return text.String() + expr.Helpers("tables", kernels...), words, err
 }
 
 // traffic writes the loads and stores. An old particle loads only what a kernel reads, and stores only what may have changed.
@@ -98,7 +114,7 @@ func (s shader) traffic() map[string]any {
 		storeNew.WriteString(s.store(i))
 		read := rules.Input{Origin: rules.FromColumn, Index: i, Type: column.Type}
 		writes := slices.Contains(move.Writes, i)
-		fetch := fmt.Sprintf("%s = %s;\n", local(i), assemble(column.Type, func(c int) string { return s.word(i, c) }))
+		fetch := fmt.Sprintf("%s = %s;\n", local(i), column.Type.FromWords(func(c int) string { return s.word(i, c) }))
 		if slices.Contains(move.Reads, read) || writes && !column.OfHit {
 			load.WriteString(fetch)
 		} else if slices.Contains(age.Reads, read) {
@@ -114,7 +130,7 @@ func (s shader) traffic() map[string]any {
 		}
 	}
 	if hit := s.plan.HitColumn; hit >= 0 {
-		step := rowWord(rules.StepWord)
+		step := s.rowWord(rules.StepWord)
 		fmt.Fprintf(&load, "%s = bitcast<i32>(%s - 1u);\n", local(hit), step)
 		fmt.Fprintf(&storeOld, "if %s == bitcast<i32>(%s) {\n%s}\n", local(hit), step, &storeHit)
 	}
@@ -125,7 +141,7 @@ func (s shader) body(k *rules.Kernel, firstWord int) string {
 	return k.WGSL(expr.Bindings{
 		Load:    func(input int) string { return s.load(k.Reads[input]) },
 		Store:   func(output int, value string) string { return fmt.Sprintf("%s = %s;", local(k.Writes[output]), value) },
-		Uniform: func(word int) string { return fmt.Sprintf("this_step.words[%d]", firstWord+word) },
+		Uniform: func(word int) string { return s.uniform(firstWord + word) },
 		Index:   "0i",
 		Count:   "0i",
 	})
@@ -134,9 +150,9 @@ func (s shader) body(k *rules.Kernel, firstWord int) string {
 func (s shader) load(in rules.Input) string {
 	switch in.Origin {
 	case rules.FromRow:
-		return assemble(in.Type, func(c int) string { return rowWord(in.Index + c) })
+		return in.Type.FromWords(func(c int) string { return s.rowWord(in.Index + c) })
 	case rules.FromParent:
-		return assemble(in.Type, func(c int) string { return fmt.Sprintf("parents[parent + %du]", s.parents.Offsets[in.Index]+c) })
+		return in.Type.FromWords(func(c int) string { return fmt.Sprintf("parents[parent + %du]", s.parents.Offsets[in.Index]+c) })
 	case rules.FromID:
 		return "id"
 	case rules.FromBirth:
@@ -147,6 +163,9 @@ func (s shader) load(in rules.Input) string {
 }
 
 func (s shader) word(column, component int) string {
+	if s.seated {
+		return fmt.Sprintf("memory[%du * capacity + slot]", s.planeOfAll(column)+component)
+	}
 	return fmt.Sprintf("state%d[%du * capacity + slot]", s.buffer[column], s.plane[column]+component)
 }
 
@@ -170,16 +189,16 @@ func local(column int) string {
 	return fmt.Sprintf("column%d", column)
 }
 
-func rowWord(word int) string { return fmt.Sprintf("this_step.row[%d][%d]", word/4, word%4) }
+func (s shader) rowWord(word int) string {
+	if s.seated {
+		return fmt.Sprintf("sheet[%d]", headerWords+word)
+	}
+	return fmt.Sprintf("this_step.row[%d][%d]", word/4, word%4)
+}
 
-// assemble returns a value of type t from the u32 of each of its components.
-func assemble(t expr.Type, word func(component int) string) string {
-	if t.Width() == 1 {
-		return fmt.Sprintf("bitcast<%s>(%s)", t.WGSL(), word(0))
+func (s shader) uniform(vector int) string {
+	if s.seated {
+		return fmt.Sprintf("sheet4(%du)", headerWords+rules.RowWords+4*vector)
 	}
-	parts := make([]string, t.Width())
-	for c := range parts {
-		parts[c] = "bitcast<f32>(" + word(c) + ")"
-	}
-	return t.WGSL() + "(" + strings.Join(parts, ", ") + ")"
+	return fmt.Sprintf("this_step.words[%d]", vector)
 }

@@ -48,31 +48,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
         return;
     }
     let slot = select(head + i, head + i - capacity, head + i >= capacity);
-    {{.Declare}}
-
-    if i < old {
-        // The dead are loaded and stored like the living: no load then waits for another, and whole lines are written.
-        {{.LoadOld}}
-        var was = lead;
-        if i < this_step.mortal {
-            {{.LoadMortal}}
-            was = lead;
-            {{.Age}}
-        }
-        if lead >= 0.0 {
-            {{.Move}}
-        }
-        {{.StoreOld}}
-    } else {
-        let nth = i - old;
-        let parent = this_step.parent_base + (this_step.row[1].z + nth / max(this_step.row[1].w, 1u)) * {{.ParentStride}}u;
-        {{.Birth}}
-        {{.Age}}
-        if lead >= 0.0 {
-            {{.MoveNew}}
-        }
-        {{.StoreNew}}
-    }
+    let mortal = this_step.mortal;
+{{template "particle" .}}
 {{- if not .Ring}}
 
     if lead < 0.0 {

@@ -1,0 +1,30 @@
+{{define "particle"}}
+    // The particle in `slot` is old, and ages and moves, or else is born.
+    {{.Declare}}
+
+    if i < old {
+        // The dead are loaded and stored like the living: no load then waits for another, and whole lines are written.
+        {{.LoadOld}}
+        var was = lead;
+        if i < mortal {
+            {{.LoadMortal}}
+            was = lead;
+            {{.Age}}
+        }
+        if lead >= 0.0 {
+            {{.Move}}
+        }
+        {{.StoreOld}}
+    } else {
+        let nth = i - old;
+{{- if not .Seated}}
+        let parent = this_step.parent_base + (this_step.row[1].z + nth / max(this_step.row[1].w, 1u)) * {{.ParentStride}}u;
+{{- end}}
+        {{.Birth}}
+        {{.Age}}
+        if lead >= 0.0 {
+            {{.MoveNew}}
+        }
+        {{.StoreNew}}
+    }
+{{end}}
