@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Runs the tests on this machine's GPU, then the benchmarks beside the CUDA peer, and prints their ratios.
-#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [terrain] [pictures]
+#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [crowd] [terrain] [pictures]
 # SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. TERRAIN_COUNTS gives the vertices of terrain,
-# which runs on each back end. The JSON lines go to $OUT, or else the bundle.
+# which runs on each back end, and CROWD_COUNTS the generators of crowd. The JSON lines go to $OUT, or else the bundle.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 bundle=$PWD
@@ -56,6 +56,13 @@ bench() {
     }' "$results/cuda.jsonl" "$results/procgen.jsonl"
 }
 
+crowd() {
+  local count
+  for count in ${CROWD_COUNTS:-100 1000}; do
+    ./procgen bench crowd crowd-reseed --count "$count" || status=1
+  done
+}
+
 terrain() {
   local count backend line least cpu row='%-14s %10s %8s %10s %10s %9s  %s\n'
   value() { sed -E "s/.*\"$1\":\"?([^,\"}]*).*/\1/" <<<"$line"; }
@@ -82,11 +89,11 @@ pictures() {
 }
 
 ./procgen doctor || exit
-[ $# -gt 0 ] || set -- tests bench terrain pictures
+[ $# -gt 0 ] || set -- tests bench crowd terrain pictures
 for part; do
   case $part in
-    tests | bench | terrain | pictures) "$part" ;;
-    *) echo "usage: gpu.sh [tests] [bench] [terrain] [pictures]" >&2 && exit 2 ;;
+    tests | bench | crowd | terrain | pictures) "$part" ;;
+    *) echo "usage: gpu.sh [tests] [bench] [crowd] [terrain] [pictures]" >&2 && exit 2 ;;
   esac
 done
 exit $status

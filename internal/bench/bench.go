@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"maps"
 	"math"
 	"runtime/debug"
 	"slices"
@@ -37,12 +38,16 @@ func Workloads() []string {
 	for i := range names {
 		names[i] = strings.TrimSuffix(names[i], extension)
 	}
+	names = slices.AppendSeq(names, maps.Keys(crowds))
 	slices.Sort(names)
 	return names
 }
 
 // Doc returns what a workload says of itself.
 func Doc(ctx context.Context, name string) (string, error) {
+	if doc, ok := crowds[name]; ok {
+		return doc, nil
+	}
 	engine, err := procgen.New(procgen.Options{})
 	if err != nil {
 		return "", err
@@ -103,10 +108,14 @@ type Result struct {
 	Triangles   int      `json:"triangles"`
 	Instances   int      `json:"instances"`
 	MeanSpeed   *float64 `json:"mean_speed,omitempty"`
+	*FrameCost
 }
 
 // Run times a workload on an engine of its own.
 func Run(ctx context.Context, name string, options Options) (Result, error) {
+	if _, ok := crowds[name]; ok {
+		return runCrowd(ctx, name, options)
+	}
 	r := Result{Workload: name, Count: options.Count, Adapter: "cpu"}
 	p, err := protocolOf(name)
 	if err != nil {
@@ -173,6 +182,11 @@ func (r *Result) describe(o procgen.Output) {
 		}
 		r.MeanSpeed = new(round(sum / float64(s.Points)))
 	}
+}
+
+func quantile(times []float64, share float64) float64 {
+	slices.Sort(times)
+	return round(times[int(share*float64(len(times)))])
 }
 
 func round(x float64) float64 { return math.Round(x*1e4) / 1e4 }

@@ -60,6 +60,10 @@ func (c *benchCommand) Run(s *session) error {
 			fmt.Fprintf(s.out, row, "workload", "count", "least ms", "median ms", "most ms", "peak MiB", "adapter")
 		}
 		fmt.Fprintf(s.out, row, r.Workload, r.Count, r.Least, r.Median, r.Most, r.PeakBytes>>20, r.Adapter)
+		if f := r.FrameCost; f != nil {
+			fmt.Fprintf(s.out, "  a frame: %v ms on the host, %v allocations, %v dispatches, %v draws; %d compiles in all\n",
+				f.Host, f.Allocations, f.Dispatches, f.Draws, f.Compiles)
+		}
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ type item struct {
 	number   int // among all the picture's draws, which gives it its slot
 	material *material.Material
 	program  *program
+	merged   *merge // if it stands for the draws of many generators
 
 	bounds         vec.Box // in the world, grown for the vertex hook
 	bounded        bool
@@ -72,10 +73,15 @@ func (p *picture) yields(it *item) bool { return !it.solid() && it.Layer < p.top
 // gather lists the draws that are in view or cast shadows, in the order of drawing.
 func (r *Renderer) gather(p *picture) error {
 	number := 0
+	r.merger.reset()
 	for _, f := range p.frames {
 		for i := range f.Draws {
+			merged := r.merger.add(&p.camera, f, i)
+			if merged != nil && len(merged.members) > 1 {
+				continue
+			}
 			it := newItem(f, i)
-			it.number = number
+			it.number, it.merged = number, merged
 			if number++; blank(it.Draw) {
 				continue
 			}
@@ -89,8 +95,9 @@ func (r *Renderer) gather(p *picture) error {
 			}
 		}
 	}
+	err := r.layOutMerges(p)
 	sortItems(p.items)
-	return nil
+	return err
 }
 
 func newItem(f *frame.Frame, draw int) item {
@@ -159,7 +166,7 @@ func (r *Renderer) prepare(p *picture, it *item) (err error) {
 		return err
 	}
 	m := it.material
-	key := pipelineKey{variant: variant{it.mesh.shape, m.Blend}, cull: material.CullNone, depthWrite: true}
+	key := pipelineKey{variant: variant{it.mesh.shape, m.Blend, it.merged != nil}, cull: material.CullNone, depthWrite: true}
 	if it.casts {
 		if it.caster, err = r.pipeline(it.program, key); err != nil {
 			return err
@@ -185,7 +192,10 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 	in := it.Instances
 	if in != nil {
 		it.uniforms.Instances, it.instances = recordLayout(in.Layout), in.Count
-		if holder, ok := in.Device.(resident.Holder); ok {
+		if into := it.merged; into != nil {
+			data, order, mirrored = into.key.records, r.merger.table.Buffer, true
+			it.uniforms.Instances.First, it.instances = into.entries, into.elements
+		} else if holder, ok := in.Device.(resident.Holder); ok {
 			live = holder.Resident()
 			data, it.uniforms.Instances.First = live.Records, live.First
 			mirrored = mirrored || in.Layout.Scale != absent
@@ -210,6 +220,8 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 	plane, sorted := p.camera.depthPlane(transform), it.visible && it.orderMatters() && !it.material.Unsorted
 	var err error
 	switch {
+	case it.merged != nil:
+		err = r.listMerged(it, sorted)
 	case live.Records != nil:
 		job := sortJob{
 			Plane: plane, First: live.First + uint32(in.Layout.P), Stride: uint32(in.Layout.Stride), CountAt: live.CountAt,

@@ -138,9 +138,9 @@ func (k *Packer) pack(ctx context.Context, p *picture, it *item, call *frame.Cal
 	if err := k.packGeometry(ctx, it, mesh, p.camera.depthPlane(placement(it.frame)), call); err != nil {
 		return err
 	}
-	m, shader, key := it.material, k.shader(it.material.Shader), variant{mesh.shape, it.material.Blend}
+	m, shader, key := it.material, k.shader(it.material.Shader), variant{shape: mesh.shape, blend: it.material.Blend}
 	if _, made := shader.variants[key]; !made {
-		code := materialHead(m.Shader, shader.hook, key.shape, key.blend) + m.Shader.Code
+		code := materialHead(m.Shader, shader.hook, key) + m.Shader.Code
 		shader.variants[key] = packedCode{code, digest.Of([]byte(code)).Uint64()}
 	}
 	call.Draw, call.WGSL, call.Version, call.Lines = it.Draw, shader.variants[key].wgsl, shader.variants[key].version, mesh.shape == lines

@@ -53,7 +53,10 @@ func (r *Renderer) drawShadows(p *picture) *gpu.Texture {
 	for k := range p.shadows.count {
 		sun := p.shadows.camera(k)
 		scene.setCamera(&sun, side, side)
-		pass.SetViewport(k*side, 0, side, side)
+		// A viewport would do the same, but setting one allocates.
+		width := 1 / float32(len(p.shadows.cascades))
+		scene.Tile = vec.Vec2{1 - width, width*float32(2*k+1) - 1}
+		pass.SetScissor(k*side, 0, side, side)
 		for i := range p.items {
 			if it := &p.items[i]; it.casts && (!it.bounded || sun.sees(it.bounds)) {
 				scene.setFrame(it.frame)

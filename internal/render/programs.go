@@ -55,8 +55,9 @@ func (p *program) Release() {
 
 // variant is the part of a pipeline's state that is compiled into its WGSL.
 type variant struct {
-	shape shape
-	blend material.Blend
+	shape  shape
+	blend  material.Blend
+	merged bool
 }
 
 type pipelineKey struct {
@@ -92,7 +93,7 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 			return nil, fmt.Errorf("a material cannot have blend %q and cull %q", key.blend, key.cull)
 		}
 		module, err := p.modules.get(key.variant, func() (*gpu.Shader, error) {
-			return compileMaterial(r.device, p.source, key.shape, key.blend)
+			return compileMaterial(r.device, p.source, key.variant)
 		})
 		if err != nil {
 			return nil, err

@@ -69,6 +69,7 @@ type Renderer struct {
 	picture   picture
 	sorter    depthSorter
 	job       drawJob
+	merger    merger
 	lightList []light
 	floats    []float32
 	indices   []uint32
@@ -111,7 +112,8 @@ func New(d *gpu.Device) (*Renderer, error) {
 
 	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
 		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
-	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage, storage)
+	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage,
+		gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex | gpu.Fragment})
 	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()), written(hdrFormat))
 	r.backdropLayout = layout("backdrop", uniforms(16), texture)
 	r.bloomLayout = layout("bloom", uniforms(sizeOf[postUniforms]()), texture, filter, texture, written(hdrFormat))
@@ -268,6 +270,7 @@ func (r *Renderer) age(scale int) {
 func (r *Renderer) Close() {
 	r.age(0)
 	r.lights.Release()
+	r.merger.table.Release()
 	for _, held := range r.owned {
 		held.Release()
 	}

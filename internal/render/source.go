@@ -48,14 +48,19 @@ func traitsOf(s *material.Shader) traits {
 }
 
 // materialHead returns all the WGSL that stands before a material's own.
-func materialHead(s *material.Shader, hook bool, kind shape, blend material.Blend) string {
-	return materialSupport(s, hook, kind, blend) + wgsl("raster")
+func materialHead(s *material.Shader, hook bool, v variant) string {
+	return materialSupport(s, hook, v) + wgsl("raster")
 }
 
 // materialSupport is the head without its entry points.
-func materialSupport(s *material.Shader, hook bool, kind shape, blend material.Blend) string {
+func materialSupport(s *material.Shader, hook bool, v variant) string {
+	kind, blend := v.shape, v.blend
 	var text strings.Builder
-	text.WriteString(wgsl("finite", "prelude", "lighting", "entry"))
+	if head := wgsl("finite", "prelude", "lighting", "entry"); v.merged {
+		text.WriteString(strings.Replace(head, "var<uniform> scene:", "var<uniform> procgen_common_scene:", 1) + wgsl("merged"))
+	} else {
+		text.WriteString(head + wgsl("single"))
+	}
 	fmt.Fprintf(&text, "const PROCGEN_TRIANGLES = %d;\nconst PROCGEN_DOTS = %d;\nconst PROCGEN_SHAPE = %d;\n", triangles, dots, kind)
 	for i, b := range blends {
 		fmt.Fprintf(&text, "const PROCGEN_%s = %d;\n", strings.ToUpper(string(b.name)), i)
@@ -94,9 +99,9 @@ func signature(name, parameter, result string) *regexp.Regexp {
 }
 
 // compileMaterial compiles a shader for one shape and blend. Its errors are diagnostics in the user's files.
-func compileMaterial(d *gpu.Device, s *material.Shader, kind shape, blend material.Blend) (*gpu.Shader, error) {
+func compileMaterial(d *gpu.Device, s *material.Shader, v variant) (*gpu.Shader, error) {
 	code := shaders.Code{Text: s.Code, Lines: s.Lines}
-	head := materialHead(s, code.Defines("vertex_clip"), kind, blend)
+	head := materialHead(s, code.Defines("vertex_clip"), v)
 	module, err := d.NewShader(s.Name, head+s.Code)
 	if failure, ok := errors.AsType[*gpu.ShaderError](err); ok {
 		return nil, blame(s.Name, code, strings.Count(head, "\n"), failure)
@@ -142,7 +147,7 @@ func blame(name string, code shaders.Code, skipped int, failure *gpu.ShaderError
 
 // Check compiles a material's shader, and reports its errors at the user's files and lines.
 func Check(d *gpu.Device, s *material.Shader) error {
-	module, err := compileMaterial(d, s, triangles, material.Opaque)
+	module, err := compileMaterial(d, s, variant{shape: triangles, blend: material.Opaque})
 	module.Release()
 	return err
 }

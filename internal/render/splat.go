@@ -19,7 +19,7 @@ func (r *Renderer) planSplats(p *picture, items []item) {
 	}
 	for i := range items {
 		it := &items[i]
-		cards := it.Instances != nil && (it.uniforms.Corners == 3 || it.uniforms.Corners == 6) && it.instances == 1
+		cards := it.Instances != nil && it.merged == nil && (it.uniforms.Corners == 3 || it.uniforms.Corners == 6) && it.instances == 1
 		if cards && it.Instances.Count >= r.compute.fewestSplats && it.material.Blend == material.Additive && !it.material.DepthWrite {
 			it.computed = r.compile(p, it, "splat", r.compute.splatLayouts[p.Samples/4])
 			it.splatted = it.computed != nil

@@ -30,7 +30,7 @@ func (r *Renderer) planTiles(p *picture, items []item) (first int, tiled bool) {
 	passes := 0
 	for first = len(items); first > 0; first-- {
 		it := &items[first-1]
-		if passes += groupsOf(it.triangles(), tiledTriangles); it.triangles() > mostTiledTriangles || passes > mostTiledPasses {
+		if passes += groupsOf(it.triangles(), tiledTriangles); it.merged != nil || it.triangles() > mostTiledTriangles || passes > mostTiledPasses {
 			break
 		}
 		if it.computed = r.compile(p, it, "tiles", r.compute.tileLayout); it.computed == nil {

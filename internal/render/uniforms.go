@@ -29,7 +29,7 @@ type sceneBlock struct {
 	Origin, SunDirection                                   vec.Vec4
 	SunColor, Ambient, SkyColor, HorizonColor, GroundColor vec.Color
 	Resolution                                             vec.Vec2
-	_                                                      vec.Vec2
+	Tile                                                   vec.Vec2
 }
 
 // lightingBlock is procgen_Lighting in lighting.wgsl.

@@ -27,6 +27,14 @@ struct procgen_Draw {
 // How much of the bent picture a distortion shows over the unbent one. A built-in material may lower it.
 var<private> procgen_bent_share = 1.0;
 
+// An element of the draw.
+struct procgen_Found {
+    alive: bool,
+    element: u32,   // its number in its generator's list
+    record: u32,
+    place: u32,     // what procgen_enter needs to make `scene` its generator's
+}
+
 struct procgen_Carried {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -39,6 +47,7 @@ struct procgen_Carried {
     @location(6) data2: vec4f,
     @location(7) data3: vec4f,
     @location(8) spot: vec2f,   // -1 to 1 across a dot
+    @location(9) @interpolate(flat) place: u32,
 }
 
 fn procgen_vertex3(base: u32, offset: i32) -> vec3f {
@@ -105,10 +114,14 @@ fn procgen_corner(number: u32, instance: u32) -> procgen_Carried {
         element += whole;
         index -= whole * procgen_draw.corners;
     }
-    if procgen_draw.order_step > 0u {
-        element = procgen_order[element * procgen_draw.order_step];
+    let found = procgen_find(element);
+    if !found.alive {
+        var unseen: procgen_Carried;
+        unseen.clip = vec4f(2.0, 2.0, 2.0, 1.0);
+        return unseen;
     }
-    let placement = record.first + element * record.stride;
+    procgen_enter(found.place);
+    let placement = found.record;
     var v = procgen_element(placement);
 
     var spot = vec2f();
@@ -124,7 +137,7 @@ fn procgen_corner(number: u32, instance: u32) -> procgen_Carried {
 
     let base = index * mesh.stride;
     v.index = index;
-    v.element = element;
+    v.element = found.element;
     v.position = procgen_vertex3(base, mesh.position);
     v.normal = procgen_vertex3(base, mesh.turn);
     if mesh.size >= 0 {
@@ -146,10 +159,12 @@ fn procgen_corner(number: u32, instance: u32) -> procgen_Carried {
         let diameter = max(scene.resolution.y / 180.0, 3.0);
         out.clip += vec4f(spot * diameter / scene.resolution * out.clip.w, 0.0, 0.0);
     }
-    return procgen_Carried(out.clip, out.world, out.normal, out.uv, out.color, out.data0, out.data1, out.data2, out.data3, spot);
+    out.clip.x = out.clip.x * (1.0 - scene.procgen_tile.x) + out.clip.w * scene.procgen_tile.y;
+    return procgen_Carried(out.clip, out.world, out.normal, out.uv, out.color, out.data0, out.data1, out.data2, out.data3, spot, found.place);
 }
 
 fn procgen_surface(c: procgen_Carried, front: bool) -> Fragment {
+    procgen_enter(c.place);
     procgen_pixel = c.clip.xy;
     let view = zero_view(c.world);
     var normal = zero_unit(c.normal, view);

@@ -22,6 +22,7 @@ struct procgen_Scene {
     horizon_color: vec3f,
     ground_color: vec3f,
     resolution: vec2f,              // pixels
+    procgen_tile: vec2f,            // narrows clip space by x and moves it by y, to one cascade of the shadow map
 }
 
 // A vertex of the mesh, with the element (the instance, or else the generator) that places it.

@@ -31,15 +31,15 @@ fn procgen_splat(own: procgen_Carried, low: vec2u, high: vec2u, lane: u32) {
     corners[0] = procgen_Carried(
         quadBroadcast(own.clip, 0u), quadBroadcast(own.world, 0u), quadBroadcast(own.normal, 0u), quadBroadcast(own.uv, 0u),
         quadBroadcast(own.color, 0u), quadBroadcast(own.data0, 0u), quadBroadcast(own.data1, 0u), quadBroadcast(own.data2, 0u),
-        quadBroadcast(own.data3, 0u), vec2f());
+        quadBroadcast(own.data3, 0u), vec2f(), 0u);
     corners[1] = procgen_Carried(
         quadBroadcast(own.clip, 1u), quadBroadcast(own.world, 1u), quadBroadcast(own.normal, 1u), quadBroadcast(own.uv, 1u),
         quadBroadcast(own.color, 1u), quadBroadcast(own.data0, 1u), quadBroadcast(own.data1, 1u), quadBroadcast(own.data2, 1u),
-        quadBroadcast(own.data3, 1u), vec2f());
+        quadBroadcast(own.data3, 1u), vec2f(), 0u);
     corners[2] = procgen_Carried(
         quadBroadcast(own.clip, 2u), quadBroadcast(own.world, 2u), quadBroadcast(own.normal, 2u), quadBroadcast(own.uv, 2u),
         quadBroadcast(own.color, 2u), quadBroadcast(own.data0, 2u), quadBroadcast(own.data1, 2u), quadBroadcast(own.data2, 2u),
-        quadBroadcast(own.data3, 2u), vec2f());
+        quadBroadcast(own.data3, 2u), vec2f(), 0u);
     let quads = (high - low) / 2u + 1u;
     for (var i = 0u; i < quads.x * quads.y; i++) {
         let pixel = low + 2u * vec2u(i % quads.x, i / quads.x) + vec2u(lane % 2u, lane / 2u);

@@ -105,5 +105,5 @@ fn procgen_shade_pixel(a: procgen_Carried, b: procgen_Carried, c: procgen_Carrie
         a.data1 + (b.data1 - a.data1) * at.y + (c.data1 - a.data1) * at.z,
         a.data2 + (b.data2 - a.data2) * at.y + (c.data2 - a.data2) * at.z,
         a.data3 + (b.data3 - a.data3) * at.y + (c.data3 - a.data3) * at.z,
-        vec2f()), m.front);
+        vec2f(), 0u), m.front);
 }
