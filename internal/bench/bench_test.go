@@ -1,6 +1,9 @@
 package bench
 
-import "testing"
+import (
+	"image"
+	"testing"
+)
 
 // BenchmarkGeometry is for profiles; procgen bench gives the figures.
 func BenchmarkGeometry(b *testing.B) {
@@ -13,6 +16,19 @@ func BenchmarkGeometry(b *testing.B) {
 			b.ReportMetric(r.Least*1e6, "ns/op")
 			b.ReportMetric(r.Median, "median-ms")
 			b.ReportMetric(float64(r.PeakBytes>>20), "peak-MiB")
+		})
+	}
+}
+
+// BenchmarkCrowd is for profiles too, and needs a real GPU.
+func BenchmarkCrowd(b *testing.B) {
+	for name := range crowds {
+		b.Run(name, func(b *testing.B) {
+			r, err := Run(b.Context(), name, Options{Runs: b.N, Size: image.Pt(320, 180)})
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(r.Host*1e6, "ns/op")
 		})
 	}
 }

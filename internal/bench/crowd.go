@@ -64,9 +64,9 @@ func runCrowd(ctx context.Context, name string, options Options) (Result, error)
 	if c.renderer, err = engine.NewRenderer(); err != nil {
 		return r, err
 	}
-	// The crowd fills up over one life, and its memory settles in a second.
-	for range 2*impactFrames + 20 {
-		if _, err := c.play(ctx); err != nil {
+	// The crowd fills up over one life, and its memory settles in another.
+	for left := 2*impactFrames + 20; left > 0; left-- {
+		if _, err := c.play(ctx, left <= 10); err != nil {
 			return r, err
 		}
 	}
@@ -82,7 +82,7 @@ func (c *crowd) measure(ctx context.Context, r *Result, frames int) error {
 	before := c.engine.Stats()
 	runtime.ReadMemStats(&was)
 	for began := time.Now(); len(times[0]) < frames && time.Since(began) < patience; {
-		ends, err := c.play(ctx)
+		ends, err := c.play(ctx, true)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (c *crowd) measure(ctx context.Context, r *Result, frames int) error {
 }
 
 // play returns the times at which one frame had been advanced, composed, submitted and finished by the device.
-func (c *crowd) play(ctx context.Context) (ends [4]time.Duration, err error) {
+func (c *crowd) play(ctx context.Context, draw bool) (ends [4]time.Duration, err error) {
 	began := time.Now()
 	c.frame++
 	if err := c.pool.Advance(ctx, 1.0/60); err != nil {
@@ -125,7 +125,9 @@ func (c *crowd) play(ctx context.Context) (ends [4]time.Duration, err error) {
 	if ends[1] = time.Since(began); err != nil {
 		return ends, err
 	}
-	err = c.renderer.Draw(c.picture, frames...)
+	if draw {
+		err = c.renderer.Draw(c.picture, frames...)
+	}
 	ends[2] = time.Since(began)
 	err = cmp.Or(err, c.engine.Wait())
 	ends[3] = time.Since(began)

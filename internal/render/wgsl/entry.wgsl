@@ -27,6 +27,9 @@ struct procgen_Draw {
 // How much of the bent picture a distortion shows over the unbent one. A built-in material may lower it.
 var<private> procgen_bent_share = 1.0;
 
+// Where the record of the vertex's element begins, for a built-in material.
+var<private> procgen_record: u32;
+
 // An element of the draw.
 struct procgen_Found {
     alive: bool,
@@ -122,6 +125,7 @@ fn procgen_corner(number: u32, instance: u32) -> procgen_Carried {
     }
     procgen_enter(found.place);
     let placement = found.record;
+    procgen_record = placement;
     var v = procgen_element(placement);
 
     var spot = vec2f();

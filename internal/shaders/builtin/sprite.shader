@@ -85,7 +85,7 @@ fn sprite_sunlight(middle: vec3f, card: mat2x3f, radius: f32) -> f32 {
 
 fn vertex_clip(v: Vertex) -> Varyings {
     let record = procgen_draw.instances;
-    var size = procgen_record3(record.first + v.element * record.stride, record.size, vec3f(1.0)).xy * look_scale();
+    var size = procgen_record3(procgen_record, record.size, vec3f(1.0)).xy * look_scale();
     let axes = sprite_axes(v, size);
     var widening = vec2f(1.0);
     if props.shape != SPRITE_SQUARE && PROCGEN_BLEND != PROCGEN_OPAQUE {

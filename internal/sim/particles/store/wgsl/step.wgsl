@@ -23,9 +23,12 @@ struct Step {
 {{- end}}
 
 @compute @workgroup_size({{.Workgroup}})
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
     let capacity = this_step.capacity;
-    let i = thread.x + thread.y * groups.x * {{.Workgroup}}u - this_step.skip;
+    // Odd steps go backward, and so begin with the particles that the step before left in the cache.
+    let forward = group.x + group.y * groups.x;
+    let turn = select(forward, groups.x * groups.y - 1u - forward, (this_step.row[0].w & 1u) == 1u);
+    let i = turn * {{.Workgroup}}u + thread - this_step.skip;
 {{- if .Ring}}
     let old = this_step.old;
     let births = this_step.births;
