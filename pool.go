@@ -30,7 +30,7 @@ type Pool struct {
 	seconds       float64
 	outcomes      []outcome
 	lanes         []*batch.Lane
-	advance, show func(start, end int)
+	advance, show func(lane, _ int)
 }
 
 type outcome struct {
@@ -38,7 +38,7 @@ type outcome struct {
 	finished bool
 }
 
-// laneSize is how many generators a core takes at a time.
+// laneSize is about how many generators a core takes at a time.
 const laneSize = 32
 
 // NewPool returns an empty pool.
@@ -113,12 +113,13 @@ func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) {
 
 func (p *Pool) showOne(i int, g *Generator) { p.frames[i], p.outcomes[i].err = g.Frame(p.ctx) }
 
-// inLane returns the body of a loop over playing, in which the generators queue their GPU work.
-func (p *Pool) inLane(visit func(int, *Generator)) func(start, end int) {
-	return func(start, end int) {
-		for i := start; i < end; i++ {
+// inLane returns the body of a loop over lanes, in which the generators queue their GPU work.
+// They are dealt out in turn, so that the newest, which have the most to do, are spread over the cores.
+func (p *Pool) inLane(visit func(int, *Generator)) func(lane, _ int) {
+	return func(lane, _ int) {
+		for i := lane; i < len(p.playing); i += len(p.lanes) {
 			g := p.playing[i]
-			g.in.Seat.Lane = p.lanes[i/laneSize]
+			g.in.Seat.Lane = p.lanes[lane]
 			visit(i, g)
 			g.in.Seat.Lane = nil
 		}
@@ -126,14 +127,14 @@ func (p *Pool) inLane(visit func(int, *Generator)) func(start, end int) {
 }
 
 // each runs such a loop, dispatches what it has queued, and returns every error.
-func (p *Pool) each(ctx context.Context, body func(start, end int)) error {
+func (p *Pool) each(ctx context.Context, body func(lane, _ int)) error {
 	n := len(p.playing)
-	p.ctx, p.outcomes, p.lanes = ctx, slices.Grow(p.outcomes[:0], n)[:n], p.batch.Lanes(n/laneSize+1)
+	lanes := n/laneSize + 1
 	if p.program.engine.options.MaxParticles > 0 {
-		body(0, n) // Who meets the ceiling depends on the order.
-	} else {
-		parallel.For(n, laneSize, body)
+		lanes = 1 // Who meets the ceiling depends on the order.
 	}
+	p.ctx, p.outcomes, p.lanes = ctx, slices.Grow(p.outcomes[:0], n)[:n], p.batch.Lanes(lanes)[:lanes]
+	parallel.For(lanes, 1, body)
 	p.ctx = nil
 	var faults []error
 	for _, outcome := range p.outcomes {

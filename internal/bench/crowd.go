@@ -64,8 +64,8 @@ func runCrowd(ctx context.Context, name string, options Options) (Result, error)
 	if c.renderer, err = engine.NewRenderer(); err != nil {
 		return r, err
 	}
-	// The crowd fills up over one life, and its memory settles in another.
-	for left := 2*impactFrames + 20; left > 0; left-- {
+	// The crowd fills up over one life.
+	for left := impactFrames + 30; left > 0; left-- {
 		if _, err := c.play(ctx, left <= 10); err != nil {
 			return r, err
 		}

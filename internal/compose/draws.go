@@ -21,6 +21,11 @@ type shapes struct {
 	key   digest.Key
 	parts []shape
 
+	// Of points without topology: the value that parts were cut from, its stream, and how many lists that fills.
+	value  *expr.Expr
+	stream node.Stream
+	lists  int
+
 	pieces []piece // in place of parts, for a node.Joined
 }
 
@@ -38,6 +43,9 @@ type shape struct {
 }
 
 func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output, e *expr.Expr) error {
+	if e == o.shapes.value {
+		return c.addParts(ctx, o, spec)
+	}
 	if joined := node.JoinedOf(e); joined != nil {
 		return c.addPieces(ctx, o, spec, joined, e.Key)
 	}
@@ -66,9 +74,16 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		o.shapes.release()
 		o.shapes = shapes{key: e.Key, parts: parts}
 	}
-	var lists []*frame.Instances
 	if stream != nil {
-		if lists, err = stream.Instances(ctx, max(len(g.Prototypes), 1)); err != nil {
+		o.shapes.value, o.shapes.stream, o.shapes.lists = e, stream, max(len(g.Prototypes), 1)
+	}
+	return c.addParts(ctx, o, spec)
+}
+
+func (c *Composer) addParts(ctx context.Context, o *output, spec *program.Output) (err error) {
+	var lists []*frame.Instances
+	if stream := o.shapes.stream; stream != nil {
+		if lists, err = stream.Instances(ctx, o.shapes.lists); err != nil {
 			return err
 		}
 	}

@@ -147,11 +147,11 @@ func (m *Member) Push(words []uint32) error {
 	lane.Words = words
 	for len(lane.queues) <= m.number {
 		lane.queues = append(lane.queues, &queue{})
-		if q := lane.queues[len(lane.queues)-1]; lane == m.seat.Lane {
-			q.starts, q.words = make([]uint32, 0, usualStarts), make([]uint32, 0, usualWords)
-		}
 	}
 	q := lane.queues[m.number]
+	if q.words == nil && lane == m.seat.Lane {
+		q.starts, q.words = make([]uint32, 0, usualStarts), make([]uint32, 0, usualWords)
+	}
 	if m.queue == q && m.round == q.round {
 		q.words[m.last] = uint32(len(q.words) - m.last)
 	} else {

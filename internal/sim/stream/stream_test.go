@@ -26,7 +26,7 @@ var alike = cmp.Options{cmp.Comparer(near), cmpopts.EquateEmpty()}
 // oneByOne does to ordinary geometry, a pass at a time, what a stream fuses.
 func oneByOne(t *testing.T, g geometry.Geometry, clock expr.Clock, ops ...op) geometry.Geometry {
 	for _, o := range ops {
-		c := must(expr.Evaluate(t.Context(), g, must(expr.WithClock(parse(o.field), clock))))[0]
+		c := must(expr.Evaluate(t.Context(), g, must(withClock(parse(o.field), clock))))[0]
 		if o.name == "" {
 			id, _ := g.Lookup("id")
 			g = must(table.Filter(table.Limit(1<<30), g.With("id", id), c.Ints, false))
@@ -292,4 +292,12 @@ func BenchmarkInstances(b *testing.B) {
 			}
 		})
 	}
+}
+
+// withClock returns e with the clock's inputs replaced by uniforms.
+func withClock(e *expr.Expr, clock expr.Clock) (*expr.Expr, error) {
+	return expr.Substitute(e, expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
+		v, _ := clock.Value(leaf.Name)
+		return expr.Uniform(v), nil
+	})
 }
