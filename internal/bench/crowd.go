@@ -21,6 +21,10 @@ var crowds = map[string]string{
 // impactFrames is how long an impact plays, at 60 frames a second.
 const impactFrames = 150
 
+// crowdStage has no fog, which would hide a crowd that is seen whole.
+var crowdStage = frame.Stage{Ground: true, GroundColor: vec.Color{0.15, 0.145, 0.14, 1}, GroundRoughness: 0.85, Exposure: 1, Bloom: 1,
+	SunDirection: vec.Vec3{-0.7, 0.6, -0.1}, SunColor: vec.Color{0.75, 0.78, 0.9, 1}, Ambient: vec.Color{0.08, 0.1, 0.15, 1}}
+
 // A FrameCost is what a frame of a crowd takes: the median of the host's time, and the means of the counts.
 type FrameCost struct {
 	Host        float64 `json:"host_ms"`
@@ -60,6 +64,7 @@ func runCrowd(ctx context.Context, name string, options Options) (Result, error)
 	side := float32(math.Sqrt(float64(r.Count)))
 	c := &crowd{engine: engine, pool: program.NewPool(), count: int(r.Count), reseed: name == "crowd-reseed"}
 	c.picture = procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, View: &frame.View{Eye: vec.Vec3{0, 0.6*side + 1, 1.4*side + 2}}}
+	c.picture.Stage = &crowdStage
 	defer c.pool.Close()
 	if c.renderer, err = engine.NewRenderer(); err != nil {
 		return r, err

@@ -3,6 +3,7 @@ package compose
 
 import (
 	"context"
+	"slices"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
@@ -23,6 +24,8 @@ type Composer struct {
 	outputs []output
 	frame   frame.Frame
 	view    frame.View
+	replay  replay
+	raises  bool // some output is of events
 }
 
 // An output remembers what one of the graph's outputs last gave.
@@ -42,7 +45,7 @@ func New(in *eval.Instance, memory int64) *Composer {
 	plan := in.Plan()
 	c := &Composer{in: in, budget: table.Limit(memory), outputs: make([]output, len(plan.Outputs))}
 	for i, t := range plan.Outputs {
-		c.outputs[i].task = t
+		c.outputs[i].task, c.raises = t, c.raises || raisesEvents(t)
 	}
 	c.roots = append(c.roots, plan.Outputs...)
 	for _, t := range []*program.Task{plan.View, plan.Stage} {
@@ -58,12 +61,16 @@ func (c *Composer) Roots() []*program.Task { return c.roots }
 
 // Frame returns the present frame, which is valid until the next call.
 func (c *Composer) Frame(ctx context.Context, place vec.Mat4) (*frame.Frame, error) {
-	if err := c.in.Evaluate(ctx, c.roots...); err != nil {
-		return nil, err
-	}
 	f, plan := &c.frame, c.in.Plan()
 	f.Time, f.Transform = c.in.Moment.Time(), place
 	_, f.LoopTime = c.in.Moment.Wrap(f.Time)
+	if c.replay.edition == c.in.Edition() && c.replayFrame(ctx) {
+		return f, nil
+	}
+	c.replay.reset()
+	if err := c.in.Evaluate(ctx, c.roots...); err != nil {
+		return nil, err
+	}
 	f.Draws, f.Lights, f.Values = f.Draws[:0], f.Lights[:0], f.Values[:0]
 	for i := range c.outputs {
 		if err := c.add(ctx, &c.outputs[i]); err != nil {
@@ -76,6 +83,9 @@ func (c *Composer) Frame(ctx context.Context, place vec.Mat4) (*frame.Frame, err
 		view, _ := c.in.Inputs(plan.View)
 		c.view = frame.View(*view.(*program.View))
 		f.View = &c.view
+	}
+	if !c.replay.spoiled && !slices.ContainsFunc(c.roots, c.in.Varies) {
+		c.replay.edition = c.in.Edition()
 	}
 	return f, nil
 }
@@ -93,6 +103,7 @@ func (c *Composer) add(ctx context.Context, o *output) error {
 	case spec.Value.Expr.Type == expr.Geometry:
 		return c.addDraws(ctx, o, spec, spec.Value.Expr)
 	}
+	c.replay.spoiled = c.replay.spoiled || spec.Value.Expr.Uses != 0
 	if e := spec.Value.Expr; e != o.valued || e.Uses != 0 {
 		value, err := Value(ctx, c.in, e)
 		if err != nil {

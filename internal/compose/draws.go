@@ -21,11 +21,6 @@ type shapes struct {
 	key   digest.Key
 	parts []shape
 
-	// Of points without topology: the value that parts were cut from, its stream, and how many lists that fills.
-	value  *expr.Expr
-	stream node.Stream
-	lists  int
-
 	pieces []piece // in place of parts, for a node.Joined
 }
 
@@ -43,13 +38,11 @@ type shape struct {
 }
 
 func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output, e *expr.Expr) error {
-	if e == o.shapes.value {
-		return c.addParts(ctx, o, spec)
-	}
 	if joined := node.JoinedOf(e); joined != nil {
 		return c.addPieces(ctx, o, spec, joined, e.Key)
 	}
 	if inPlace(spec, e) {
+		c.replay.spoiled = true
 		return c.addSurface(ctx, o, spec, e.Object.(geometry.Geometry))
 	}
 	o.surface.Release()
@@ -59,7 +52,7 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		if e, err = c.in.Settle(ctx, e); err != nil {
 			return err
 		}
-		stream = nil
+		stream, c.replay.spoiled = nil, true
 	}
 	g := e.Object.(geometry.Geometry)
 	if o.shapes.key != e.Key {
@@ -74,29 +67,22 @@ func (c *Composer) addDraws(ctx context.Context, o *output, spec *program.Output
 		o.shapes.release()
 		o.shapes = shapes{key: e.Key, parts: parts}
 	}
-	if stream != nil {
-		o.shapes.value, o.shapes.stream, o.shapes.lists = e, stream, max(len(g.Prototypes), 1)
-	}
-	return c.addParts(ctx, o, spec)
-}
-
-func (c *Composer) addParts(ctx context.Context, o *output, spec *program.Output) (err error) {
 	var lists []*frame.Instances
-	if stream := o.shapes.stream; stream != nil {
-		if lists, err = stream.Instances(ctx, o.shapes.lists); err != nil {
+	if stream != nil {
+		if lists, err = stream.Instances(ctx, max(len(g.Prototypes), 1)); err != nil {
 			return err
 		}
 	}
-	for _, part := range o.shapes.parts {
+	for i, part := range o.shapes.parts {
 		if lists != nil {
 			part.instances = lists[part.prototype]
 		}
-		c.addDraw(o, spec, part)
+		c.replay.draws = append(c.replay.draws, replayedDraw{c.addDraw(o, spec, part), stream, len(lists), part.prototype, i == 0})
 	}
 	return nil
 }
 
-func (c *Composer) addDraw(o *output, spec *program.Output, part shape) {
+func (c *Composer) addDraw(o *output, spec *program.Output, part shape) frame.Draw {
 	draw := frame.Draw{Output: o.task.Node.Name, Mesh: part.mesh, Instances: part.instances, Material: cmp.Or(part.material, spec.Material), Layer: spec.Layer}
 	draw.CastShadows = true
 	if m := draw.Material; m != nil {
@@ -105,6 +91,11 @@ func (c *Composer) addDraw(o *output, spec *program.Output, part shape) {
 	if spec.CastShadows != nil {
 		draw.CastShadows = *spec.CastShadows
 	}
+	c.show(draw)
+	return draw
+}
+
+func (c *Composer) show(draw frame.Draw) {
 	if draw.Instances == nil || draw.Instances.Count > 0 {
 		c.frame.Draws = append(c.frame.Draws, draw)
 	}

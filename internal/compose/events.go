@@ -15,14 +15,7 @@ import (
 func raisesEvents(t *program.Task) bool { return t.Args != nil && t.Args.Part("events") != nil }
 
 // HasEvents reports whether any output raises events, which makes every step of an advance matter.
-func (c *Composer) HasEvents() bool {
-	for i := range c.outputs {
-		if raisesEvents(c.outputs[i].task) {
-			return true
-		}
-	}
-	return false
-}
+func (c *Composer) HasEvents() bool { return c.raises }
 
 // DropEvents empties the frame's list of events.
 func (c *Composer) DropEvents() { c.frame.Events = c.frame.Events[:0] }

@@ -1,8 +1,12 @@
 package compose
 
 import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
 	"github.com/procgen/procgen/frame"
-	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
@@ -11,57 +15,87 @@ import (
 
 // lamps are an output's lights. Their fields keep the clock, so that a flicker runs no node and allocates nothing.
 type lamps struct {
-	from      *node.Arg
-	positions []vec.Vec3
-	machine   *expr.Machine
-	in, out   []expr.View
-	columns   [3]geometry.Column // colour, intensity and range
-
-	reads  expr.ClockSet
-	clock  expr.Clock // of lights
+	*rig
+	name   string
+	lit    bool // lights are those of clock
+	clock  expr.Clock
 	lights []frame.Light
 }
 
-func (c *Composer) addLights(o *output, spec *program.Output, args *node.Arg) (err error) {
-	clock := c.in.Moment.Clock()
-	if o.lamps == nil || o.lamps.from != args {
-		if o.lamps, err = newLamps(spec, args); err != nil {
-			return err
+// A rig is the immutable part of lamps.
+type rig struct {
+	key       digest.Key // of the output's inputs
+	positions []vec.Vec3
+	kernel    *expr.Kernel // of colour, intensity and range
+	inputs    []expr.View
+	reads     expr.ClockSet
+}
+
+// recentRigs lets generators with equal lights share a rig, which then stays in the processor's cache.
+type recentRigs [16]atomic.Pointer[rig]
+
+// A bench is where a rig is computed.
+type bench struct {
+	machine *expr.Machine
+	kernel  *expr.Kernel
+	floats  []float32
+	outputs [3]expr.View
+}
+
+var idleBenches = sync.Pool{New: func() any { return &bench{} }}
+
+func (c *Composer) addLights(o *output, spec *program.Output, args *node.Arg) error {
+	if o.lamps == nil || o.lamps.key != args.Key {
+		recent := &node.Service(c.in.Env(), func() *recentRigs { return &recentRigs{} })[args.Key.Uint64()%uint64(len(recentRigs{}))]
+		r := recent.Load()
+		if r == nil || r.key != args.Key {
+			var err error
+			if r, err = newRig(spec, args.Key); err != nil {
+				return err
+			}
+			recent.Store(r)
 		}
-		o.lamps.shine(o.task.Node.Name, clock)
-	} else if clock.Differences(o.lamps.clock)&o.lamps.reads != 0 {
-		o.lamps.shine(o.task.Node.Name, clock)
+		o.lamps = &lamps{rig: r, name: o.task.Node.Name}
 	}
-	c.frame.Lights = append(c.frame.Lights, o.lamps.lights...)
+	c.frame.Lights, c.replay.lamps = append(c.frame.Lights, o.lamps.at(c.in.Moment.Clock())...), append(c.replay.lamps, o.lamps)
 	return nil
 }
 
-func newLamps(spec *program.Output, args *node.Arg) (*lamps, error) {
+func newRig(spec *program.Output, key digest.Key) (*rig, error) {
 	var fields []*expr.Expr
 	for _, f := range []expr.Field{spec.Color, spec.Intensity, spec.Range} {
 		e, _ := expr.Held(f) // a port's field holds no error
 		fields = append(fields, e)
 	}
-	points := *spec.Light
-	kernel, inputs, err := expr.CompileFor(points, fields...)
+	kernel, inputs, err := expr.CompileFor(*spec.Light, fields...)
 	if err != nil {
 		return nil, err
 	}
-	l := &lamps{from: args, positions: points.Positions(), machine: expr.NewMachine(kernel), in: inputs, reads: kernel.ClockReads()}
-	for i, t := range kernel.Outputs {
-		l.columns[i] = geometry.Column{Type: geometry.Type(t), Floats: make([]float32, t.Width()*points.Count)}
-		l.out = append(l.out, expr.Interleaved(l.columns[i]))
-	}
-	return l, nil
+	return &rig{key, spec.Light.Positions(), kernel, inputs, kernel.ClockReads()}, nil
 }
 
-func (l *lamps) shine(name string, clock expr.Clock) {
-	l.clock, l.lights = clock, l.lights[:0]
-	l.machine.Set(clock, len(l.positions))
-	l.machine.Run(0, len(l.positions), l.in, l.out)
+func (l *lamps) at(clock expr.Clock) []frame.Light {
+	if l.lit && clock.Differences(l.clock)&l.reads == 0 {
+		return l.lights
+	}
+	b, n := idleBenches.Get().(*bench), len(l.positions)
+	defer idleBenches.Put(b)
+	if b.machine == nil {
+		b.machine = expr.NewMachine(l.kernel)
+	} else if b.kernel != l.kernel {
+		b.machine.Load(l.kernel)
+	}
+	b.kernel, b.floats = l.kernel, slices.Grow(b.floats[:0], 5*n)[:5*n]
+	red, green, blue, intensity, reach := b.floats[:n], b.floats[n:2*n], b.floats[2*n:3*n], b.floats[3*n:4*n], b.floats[4*n:]
+	b.outputs = [...]expr.View{expr.Planar(red, green, blue), expr.Planar(intensity), expr.Planar(reach)}
+	b.machine.Set(clock, n)
+	b.machine.Run(0, n, l.inputs, b.outputs[:])
+
+	l.lit, l.clock, l.lights = true, clock, l.lights[:0]
 	for i, p := range l.positions {
-		if color := vec.Vec3(l.columns[0].Floats[4*i:]).Scale(l.columns[1].Floats[i]); color != (vec.Vec3{}) {
-			l.lights = append(l.lights, frame.Light{Output: name, Position: p, Color: color, Range: max(l.columns[2].Floats[i], 0)})
+		if color := (vec.Vec3{red[i], green[i], blue[i]}).Scale(intensity[i]); color != (vec.Vec3{}) {
+			l.lights = append(l.lights, frame.Light{Output: l.name, Position: p, Color: color, Range: reach[i]})
 		}
 	}
+	return l.lights
 }

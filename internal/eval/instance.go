@@ -58,6 +58,10 @@ type Instance struct {
 	restarts uint64
 	started  bool // the states have had their first step
 
+	// While edited equals steadyAt, no state's inputs change, so a step goes straight to each of steady.
+	steady   []node.Stepper
+	steadyAt uint64
+
 	serial    sync.Mutex // held while a State or a Stream is called, and for snapshots
 	snapshots map[digest.Key]*expr.Expr
 }
@@ -130,6 +134,9 @@ func (r *Runtime) New(plan *program.Plan, seed int32) *Instance {
 // Plan returns the plan that the instance runs.
 func (in *Instance) Plan() *program.Plan { return in.plan }
 
+// Env returns what the instance shares with the others of its engine.
+func (in *Instance) Env() *node.Env { return in.runtime.Env }
+
 // SetInput gives an input a value that its port has accepted, or its default if value is nil.
 func (in *Instance) SetInput(input *program.Node, value *expr.Expr) {
 	if in.inputs == nil {
@@ -172,6 +179,12 @@ func (in *Instance) Evaluate(ctx context.Context, tasks ...*program.Task) error 
 	}
 	return nil
 }
+
+// Edition changes whenever a task that does not vary may have.
+func (in *Instance) Edition() uint64 { return in.edited }
+
+// Varies reports whether an evaluated task must be looked at again on every step.
+func (in *Instance) Varies(t *program.Task) bool { return in.cells[t.Index].varying }
 
 // failure gathers the errors behind some tasks.
 func (in *Instance) failure(ctx context.Context, tasks []*program.Task) error {

@@ -43,19 +43,34 @@ func (in *Instance) Jump(step int64) {
 
 func (in *Instance) stepStates(ctx context.Context) error {
 	in.Moment.Drawn = in.Moment.Place
+	if in.steadyAt == in.edited {
+		for i, state := range in.steady {
+			if err := in.stepState(ctx, in.plan.States[i], state); err != nil {
+				return blame(in.plan.States[i], err)
+			}
+		}
+		return nil
+	}
+	in.steady = in.steady[:0]
 	for i, t := range in.plan.States {
 		c := &in.cells[t.Index]
 		if in.pull(ctx, t); c.err != nil {
 			return in.Evaluate(ctx, in.plan.States[i:]...)
 		}
-		if err := in.stepState(ctx, c); err != nil {
+		if err := in.stepState(ctx, t, c.state); err != nil {
 			return blame(t, err)
 		}
+		if !c.varying {
+			in.steady = append(in.steady, node.Unwrapped(c.state))
+		}
+	}
+	if len(in.steady) == len(in.plan.States) {
+		in.steadyAt = in.edited
 	}
 	return nil
 }
 
-func (in *Instance) stepState(ctx context.Context, c *cell) (err error) {
+func (in *Instance) stepState(ctx context.Context, t *program.Task, state node.Stepper) (err error) {
 	var began time.Time
 	if in.Timed {
 		began = time.Now()
@@ -65,10 +80,10 @@ func (in *Instance) stepState(ctx context.Context, c *cell) (err error) {
 			err = fmt.Errorf("the node panicked: %v", cause)
 		}
 		if in.Timed {
-			c.elapsed += time.Since(began)
+			in.cells[t.Index].elapsed += time.Since(began)
 		}
 	}()
-	return c.state.Step(ctx, &in.Moment)
+	return state.Step(ctx, &in.Moment)
 }
 
 // Restart drops the state of every stateful node, and keeps the results that do not depend on one.

@@ -50,11 +50,16 @@ type Player interface {
 
 // PlayerOf returns the Player behind a State that Type.Start has made, or nil.
 func PlayerOf(state Stepper) Player {
-	if wrapper, ok := state.(interface{ inner() Stepper }); ok {
-		state = wrapper.inner()
-	}
-	player, _ := state.(Player)
+	player, _ := Unwrapped(state).(Player)
 	return player
+}
+
+// Unwrapped returns a node's own state, without the wrapper that hides its ports' types.
+func Unwrapped(state Stepper) Stepper {
+	if wrapper, ok := state.(interface{ inner() Stepper }); ok {
+		return wrapper.inner()
+	}
+	return state
 }
 
 // A Ceiling shares a limited number of something among an engine's generators.

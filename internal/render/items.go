@@ -73,10 +73,10 @@ func (p *picture) yields(it *item) bool { return !it.solid() && it.Layer < p.top
 // gather lists the draws that are in view or cast shadows, in the order of drawing.
 func (r *Renderer) gather(p *picture) error {
 	number := 0
-	r.merger.reset()
-	for _, f := range p.frames {
+	r.merger.survey(p)
+	for n, f := range p.frames {
 		for i := range f.Draws {
-			merged := r.merger.add(&p.camera, f, i)
+			merged := r.merger.add(n, i)
 			if merged != nil && len(merged.members) > 1 {
 				continue
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/material"
@@ -16,15 +17,18 @@ import (
 // and one buffer tells the shaders the rest: each generator's place, then each merged draw's members, then its entries.
 // An entry, which merge.wgsl writes, is an element's number or all ones if it is dead, its record, and its generator's place.
 type merger struct {
-	places []place
-	merges []*merge // of which the picture has the first used
-	used   int
+	merges []*merge // of recent pictures
 	known  map[mergeKey]*merge
-	latest []*merge     // by a draw's number in its frame: what that of the frame before joined
-	placed *frame.Frame // the last in places
-	words  []uint32
-	table  store
-	job    mergeJob
+
+	picture    *picture
+	places     []place // by frame
+	starts     []int   // by frame: its first in candidates
+	candidates []candidate
+	body       func(start, end int) // surveyFrames, bound once
+
+	words []uint32
+	table store
+	job   mergeJob
 }
 
 // A place is what a generator's draws differ in.
@@ -51,6 +55,7 @@ type merge struct {
 	elements int    // dead ones included
 	at       uint32 // of members, in the table
 	entries  uint32
+	idle     int // pictures since it had members
 }
 
 // A member is one generator's draw. In the table, the number of its first entry follows it.
@@ -62,67 +67,90 @@ type mergeJob struct {
 	Position                        int32
 }
 
-func (m *merger) reset() {
-	m.places, m.used, m.placed = m.places[:0], 0, nil
-	clear(m.known)
-	clear(m.latest)
+// A candidate is what the survey found of one draw.
+type candidate struct {
+	member
+	into   *merge // nil if no recent picture had its key
+	pooled bool
 }
 
-// add takes a frame's nth draw if it is pooled, and returns what it joined.
-func (m *merger) add(c *camera, f *frame.Frame, n int) *merge {
-	d := &f.Draws[n]
+// survey looks at every draw. Each lies in its own generator's memory, so the cores share the waiting for that.
+func (m *merger) survey(p *picture) {
+	const framesACore = 64
+	m.merges = slices.DeleteFunc(m.merges, func(old *merge) bool {
+		if old.idle++; len(old.members) > 0 {
+			old.idle, old.members, old.elements = 0, old.members[:0], 0
+		} else if old.idle > dataLife {
+			delete(m.known, old.key)
+		}
+		return old.idle > dataLife
+	})
+	m.starts = append(m.starts[:0], 0)
+	for i, f := range p.frames {
+		m.starts = append(m.starts, m.starts[i]+len(f.Draws))
+	}
+	m.picture, m.places, m.candidates = p, resize(m.places, len(p.frames)), resize(m.candidates, m.starts[len(p.frames)])
+	if m.body == nil {
+		m.body = m.surveyFrames
+	}
+	parallel.For(len(p.frames), framesACore, m.body)
+}
+
+func (m *merger) surveyFrames(start, end int) {
+	for i := start; i < end; i++ {
+		f := m.picture.frames[i]
+		for n := range f.Draws {
+			key, live := keyToMerge(&f.Draws[n])
+			c := &m.candidates[m.starts[i]+n]
+			if c.pooled = live.Pooled; c.pooled {
+				c.member, c.into = member{uint32(i), live.First, live.CountAt, uint32(f.Draws[n].Instances.Count)}, m.known[key]
+			}
+		}
+		transform := placement(f)
+		m.places[i] = place{m.picture.camera.depthPlane(transform), transform, transform.Inverse(), float32(f.LoopTime)}
+	}
+}
+
+// keyToMerge returns the key of a draw whose list is Pooled.
+func keyToMerge(d *frame.Draw) (key mergeKey, live resident.Instances) {
 	if d.Instances == nil || d.Mesh == nil || d.Instances.Count == 0 {
-		return nil
+		return key, live
 	}
-	holder, ok := d.Instances.Device.(resident.Holder)
-	if !ok {
-		return nil
+	if holder, ok := d.Instances.Device.(resident.Holder); ok {
+		live = holder.Resident()
 	}
-	live := holder.Resident()
-	if !live.Pooled {
-		return nil
-	}
-	key := mergeKey{records: live.Records, mesh: meshKey(d.Mesh), layout: d.Instances.Layout, layer: d.Layer, casts: d.CastShadows}
+	key = mergeKey{records: live.Records, mesh: meshKey(d.Mesh), layout: d.Instances.Layout, layer: d.Layer, casts: d.CastShadows}
 	if d.Material != nil {
 		key.material = keyOf(d.Material.Version, d.Material)
 	}
-	for len(m.latest) <= n {
-		m.latest = append(m.latest, nil)
-	}
-	if m.latest[n] == nil || m.latest[n].key != key {
-		m.latest[n] = m.find(key)
-	}
-	if f != m.placed {
-		transform := placement(f)
-		m.places, m.placed = append(m.places, place{c.depthPlane(transform), transform, transform.Inverse(), float32(f.LoopTime)}), f
-	}
-	into := m.latest[n]
-	into.members = append(into.members, member{uint32(len(m.places) - 1), live.First, live.CountAt, uint32(d.Instances.Count)})
-	into.elements += d.Instances.Count
-	return into
+	return key, live
 }
 
-func (m *merger) find(key mergeKey) *merge {
-	if found := m.known[key]; found != nil {
-		return found
+// add takes the nth draw of the ith frame if it is pooled, and returns what it joined.
+func (m *merger) add(i, n int) *merge {
+	c := &m.candidates[m.starts[i]+n]
+	if !c.pooled {
+		return nil
 	}
-	if m.used == len(m.merges) {
-		m.merges = append(m.merges, &merge{})
+	if c.into == nil {
+		key, _ := keyToMerge(&m.picture.frames[i].Draws[n])
+		if c.into = m.known[key]; c.into == nil {
+			if m.known == nil {
+				m.known = map[mergeKey]*merge{}
+			}
+			c.into = &merge{key: key}
+			m.merges, m.known[key] = append(m.merges, c.into), c.into
+		}
 	}
-	if m.known == nil {
-		m.known = map[mergeKey]*merge{}
-	}
-	next := m.merges[m.used]
-	*next = merge{key: key, members: slices.Grow(next.members[:0], cap(m.places))}
-	m.used, m.known[key] = m.used+1, next
-	return next
+	c.into.members, c.into.elements = append(c.into.members, c.member), c.into.elements+int(c.limit)
+	return c.into
 }
 
 // layOutMerges puts each merged draw's generators in order, from far to near, and uploads the table.
 // Among other draws, a merged one stands where its nearest generator does.
 func (r *Renderer) layOutMerges(p *picture) error {
 	m := &r.merger
-	if m.used == 0 {
+	if !slices.ContainsFunc(m.merges, func(into *merge) bool { return len(into.members) > 0 }) {
 		return nil
 	}
 	first, entries := placeWords*len(m.places), 0
@@ -144,7 +172,7 @@ func (r *Renderer) layOutMerges(p *picture) error {
 			start, it.depth = start+one.limit, m.places[one.place].Plane[3]
 		}
 	}
-	for _, into := range m.merges[:m.used] {
+	for _, into := range m.merges {
 		into.entries += uint32(first + len(m.words))
 	}
 	if err := m.table.reserve(r.device, "merged draws", 4*(first+len(m.words)+entries)); err != nil {

@@ -113,7 +113,7 @@ func New(d *gpu.Device) (*Renderer, error) {
 	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
 		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
 	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage,
-		gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex | gpu.Fragment})
+		gpu.Entry{Kind: gpu.ReadStorage})
 	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()), written(hdrFormat))
 	r.backdropLayout = layout("backdrop", uniforms(16), texture)
 	r.bloomLayout = layout("bloom", uniforms(sizeOf[postUniforms]()), texture, filter, texture, written(hdrFormat))

@@ -158,6 +158,9 @@ func (s *System) varying(kernel *expr.Kernel) func(time, loopTime float64, loopI
 // scheduledBirths adds a batch for each run that the clips yield, and one for the host's burst.
 // Time passes for the clips while emission is stopped.
 func (s *System) scheduledBirths(ctx context.Context, m *node.Moment) error {
+	if over := m.Loop == 0 && m.Playhead()-2/m.Rate > max(s.lastBirth, 0); over && m.Playing.Burst == 0 {
+		return nil
+	}
 	runs, err := s.player.Step(s.clips, m)
 	if err != nil {
 		return s.emitter.Locate("rate").Errorf("%w", err)

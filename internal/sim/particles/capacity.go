@@ -82,10 +82,10 @@ func (s *System) limit(m *node.Moment, births int64) int64 {
 	d, e, live := &s.demand, s.emitter, s.family.live
 	d.latest, d.span = float64(births), min(s.longest, patience)
 	if live == nil || s.family.merged != nil {
-		if e.Capacity > 0 {
-			d.latest = min(d.latest, float64(e.Capacity))
+		if s.capacity > 0 {
+			d.latest = min(d.latest, float64(s.capacity))
 		}
-		return int64(e.Capacity)
+		return s.capacity
 	}
 
 	// Points that never die are counted as they are: a solver's are on the GPU whatever the back end.

@@ -20,7 +20,7 @@ func (s *System) row(m *node.Moment) rules.Row {
 	if playing.HasGravity {
 		row.HasGravity = 1
 	}
-	if s.emitter.World {
+	if s.world {
 		turn, scale := decompose(m.Place)
 		was, _ := decompose(m.WasAt)
 		if turn[0]*was[0]+turn[1]*was[1]+turn[2]*was[2]+turn[3]*was[3] < 0 {
@@ -38,7 +38,7 @@ func (s *System) row(m *node.Moment) rules.Row {
 func (s *System) shown() rules.Shown {
 	m := s.moment
 	shown := rules.Shown{Step: int32(s.step), Tint: m.Playing.Tint, Size: m.Playing.Size}
-	if !s.emitter.World {
+	if !s.world {
 		return shown
 	}
 	turn, scale := decompose(m.Drawn)

@@ -42,6 +42,10 @@ type System struct {
 	ceiling *node.Ceiling
 	share   int64 // of it
 
+	// Copies of what every step asks of emitter and plan, which in a crowd are seldom in the processor's cache.
+	world, kills bool
+	capacity     int64
+
 	clips     []schedule.Clip
 	lives     []life  // by clip
 	ownLife   life    // of the births that belong to none of the emitter's Clips
@@ -142,6 +146,7 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 		}
 	}
 	s.plan, s.ring = plan, ring
+	s.world, s.kills, s.capacity, s.work.Replace = p.Emitter.World, plan.Kills, int64(p.Emitter.Capacity), p.Emitter.Replace
 	return nil
 }
 
@@ -195,7 +200,7 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 	s.version++
 	w := &s.work
 	w.Clock, w.Batches = s.clock, w.Batches[:0]
-	w.Row, w.Replace = s.row(m), s.emitter.Replace
+	w.Row = s.row(m)
 	s.held.retire(m.Step)
 
 	bear := s.scheduledBirths
@@ -221,7 +226,7 @@ func (s *System) Step(ctx context.Context, m *node.Moment) error {
 func (s *System) countYoung(m *node.Moment, births int64) int64 {
 	// A newborn may have lived a step already, and a ledger holds births for two more than it is asked to.
 	steps := min(s.shortest*m.Rate*(1-1e-5)-4, 1<<30)
-	if s.plan.Kills || s.emitter.Capacity > 0 || s.family.live != nil {
+	if s.kills || s.capacity > 0 || s.family.live != nil {
 		steps = -1 // Any of them may be killed, replaced or never born.
 	}
 	if s.shortest < s.youngFor || steps < 0 {
