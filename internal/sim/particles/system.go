@@ -79,8 +79,9 @@ type Outputs struct {
 
 // Update takes a program. The particles that live go on under its rules.
 func (s *System) Update(r *node.Run, p *rules.Program) (Outputs, error) {
-	s.emitter, s.moment, s.ceiling, s.seat = p.Emitter, r.Moment, &r.Env.Particles, r.Seat
+	s.emitter, s.moment, s.ceiling = p.Emitter, r.Moment, &r.Env.Particles
 	if s.store == nil {
+		s.seat = r.Seat
 		s.forgetLiving()
 	}
 	s.budget.attach(r)
@@ -140,7 +141,12 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 			return err
 		}
 	}
-	if first || ring != s.ring || !slices.Equal(plan.Columns, s.plan.Columns) {
+	// A batch has no parents to inherit from. A system that has once had them stays out of it.
+	leaves := s.seat != nil && p.Emitter.From != nil
+	if leaves {
+		s.seat = nil
+	}
+	if first || leaves || ring != s.ring || !slices.Equal(plan.Columns, s.plan.Columns) {
 		if err := s.replaceStore(plan, ring); err != nil {
 			return err
 		}
@@ -154,7 +160,7 @@ func (s *System) replaceStore(plan *rules.Plan, ring bool) error {
 	next := store.NewCPU(plan, &s.budget)
 	if s.device != nil {
 		seat := s.seat
-		if !ring || s.emitter.From != nil {
+		if !ring {
 			seat = nil
 		}
 		next = store.NewGPU(s.device, plan, ring, &s.budget, seat)
