@@ -109,7 +109,7 @@ func TestOneGeneratorsFaultLeavesTheOthersPlaying(t *testing.T) {
 			value any
 			want  string
 		}{{"blown", true, "the fuse has blown"}, {"solver", "bad", "bad.computeShader:2"}, {"paint", "bad", "bad.shader:1"},
-			{"count", 2_000_000_000, "limit"}, {"count", 4, "canceled"}} {
+			{"count", 2_000_000_000, "--memory"}, {"count", 6_000_000, "GPU adapter's limit"}, {"count", 4, "canceled"}} {
 			bystander, victim := h.spawn(t, fountain), h.spawn(t, fountain)
 			must(t, h.play(ctx, 0.25, bystander, victim))
 			must(t, bystander.Advance(ctx, 0.25)) // These steps wait in the recording that the fault meets.
