@@ -254,6 +254,7 @@ func (in *Instance) Close() {
 }
 
 func (in *Instance) forget(c *cell) {
+	in.steady, in.steadyAt = nil, 0
 	in.replace(c, nil, nil)
 	if c.state != nil {
 		c.state.Close()
