@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
@@ -70,6 +71,9 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 		return err
 	}
 	f.sort(times[0].Floats, e, r.Moment)
+	if len(f.points.Curves) > 0 {
+		f.points = table.Store(f.points, "u", "curve")
+	}
 	ids, _ := f.points.Lookup("id")
 	f.points = f.points.With("id", ids).With(rules.Cue, times[0])
 	f.types = map[string]expr.Type{}

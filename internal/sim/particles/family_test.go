@@ -144,3 +144,13 @@ func TestBirthsFromAMerge(t *testing.T) {
 		}
 	})
 }
+
+func TestBirthsFromACurveInheritTheirPlaceAlongIt(t *testing.T) {
+	const path = `"path": {"type": "curve.polyline", "positions": [[0, 0, 0], [1, 0, 0], [4, 0, 0]]}`
+	bothBackends(t, func(t player) {
+		got := t.play(graph(``, path, chain("p", `"from": "path", "set": {"along": "@u"}`))).points().want(3, 3)
+		for i, want := range []float64{0, 0.25, 1} {
+			t.near("u", got.floats("along")[i], want, 1e-6)
+		}
+	})
+}
