@@ -115,7 +115,16 @@ func readDetails(d *directive, decl *Declaration) (problem *diag.Diagnostic) {
 		}
 	}
 	if d.peek().kind == quoted {
-		decl.Doc = d.next().text
+		first := d.next()
+		decl.Doc = first.text
+		// Of two quoted texts, the first is a texture's default, and may be empty.
+		if decl.Type == material.TypeTexture && valueAt == decl.At && d.peek().kind == quoted {
+			first.text = cmp.Or(first.text, "white")
+			if decl.Default, problem = readValue(first, decl.Type); problem != nil {
+				return problem
+			}
+			decl.Doc = d.next().text
+		}
 	}
 	if err := CheckRange(decl.Property, decl.Default); err != nil {
 		return valueAt.Errorf("the default of %w", err)

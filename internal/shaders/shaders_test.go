@@ -116,6 +116,8 @@ func TestProperties(t *testing.T) {
 #property unset float4
 #property gain float 1.5 0..20
 #property mask texture "Holes."
+#property mask texture "" "Holes."
+#property mask texture "white" "Holes."
 `, "\n", "\r\n"))
 	inf := math.Inf(1)
 	floats := func(v ...float32) (value material.Value) { copy(value.Floats[:], v); return value }
