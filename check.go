@@ -57,6 +57,12 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 func (e *Engine) checkShaders(trial *eval.Instance) (problems diag.List) {
 	done := map[uint64]bool{}
 	trial.Results(func(t *program.Task, value any) {
+		// A solver is compiled as it is evaluated, if there is a GPU.
+		if t.Role == program.RoleRun && t.Node.Type.Name == "sim.shader" {
+			if _, err := e.runtime.Env.Device(); err != nil {
+				problems = append(problems, t.Node.At.Warnf("the solver's WGSL has not been checked").Notef("%v", err))
+			}
+		}
 		m, _ := value.(*material.Material)
 		if m == nil || done[m.Shader.Version] || t.Role != program.RoleRun {
 			return

@@ -110,7 +110,9 @@ func TestDumpsAreTheSameAtAnyFrameRate(t *testing.T) {
 func TestWithoutTheGPURuntime(t *testing.T) {
 	inFolder(t, "a.procGraph", plainGraph, "spray.procGraph", sprayGraph, "solver.procGraph", solverGraph, "rise.computeShader", riseSolver)
 	withoutGPU(t)
-	run(t, "check", "a.procGraph", "spray.procGraph", "solver.procGraph").succeeds()
+	if r := run(t, "check", "a.procGraph", "spray.procGraph", "solver.procGraph").succeeds(); !strings.Contains(r.log, "solver's WGSL has not been checked") {
+		t.Errorf("no warning in %q", r.log)
+	}
 	run(t, "eval", "a.procGraph").succeeds("3 points")
 	run(t, "eval", "spray.procGraph", "--time", "1").succeeds("100 born")
 	run(t, "eval", "spray.procGraph", "--time", "1", "--backend", "gpu").fails(3, "procgen setup")
