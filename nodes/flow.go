@@ -2,10 +2,12 @@ package nodes
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 )
 
@@ -29,6 +31,7 @@ var _ = add(node.Define("flow.repeat",
 			return in.Graph.Unchanged(r, inputs)
 		}
 		var outputs values
+		var trend growth
 		for pass := range in.Count {
 			for _, output := range outputs {
 				inputs = give(in.Graph, inputs, output.Name, output.Value.Expr)
@@ -38,9 +41,30 @@ var _ = add(node.Define("flow.repeat",
 			if outputs, err = in.Graph.Evaluate(r, inputs, int32(in.Seed)+int32(pass)); err != nil {
 				return nil, within(err, "in pass %d of node %q", pass, r.Name)
 			}
+			if need := trend.foresee(bytesIn(outputs), in.Count-1-pass, r.Env.Memory); need > float64(r.Env.Memory) {
+				return nil, r.Locate("count").Errorf("the geometry has kept multiplying up to pass %d, and at that rate %w", pass, headroom.Refuse(need, r.Env.Memory))
+			}
 		}
 		return outputs, nil
 	}).WithSignature(bodySignature(func(node.Port) bool { return true }, "iteration")))
+
+// growth follows the size of a repeat's result, so that one which runs away is refused before its last, slow passes.
+type growth struct {
+	bytes  float64
+	streak int // passes in a row that have about doubled it, or more
+}
+
+// foresee notes a pass's size. It returns the size after the passes that are left, or 0 while that is too soon to tell.
+func (g *growth) foresee(bytes float64, left int, limit int64) float64 {
+	ratio := bytes / g.bytes
+	if g.bytes, g.streak = bytes, g.streak+1; !(ratio >= 1.9) {
+		g.streak = 0
+	}
+	if g.streak < 5 || bytes < float64(limit)/32 {
+		return 0
+	}
+	return bytes * math.Pow(ratio, float64(min(left, 8)))
+}
 
 // bodySignature offers the inputs of the graph that a node runs, less those that the node supplies, and some of its outputs.
 func bodySignature(offered func(output node.Port) bool, supplied ...string) func(context.Context, map[string]node.File) (node.Signature, error) {

@@ -84,7 +84,7 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"generations":       {`"l": {"type": "curve.line"}, "out": {"type": "curve.branch", "geometry": "l", "generations": 40}`, "", memory},
 		"merges":            {box + doubling, "", memory},
 		"live merges":       {particles(`"rate": 9`) + doubling, "--time 1", memory},
-		"a repeat":          {box + `"out": {"type": "flow.repeat", "graph": "twice", "count": 60, "inputs": {"out": "n0"}}`, "", memory},
+		"a repeat":          {box + `"out": {"type": "flow.repeat", "graph": "twice", "count": 60, "inputs": {"out": "n0"}}`, "", "kept multiplying"},
 		"a long repeat":     {`"out": {"type": "flow.repeat", "graph": "twice", "count": 2e9}`, "", steps},
 		"attributes":        {box + numbered(4000, `"n#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, `) + `"out": {"type": "value", "value": "n4000"}`, "", memory},
 		"a rate":            {particles(`"rate": 1e30`) + plain, "--time 1", memory},
@@ -171,4 +171,10 @@ func TestAKilledOrStarvedExportLeavesTheOldFileOrTheNew(t *testing.T) {
 	if data, _ := os.ReadFile("out/a.ply"); string(data) != "old" && !bytes.Equal(data, whole) {
 		t.Errorf("the file has %d of %d bytes", len(data), len(whole))
 	}
+}
+
+func TestARepeatThatDoublesWithinTheLimitRuns(t *testing.T) {
+	inFolder(t, "twice.procGraph", graphtest.File(`"inputs": {"out": {"type": "geometry"}},`+graphtest.Nodes(`"out": {"type": "geometry.merge", "geometry": ["$out", "$out"]}`)),
+		"g.procGraph", graphOf(`"b": {"type": "mesh.box"}, "out": {"type": "flow.repeat", "graph": "twice", "count": 12, "inputs": {"out": "b"}}`))
+	run(t, "eval", "g.procGraph", "--memory", "6M").succeeds("98304 points")
 }
