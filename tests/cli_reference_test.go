@@ -80,7 +80,7 @@ func TestEveryWorkloadRuns(t *testing.T) {
 	for line := range strings.Lines(run(t, "bench", "--list").succeeds("swarm-cells", "fountain").out) {
 		name := strings.Fields(line)[0]
 		var got map[string]any
-		run(t, "bench", name, "--count", "300", "--runs", "1", "--json").decode(&got)
+		run(t, "bench", name, "--count", "300", "--runs", "1", "--size", "32x18", "--json").decode(&got)
 		if got["workload"] != name || got["count"] != 300.0 || got["adapter"] == "" {
 			t.Errorf("%s reported %v", name, got)
 		}

@@ -65,7 +65,7 @@ type protocol struct {
 	Warmup, Steps int
 	Backend       procgen.Backend
 	Frames        bool   // each step also makes a frame
-	Draw          [2]int // and draws it at this width and height
+	Draw          bool   // and draws it
 	Vary          string // an input; a run is then one evaluation after it changes
 }
 
@@ -89,7 +89,7 @@ type Options struct {
 	Runs       int
 	Backend    procgen.Backend
 	RasterOnly bool        // pictures are drawn as with procgen.RenderOptions.RasterOnly
-	Size       image.Point // of an effect's pictures
+	Size       image.Point // of pictures
 }
 
 // A Result gives the time of one step or evaluation, and describes the first output so that equal work can be checked.
@@ -129,7 +129,7 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 		return r, err
 	}
 	defer engine.Close()
-	t := &trial{protocol: p, engine: engine, rasterOnly: options.RasterOnly}
+	t := &trial{protocol: p, engine: engine, picture: procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, RasterOnly: options.RasterOnly}}
 	defer t.close()
 	if t.program, err = engine.LoadFS(ctx, workloads, name+extension); err != nil {
 		return r, err

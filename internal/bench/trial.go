@@ -11,12 +11,12 @@ import (
 // A trial runs one workload again and again, and keeps the generator of the last run.
 type trial struct {
 	protocol
-	engine     *procgen.Engine
-	program    *procgen.Program
-	count      int64
-	rasterOnly bool
-	generator  *procgen.Generator
-	renderer   *procgen.Renderer
+	engine    *procgen.Engine
+	program   *procgen.Program
+	count     int64
+	picture   procgen.RenderOptions
+	generator *procgen.Generator
+	renderer  *procgen.Renderer
 }
 
 // run returns the time of one step or evaluation in run number n.
@@ -58,7 +58,7 @@ func (t *trial) evaluate(ctx context.Context) (err error) {
 
 func (t *trial) restart() (err error) {
 	t.close()
-	if t.Draw != [2]int{} {
+	if t.Draw {
 		if t.renderer, err = t.engine.NewRenderer(); err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (t *trial) step(ctx context.Context) error {
 			return err
 		}
 		if t.renderer != nil {
-			return t.renderer.Draw(procgen.RenderOptions{Width: t.Draw[0], Height: t.Draw[1], RasterOnly: t.rasterOnly}, f)
+			return t.renderer.Draw(t.picture, f)
 		}
 	}
 	return t.engine.Flush()

@@ -17,7 +17,7 @@ type benchCommand struct {
 	Count      count           `placeholder:"N" help:"The number of elements, in place of each workload's own."`
 	Runs       count           `default:"5" help:"How often to repeat each, for at most ten seconds."`
 	Backend    procgen.Backend `enum:"auto,cpu,gpu," default:"" placeholder:"auto|cpu|gpu" help:"In place of each workload's own."`
-	Size       pixels          `default:"1920x1080" help:"Of the showcase's pictures."`
+	Size       pixels          `default:"1920x1080" help:"Of the pictures, for a workload that draws."`
 	RasterOnly bool            `help:"Give every triangle to the rasteriser, even where a compute pass is faster."`
 	JSON       bool            `help:"Print a line of JSON for each."`
 	List       bool            `help:"List the workloads."`
