@@ -99,6 +99,9 @@ func (c *crowd) measure(ctx context.Context, r *Result, frames int) error {
 	after := c.engine.Stats()
 	each := func(total int) float64 { return round(float64(total) / float64(len(times[0]))) }
 	r.summarize(times[4], c.engine)
+	for _, g := range c.pool.Playing() {
+		r.Points += g.EstimatedCount()
+	}
 	r.FrameCost = &FrameCost{Host: quantile(times[3], 0.5), SlowHost: quantile(times[3], 0.95),
 		Advance: quantile(times[0], 0.5), Frames: quantile(times[1], 0.5), Draw: quantile(times[2], 0.5),
 		Allocations: each(int(is.Mallocs - was.Mallocs)), Dispatches: each(after.Dispatches - before.Dispatches),
