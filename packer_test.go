@@ -31,7 +31,7 @@ var packedFiles = map[string]string{"tint.shader": `#property gain float 1 "Gain
 #property image texture "Picture."
 fn fragment(f: Fragment) -> vec4f { return f.color * zero_sample(props_image, f.uv) * vec4f(vec3f(props.gain), 1.0); }`}
 
-var packedOptions = procgen.RenderOptions{Width: 64, Height: 48, Raw: true, Samples: 1}
+var packedOptions = procgen.RenderOptions{Width: 64, Height: 48, Raw: true, Samples: 1, RasterOnly: true}
 
 func pack(t *testing.T, packer *procgen.Packer, g *procgen.Generator) []frame.Call {
 	t.Helper()
