@@ -37,7 +37,7 @@ demo: build need-gpu
 
 test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-validator need-blender
 	go test -timeout 40m ./...
-	go test -race -run Concurrent .
+	go test -race -run 'Concurrent|Pooled' .
 	npm --prefix editor test
 
 lint: build need-lint need-web
