@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/parallel"
-	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/vec"
 )
 

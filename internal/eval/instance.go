@@ -11,11 +11,11 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
-	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Runtime is what all the instances of one engine share.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/headroom"
-	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Run is one call of one node.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/internal/resident"
-	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )

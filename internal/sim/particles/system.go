@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/particles/schedule"
 	"github.com/procgen/procgen/internal/sim/particles/store"

@@ -7,12 +7,12 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/resident"
-	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // lastVersion keeps the versions of all streams' lists apart.

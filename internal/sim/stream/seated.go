@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/resident"
-	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 //go:embed wgsl/seated.wgsl

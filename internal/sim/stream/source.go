@@ -6,10 +6,10 @@ import (
 	"context"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/internal/sim/batch"
 )
 
 // A Source is the storage behind a stream. It describes where its numbers lie as data, not as code,

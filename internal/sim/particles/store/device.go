@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
-	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/stream"
 )

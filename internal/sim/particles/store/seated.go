@@ -1,9 +1,9 @@
 package store
 
 import (
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/gpu"
-	"github.com/procgen/procgen/internal/sim/batch"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/internal/sim/stream"
 )
