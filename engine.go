@@ -19,7 +19,7 @@ import (
 	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
-	"github.com/procgen/procgen/nodes"
+	_ "github.com/procgen/procgen/nodes" // registers the built-in types
 )
 
 // Backend chooses where fields and particles are computed. WGSL solvers and drawing always use the GPU.
@@ -65,14 +65,17 @@ func New(options Options) (*Engine, error) {
 	if min(options.Memory, options.CacheSize, options.MaxSteps, options.MaxParticles, options.MaxGenerators) < 0 {
 		return nil, errors.New("a limit cannot be negative")
 	}
-	types := nodes.Builtin()
+	types := node.Builtin()
 	for _, t := range options.Nodes {
-		types = append(types, distrusted(t))
+		if t == nil {
+			return nil, errors.New("a node type in Options.Nodes is nil")
+		}
+		types = append(types, distrusted(node.TypeOf(t)))
 	}
 	registry, err := program.NewRegistry(types...)
 	for _, t := range options.Nodes {
 		if err == nil {
-			err = registry.Audit(t)
+			err = registry.Audit(node.TypeOf(t))
 		}
 	}
 	if err != nil {
@@ -85,7 +88,7 @@ func New(options Options) (*Engine, error) {
 
 // distrusted returns a plug-in's type with a check on the geometry that it makes, so that a fault is laid at its door
 // and does not surface in some later node.
-func distrusted(t graph.Type) graph.Type {
+func distrusted(t *node.Type) *node.Type {
 	if t.Run == nil {
 		return t
 	}

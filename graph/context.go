@@ -38,8 +38,9 @@ func (c *Context) Warnf(port, format string, args ...any) {
 func (c *Context) Reserve(bytes float64) error { return c.run.Reserve(bytes) }
 
 // Read returns the content of a file that a port names. The caller must not change it.
-func (c *Context) Read(f File, extensions ...string) ([]byte, error) {
-	found, err := c.run.Open(f, extensions...)
+func (c *Context) Read(f File) ([]byte, error) {
+	file, extensions := node.Unseal(f)
+	found, err := c.run.Open(file, extensions...)
 	if err != nil {
 		return nil, err
 	}

@@ -30,16 +30,16 @@ import (
 )
 
 // A Type is a kind of node, ready to be given to an engine.
-type Type = *node.Type
+type Type = node.Declared
 
 // Seed is an int port for a random node. The node receives the user's number mixed with the graph's seed
 // and the node's name.
 type Seed = node.RandomSeed
 
-// File is a text port that names a file, which Context.Read returns.
-type File = node.File
+// File is a text port that names a file, which Context.Read returns. Its Name is empty if the port was left out.
+type File = node.SealedFile
 
-// Entry is one name and value of an object port.
+// Entry is one Name and Value of an object port. At is where the name was written.
 type Entry[T any] = node.Entry[T]
 
 // Define declares a node type. run must be a pure function of its inputs, which it must not change:

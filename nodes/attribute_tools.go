@@ -109,7 +109,7 @@ var _ = add(graph.Define("attribute.image", "Reads a picture at each point, blen
 		if in.Name == "" || strings.ContainsAny(in.Name[:1], "#@") {
 			return geometryOut{}, c.Errorf("name", "an attribute's name cannot be empty or start with # or @")
 		}
-		data, err := c.Read(in.Image, ".png", ".jpg", ".jpeg")
+		data, err := c.Read(in.Image)
 		if err != nil {
 			return geometryOut{}, err
 		}

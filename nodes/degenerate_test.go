@@ -10,12 +10,10 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/graphtest"
 	mt "github.com/procgen/procgen/internal/model/modeltest"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/nodes"
 )
 
 const awkwardInputs = `"none": {"type": "points.list", "positions": []}, "one": {"type": "points.create"}, "bare": {"type": "attribute.remove", "geometry": "box", "attributes": ["P", "N", "uv"]},
@@ -28,8 +26,8 @@ const awkwardInputs = `"none": {"type": "points.list", "positions": []}, "one": 
 	"nan": {"type": "attribute.set", "geometry": "mixed", "set": {"P": "@index % 3 == 0 ? sqrt(@P - 9) : @index % 7 == 1 ? @P / 0 : @P"}},`
 
 // modellingTypes returns the types that give geometry and need no file or simulation.
-func modellingTypes() []graph.Type {
-	return slices.DeleteFunc(nodes.Builtin(), func(t graph.Type) bool {
+func modellingTypes() []*node.Type {
+	return slices.DeleteFunc(node.Builtin(), func(t *node.Type) bool {
 		return t.Run == nil || len(t.Outputs) == 0 || t.Outputs[0].Type != expr.Geometry && t.Name != "attribute.statistics" ||
 			slices.ContainsFunc(t.Inputs.Members, func(p node.Port) bool { return p.Required && !takesGeometry(p) })
 	})
@@ -40,7 +38,7 @@ func takesGeometry(p node.Port) bool {
 }
 
 // calling returns a graph with an input at a type's geometry ports: all, or only the required ones.
-func calling(t graph.Type, input string, all bool, more string) graphtest.Case {
+func calling(t *node.Type, input string, all bool, more string) graphtest.Case {
 	for _, p := range t.Inputs.Members {
 		if takesGeometry(p) && (all || p.Required) {
 			more += fmt.Sprintf(`, %q: %q`, p.Name, input)

@@ -1,21 +1,15 @@
-// Package nodes declares the built-in node types, a file for each node or small family.
+// Package nodes declares the built-in node types, a file for each node or small family. It exports nothing: every engine has them.
 package nodes
 
 import (
-	"slices"
-
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/node"
 )
-
-var builtin []graph.Type
-
-// Builtin returns every built-in node type.
-func Builtin() []graph.Type { return slices.Clone(builtin) }
 
 // add lists a type as built in. Each file calls it from a package-level declaration.
 func add(t graph.Type) graph.Type { //nolint:unparam // The result lets a declaration make the call.
-	builtin = append(builtin, t)
+	node.Register(t)
 	return t
 }
 

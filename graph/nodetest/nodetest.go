@@ -6,17 +6,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/nodes"
+	"github.com/procgen/procgen/internal/node"
 )
 
-// A Case is one use of a node type, built in or not.
+// A Case is one use of a node type.
 type Case struct {
 	Type   graph.Type
 	Ports  string            // as in a graph file, without the braces: `"geometry": "grid", "height": "@P.x"`
@@ -42,7 +41,7 @@ func (c Case) Run(t testing.TB) procgen.Output {
 	first.Geometry.Materials, second.Geometry.Materials = nil, nil // they point into their own engine's files
 	first.Geometry.Prototypes, second.Geometry.Prototypes = nil, nil
 	if !reflect.DeepEqual(first, second) {
-		t.Fatalf("%s gave two results for the same inputs, or a NaN", c.Type.Name)
+		t.Fatalf("%s gave two results for the same inputs, or a NaN", c.name())
 	}
 	return outputs[0]
 }
@@ -52,7 +51,7 @@ func (c Case) Fails(t testing.TB, texts ...string) {
 	t.Helper()
 	_, err := c.evaluate(t)
 	if err == nil {
-		t.Fatalf("%s gave no error", c.Type.Name)
+		t.Fatalf("%s gave no error", c.name())
 	}
 	for _, text := range texts {
 		if !strings.Contains(err.Error(), text) {
@@ -61,20 +60,18 @@ func (c Case) Fails(t testing.TB, texts ...string) {
 	}
 }
 
+func (c Case) name() string { return node.TypeOf(c.Type).Name }
+
 // file returns the graph, in which the node is named "tested".
 func (c Case) file() string {
-	name, _ := json.Marshal(c.Type.Name) // a string always can be
+	name, _ := json.Marshal(c.name()) // a string always can be
 	others := cmp.Or(c.Nodes, `"unused": {"type": "value", "value": 0}`)
 	return fmt.Sprintf("{\"procGraph\": 1, \"nodes\": {\n\"tested\": {\"type\": %s,\n%s\n},\n%s\n}, \"outputs\": {\"out\": {\"value\": %q}}}",
 		name, c.Ports, others, strings.TrimSuffix("tested."+c.Output, "."))
 }
 
 func (c Case) evaluate(t testing.TB) (none procgen.Output, _ error) {
-	options := procgen.Options{Backend: procgen.CPU}
-	if !slices.Contains(nodes.Builtin(), c.Type) {
-		options.Nodes = []graph.Type{c.Type}
-	}
-	engine, err := procgen.New(options)
+	engine, err := procgen.New(procgen.Options{Backend: procgen.CPU, Nodes: []graph.Type{c.Type}})
 	if err != nil {
 		return none, err
 	}

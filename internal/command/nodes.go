@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen/diag"
-	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
 	"github.com/procgen/procgen/internal/reference"
-	"github.com/procgen/procgen/nodes"
 )
 
 type nodesCommand struct {
@@ -39,8 +38,8 @@ func (c *nodesCommand) Run(s *session) error {
 }
 
 // choose returns the types that are named, or in a family that is named.
-func choose(types []graph.Type, wanted []string) ([]graph.Type, error) {
-	var chosen []graph.Type
+func choose(types []*node.Type, wanted []string) ([]*node.Type, error) {
+	var chosen []*node.Type
 	for _, want := range wanted {
 		var names []string
 		found := false
@@ -60,8 +59,12 @@ func choose(types []graph.Type, wanted []string) ([]graph.Type, error) {
 }
 
 // types returns every node type of this build, by name.
-func (s *session) types() ([]graph.Type, error) {
-	registry, err := program.NewRegistry(append(nodes.Builtin(), s.nodes...)...)
+func (s *session) types() ([]*node.Type, error) {
+	types := node.Builtin()
+	for _, t := range s.nodes {
+		types = append(types, node.TypeOf(t))
+	}
+	registry, err := program.NewRegistry(types...)
 	if err != nil {
 		return nil, err
 	}

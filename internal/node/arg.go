@@ -186,6 +186,8 @@ func (a *Arg) decodeSingle(target reflect.Value, from *assets.File) {
 		*to = Value{e, a.At, from}
 	case *File:
 		*to = File{Name: e.Object.(string), At: a.At, From: from}
+	case *SealedFile:
+		*to = SealedFile{e.Object.(string), File{At: a.At, From: from}, a.Port.Extensions}
 	case *Graph:
 		*to = *a.Graph
 	case *geometry.Geometry:

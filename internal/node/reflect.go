@@ -52,6 +52,7 @@ var singles = map[reflect.Type]Port{
 	reflect.TypeFor[vec.Color]():          {Type: expr.Vec4, Role: Color},
 	reflect.TypeFor[RandomSeed]():         {Type: expr.Int, Role: Seed},
 	reflect.TypeFor[File]():               {Type: expr.Text, Role: Asset},
+	reflect.TypeFor[SealedFile]():         {Type: expr.Text, Role: Asset},
 	reflect.TypeFor[Graph]():              {Type: expr.Text, Role: Subgraph},
 	reflect.TypeFor[geometry.Geometry]():  {Type: expr.Geometry},
 	reflect.TypeFor[*material.Material](): {Type: expr.Material},

@@ -9,8 +9,8 @@ import (
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/graphtest"
+	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
-	"github.com/procgen/procgen/nodes"
 )
 
 func check(t *testing.T, c graphtest.Case) diag.List {
@@ -92,7 +92,7 @@ func TestSubgraphLimits(t *testing.T) {
 }
 
 func TestBuiltinTypesAreSound(t *testing.T) {
-	registry, err := program.NewRegistry(nodes.Builtin()...)
+	registry, err := program.NewRegistry(node.Builtin()...)
 	graphtest.Must(t, err)
 	for _, kind := range registry.Types() {
 		if err := registry.Audit(kind); err != nil {

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,46 +34,88 @@ func TestGoAPI(t *testing.T) {
 		graphtest.Must(t, err)
 		for _, name := range p.Scope().Names() {
 			if object := p.Scope().Lookup(name); object.Exported() {
-				offered = append(offered, describe(p.Name()+"."+name, object)...)
+				offered = append(offered, describe(t, p.Name()+"."+name, object)...)
 			}
 		}
 	}
 	record(t, "go.txt", offered)
 }
 
-// parameterName matches what may change freely in a signature.
-var parameterName = regexp.MustCompile(`(\(|, )\w+ `)
-
+// spell writes a type without the names of parameters and results, which may change freely.
 func spell(t types.Type) string {
-	return parameterName.ReplaceAllString(types.TypeString(t, (*types.Package).Name), "$1")
+	return types.TypeString(unnamed(t), (*types.Package).Name)
 }
 
-// describe returns a line for a name, and one for each of its fields and methods. An interface is one line, since
-// adding to it would break those who implement it.
-func describe(name string, object types.Object) []string {
+func unnamed(t types.Type) types.Type {
+	signature, ok := t.(*types.Signature)
+	if !ok {
+		return t
+	}
+	bare := func(tuple *types.Tuple) *types.Tuple {
+		var list []*types.Var
+		for v := range tuple.Variables() {
+			list = append(list, types.NewParam(token.NoPos, nil, "", unnamed(v.Type())))
+		}
+		return types.NewTuple(list...)
+	}
+	return types.NewSignatureType(nil, nil, nil, bare(signature.Params()), bare(signature.Results()), signature.Variadic())
+}
+
+// describe returns a line for a name, and one for each of its fields and methods. An alias gives those of the type that it
+// stands for. An interface's methods are in its own line as well, since adding one would break those who implement it.
+func describe(t *testing.T, name string, object types.Object) (lines []string) {
+	add := func(label string, of types.Type, more string) {
+		if strings.Contains(types.TypeString(of, nil), "/internal/") {
+			t.Errorf("%s shows an internal type: %s", label, of)
+		}
+		lines = append(lines, label+" "+spell(of)+more)
+	}
 	switch o := object.(type) {
 	case *types.Const:
-		return []string{fmt.Sprint(name, " ", spell(o.Type()), " = ", o.Val())}
-	case *types.TypeName:
-		if o.IsAlias() {
-			return []string{name + " type"}
+		add(name, o.Type(), " = "+o.Val().String())
+		return lines
+	case *types.Var:
+		add(name, o.Type(), "")
+		return lines
+	case *types.Func:
+		var constraints string
+		for p := range o.Signature().TypeParams().TypeParams() {
+			constraints += fmt.Sprintf("; %s is %s", p, spell(p.Constraint()))
 		}
-	default:
-		return []string{name + " " + spell(o.Type())}
+		add(name, o.Type(), constraints)
+		return lines
 	}
-	lines := []string{name + " type " + spell(object.Type().Underlying())}
-	if fields, isStruct := object.Type().Underlying().(*types.Struct); isStruct {
-		lines[0] = name + " type struct"
-		for f := range fields.Fields() {
-			if f.Exported() && !strings.Contains(types.TypeString(f.Type(), nil), "/internal/") {
-				lines = append(lines, name+"."+f.Name()+" "+spell(f.Type()))
+	named := types.Unalias(object.Type())
+	receiver := types.Type(types.NewPointer(named))
+	switch kind := named.Underlying().(type) {
+	case *types.Struct:
+		lines = append(lines, name+" type struct")
+		for f := range kind.Fields() {
+			if f.Exported() && !(f.Embedded() && opaque(f.Type())) {
+				add(name+"."+f.Name(), f.Type(), "")
 			}
 		}
+	case *types.Interface:
+		var methods []string
+		for m := range kind.Methods() {
+			if m.Exported() {
+				methods = append(methods, m.Name())
+			}
+		}
+		lines, receiver = append(lines, name+" type interface{"+strings.Join(methods, "; ")+"}"), named
+	default:
+		add(name+" type", kind, "")
 	}
-	for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
+	for method := range types.NewMethodSet(receiver).Methods() {
 		if method.Obj().Exported() {
-			lines = append(lines, name+"."+method.Obj().Name()+" "+spell(method.Type()))
+			add(name+"."+method.Obj().Name(), method.Type(), "")
 		}
 	}
 	return lines
+}
+
+// opaque reports whether t is a struct with no exported field.
+func opaque(t types.Type) bool {
+	fields, ok := t.Underlying().(*types.Struct)
+	return ok && !slices.ContainsFunc(slices.Collect(fields.Fields()), (*types.Var).Exported)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
-	"github.com/procgen/procgen/nodes"
 )
 
 // A struct or a function of the header is one line, since neither may change. An enum gives a line for each value.
@@ -33,7 +32,7 @@ func TestCHeader(t *testing.T) {
 }
 
 func TestNodesAndPorts(t *testing.T) {
-	registry, err := program.NewRegistry(nodes.Builtin()...)
+	registry, err := program.NewRegistry(node.Builtin()...)
 	graphtest.Must(t, err)
 	var offered []string
 	var visit func(path string, p *node.Port)

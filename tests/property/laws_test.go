@@ -17,7 +17,6 @@ import (
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
-	"github.com/procgen/procgen/nodes"
 )
 
 var rounds = flag.Int("rounds", 1, "how many graphs to end with each node type")
@@ -139,7 +138,7 @@ func differ(a, b results, tolerance float64) string {
 }
 
 func TestRandomGraphsKeepTheLaws(t *testing.T) {
-	registry, err := program.NewRegistry(nodes.Builtin()...)
+	registry, err := program.NewRegistry(node.Builtin()...)
 	graphtest.Must(t, err)
 	types, byName := registry.Types(), map[string]*node.Type{}
 	for _, kind := range types {
