@@ -16,6 +16,7 @@ import (
 	"github.com/procgen/procgen/internal/eval"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/internal/program"
 	"github.com/procgen/procgen/vec"
 )
@@ -147,7 +148,7 @@ func hostValue(input *program.Node, value any) (*expr.Expr, error) {
 // SetTransform places the generator in the world. Its simulations see it travel there over the next Advance.
 // A matrix that is not finite leaves it where it was, with a warning until the next that is.
 func (g *Generator) SetTransform(m vec.Mat4) {
-	if g.misplaced = !finite(m[:]); g.misplaced {
+	if g.misplaced = !number.Finite(m[:]...); g.misplaced {
 		return
 	}
 	g.place, g.in.Moment.Drawn = m, m
@@ -179,10 +180,6 @@ func (g *Generator) Warnings() diag.List {
 		all = append(all, diag.Span{}.Warnf("the host's transform is not used: it holds a number that is not finite"))
 	}
 	return all.Sorted()
-}
-
-func finite(numbers []float32) bool {
-	return !slices.ContainsFunc(numbers, func(x float32) bool { return x-x != 0 })
 }
 
 // Close releases what the generator holds on the GPU.

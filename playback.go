@@ -8,6 +8,7 @@ import (
 
 	"github.com/procgen/procgen/internal/eval"
 	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -48,7 +49,7 @@ func (g *Generator) SetControls(c Controls) error {
 		end = *c.BeamEnd
 	}
 	for _, numbers := range [...][]float32{{c.Intensity, c.Rate, c.Size, c.TimeScale}, c.Tint[:], c.Wind[:], end[:]} {
-		if !finite(numbers) {
+		if !number.Finite(numbers...) {
 			return errors.New("every control must be a finite number")
 		}
 	}
@@ -75,7 +76,7 @@ func (g *Generator) feelGravity() {
 	m := &g.in.Moment
 	if m.Playing.HasGravity = g.gravity != nil; m.Playing.HasGravity {
 		m.Playing.Gravity = g.gravity(m.Place.Axis(3))
-		m.Playing.HasGravity = finite(m.Playing.Gravity[:])
+		m.Playing.HasGravity = number.Finite(m.Playing.Gravity[:]...)
 	}
 }
 

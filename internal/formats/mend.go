@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -20,10 +21,10 @@ func Mend(b table.Budget, g geometry.Geometry) (out geometry.Geometry, mended bo
 		return geometry.Geometry{}, false, nil
 	}
 	for _, name := range []string{"P", "scale"} {
-		if c, _ := g.Stored(name); !Finite(c.Floats...) {
+		if c, _ := g.Stored(name); !number.Finite(c.Floats...) {
 			keep := make([]int32, g.Count)
 			for i, v := range c.Vec3s() {
-				if Finite(v[:]...) {
+				if number.Finite(v[:]...) {
 					keep[i] = 1
 				}
 			}
@@ -35,7 +36,7 @@ func Mend(b table.Budget, g geometry.Geometry) (out geometry.Geometry, mended bo
 		}
 	}
 	for _, a := range g.Attributes {
-		if !Finite(a.Floats...) {
+		if !number.Finite(a.Floats...) {
 			g, mended = g.With(a.Name, reset(a)), true
 		}
 	}
@@ -47,7 +48,7 @@ func reset(a geometry.Attribute) geometry.Column {
 	_, absent, _ := geometry.Standard(a.Name)
 	a.Floats = slices.Clone(a.Floats)
 	for element := range slices.Chunk(a.Floats, a.Type.Width()) {
-		if !Finite(element...) {
+		if !number.Finite(element...) {
 			copy(element, absent[:])
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/procgen/procgen/internal/materials"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -161,12 +162,12 @@ func (s *Scene) finished(o *Output, surface Surface, places *geometry.Geometry) 
 // Appearance returns a material as files can hold it: finite, and between 0 and 1 but for its emission.
 func Appearance(m *material.Material) materials.PBR {
 	p := materials.AsPBR(m)
-	p.Metallic, p.Roughness = Saturate(p.Metallic), Saturate(p.Roughness)
+	p.Metallic, p.Roughness = number.Saturate(p.Metallic), number.Saturate(p.Roughness)
 	for k, x := range p.BaseColor {
-		p.BaseColor[k] = Saturate(x)
+		p.BaseColor[k] = number.Saturate(x)
 	}
 	for k, x := range p.Emissive {
-		if x < 0 || !Finite(x) {
+		if x < 0 || !number.Finite(x) {
 			p.Emissive[k] = 0
 		}
 	}

@@ -3,7 +3,6 @@ package formats
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -80,39 +79,4 @@ func AttributeName(name string, t geometry.Type) string {
 		return "_" + name
 	}
 	return name
-}
-
-// Linear decodes an sRGB channel.
-func Linear(x float32) float32 {
-	if x <= 0.04045 {
-		return x / 12.92
-	}
-	return float32(math.Pow((float64(x)+0.055)/1.055, 2.4))
-}
-
-// SRGB encodes a linear channel, held between 0 and 1.
-func SRGB(x float32) float32 {
-	if x = Saturate(x); x <= 0.0031308 {
-		return x * 12.92
-	}
-	return float32(1.055*math.Pow(float64(x), 1/2.4) - 0.055)
-}
-
-// Saturate holds x between 0 and 1. NaN gives 0.
-func Saturate(x float32) float32 {
-	if x > 0 {
-		return min(x, 1)
-	}
-	return 0
-}
-
-// Finite reports whether no number is NaN or infinite.
-func Finite(numbers ...float32) bool {
-	const exponent = 0x7f800000
-	for _, x := range numbers {
-		if math.Float32bits(x)&exponent == exponent {
-			return false
-		}
-	}
-	return true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )
@@ -79,7 +80,7 @@ func localBounds(d *frame.Draw, measure bool) (box vec.Box, known bool) {
 		}
 		box = grow(in.Bounds, corner.Length()*scale)
 	}
-	return box, !box.Empty() && finite(extentOf(box).Length())
+	return box, !box.Empty() && number.Finite(extentOf(box).Length())
 }
 
 func grow(b vec.Box, by float32) vec.Box {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -24,7 +25,7 @@ func newCamera(view frame.View, aspect float32) (camera, error) {
 	toward := view.Target.Sub(view.Eye)
 	c := camera{eye: view.Eye, focus: toward.Length(), orthographic: view.OrthoHeight > 0}
 	switch {
-	case !finite(c.focus) || !finite(view.OrthoHeight):
+	case !number.Finite(c.focus, view.OrthoHeight):
 		return c, fmt.Errorf("the view from %v to %v is not finite", view.Eye, view.Target)
 	case c.focus == 0:
 		return c, fmt.Errorf("the view's eye and target are both at %v, so it has no direction", view.Eye)
@@ -129,7 +130,7 @@ func (c *camera) breadth() float32 {
 // Fit returns a view, from the front right and a little above, that the box fills at a ratio of width to height.
 func Fit(box vec.Box, aspect float32) frame.View {
 	const fill = 0.85
-	if box.Empty() || !finite(extentOf(box).Length()) {
+	if box.Empty() || !number.Finite(extentOf(box).Length()) {
 		box = vec.Box{Min: vec.Vec3{-2, 0, -2}, Max: vec.Vec3{2, 3, 2}}
 	} else if extentOf(box).Length() == 0 {
 		box = grow(box, 0.5)
@@ -145,5 +146,3 @@ func Fit(box vec.Box, aspect float32) frame.View {
 }
 
 func abs(x float32) float32 { return max(x, -x) }
-
-func finite(x float32) bool { return x-x == 0 }

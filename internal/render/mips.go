@@ -2,27 +2,17 @@ package render
 
 import (
 	"image"
-	"math"
 	"sync"
+
+	"github.com/procgen/procgen/internal/number"
 )
 
 var linearOf = sync.OnceValue(func() (table [256]float32) {
 	for i := range table {
-		x := float64(i) / 255
-		table[i] = float32(x / 12.92)
-		if x > 0.04045 {
-			table[i] = float32(math.Pow((x+0.055)/1.055, 2.4))
-		}
+		table[i] = float32(number.Linear(float64(i) / 255))
 	}
 	return table
 })
-
-func encodeSRGB(x float32) float32 {
-	if x <= 0.0031308 {
-		return x * 12.92
-	}
-	return float32(1.055*math.Pow(float64(x), 1/2.4) - 0.055)
-}
 
 // halve returns the next mip level. Colours are averaged as light and by their opacity, so that a clear texel's
 // colour never tints its neighbours; data is averaged as it is.
@@ -54,7 +44,7 @@ func halve(src *image.NRGBA, data bool) *image.NRGBA {
 			for k, total := range sum {
 				mean := total / weights
 				if !data {
-					mean = encodeSRGB(mean)
+					mean = number.SRGB(mean)
 				}
 				texel[k] = uint8(mean*255 + 0.5)
 			}

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -91,7 +92,7 @@ func appendLights(lights []light, c *camera, frames []*frame.Frame) []light {
 				l.InverseRangeSquared = 1 / (source.Range * source.Range)
 			}
 			// A light that is not finite would blacken all that it lights.
-			if l.Color != (vec.Vec3{}) && finite(l.Position.Length()+l.Color.Length()) {
+			if l.Color != (vec.Vec3{}) && number.Finite(l.Position.Length()+l.Color.Length()) {
 				lights = append(lights, l)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -35,15 +36,13 @@ func (e *entry) index() int { return int(e.tag & (1<<axisShift - 1)) }
 func NewTree(points []vec.Vec3) *Tree {
 	entries, box := make([]entry, 0, len(points)), vec.EmptyBox()
 	for i, p := range points {
-		if finite(p) {
+		if number.Finite(p[:]...) {
 			entries, box = append(entries, entry{p, uint32(i)}), box.With(p)
 		}
 	}
 	build(entries, box)
 	return &Tree{entries}
 }
-
-func finite(p vec.Vec3) bool { return p[0]*0+p[1]*0+p[2]*0 == 0 }
 
 func build(entries []entry, box vec.Box) {
 	if len(entries) <= leafSize {
@@ -110,7 +109,7 @@ func squaredDistance(a, b *vec.Vec3) float32 {
 // The index is −1 if the tree is empty or p is not finite.
 func (t *Tree) Nearest(p vec.Vec3) (index int, squared float32) {
 	q := query{position: p, index: -1, squared: math.MaxFloat32}
-	if finite(p) {
+	if number.Finite(p[:]...) {
 		q.search(t.entries, vec.Vec3{})
 	}
 	return q.index, q.squared

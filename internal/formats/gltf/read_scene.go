@@ -10,6 +10,7 @@ import (
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -211,7 +212,7 @@ func (r *reader) places(p placed) (g geometry.Geometry, shears map[int]vec.Mat4,
 	local := g.Placements()
 	for i := range g.Count {
 		m := p.world.Mul(local(i))
-		if !formats.Finite(m[:]...) {
+		if !number.Finite(m[:]...) {
 			return g, nil, errors.New("its transform is too large for 32-bit numbers")
 		}
 		pose, ok := instances.Decompose(m)

@@ -14,6 +14,7 @@ import (
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -171,12 +172,12 @@ func (w *writer) light(l frame.Light) (sceneNode, bool) {
 	// A white matt surface shows 1/π of the light that falls on it.
 	brightest := max(l.Color[0], l.Color[1], l.Color[2])
 	candelas := math.Pi * brightest
-	if brightest <= 0 || !formats.Finite(candelas, l.Range) || !formats.Finite(l.Position[:]...) {
+	if brightest <= 0 || !number.Finite(candelas, l.Range) || !number.Finite(l.Position[:]...) {
 		return sceneNode{}, false
 	}
 	point := light{Type: "point", Intensity: candelas, Range: max(l.Range, 0)}
 	for k, x := range l.Color {
-		point.Color[k] = formats.Saturate(x / brightest)
+		point.Color[k] = number.Saturate(x / brightest)
 	}
 	w.use(extensionLights)
 	return sceneNode{Translation: l.Position, Extensions: nodeExtensions{Light: &lightUse{w.Extensions.Lights.Lights.add(point)}}}, true

@@ -16,6 +16,7 @@ import (
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/materials"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -63,7 +64,7 @@ func (w *writer) fill(p *primitive, g geometry.Geometry) {
 			p.Attributes["_COLOR"] = w.column(c, targetVertices)
 			c.Floats = slices.Clone(c.Floats)
 			for i, x := range c.Floats {
-				c.Floats[i] = formats.Saturate(x)
+				c.Floats[i] = number.Saturate(x)
 			}
 		}
 		p.Attributes["COLOR_0"] = w.column(c, targetVertices)

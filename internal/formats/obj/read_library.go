@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/materials"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -83,7 +84,7 @@ func (l *library) parse(file *assets.File) error {
 		keyword := strings.ToLower(lines.Word())
 		if slices.Contains([]string{"kd", "ke", "ns", "pr", "pm", "d", "tr"}, keyword) {
 			n, err := lines.Numbers(x[:], 1)
-			if err == nil && !formats.Finite(x[:]...) {
+			if err == nil && !number.Finite(x[:]...) {
 				err = lines.Span().Errorf("these numbers must be finite")
 			}
 			if err != nil {
@@ -103,7 +104,7 @@ func (l *library) parse(file *assets.File) error {
 			d.Emissive = x
 		case "ns":
 			if !d.rough {
-				d.Roughness = 1 - float32(math.Sqrt(float64(formats.Saturate(x[0]/sharpest))))
+				d.Roughness = 1 - float32(math.Sqrt(float64(number.Saturate(x[0]/sharpest))))
 			}
 		case "pr":
 			d.Roughness, d.rough = x[0], true

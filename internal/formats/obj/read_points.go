@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -99,7 +100,7 @@ func linear(colors []vec.Vec4) []vec.Vec4 {
 		if c[3] > 1 {
 			c[3] /= full
 		}
-		colors[i] = vec.Vec4{formats.Linear(c[0] / full), formats.Linear(c[1] / full), formats.Linear(c[2] / full), c[3]}
+		colors[i] = vec.Vec4{number.Linear(c[0] / full), number.Linear(c[1] / full), number.Linear(c[2] / full), c[3]}
 	}
 	return colors
 }

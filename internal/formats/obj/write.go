@@ -13,6 +13,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/material"
 )
@@ -107,7 +108,7 @@ func (w *writer) mesh(g geometry.Geometry) error {
 		w.lines(g.Count, func(text []byte, i int) []byte {
 			if text = formats.AppendFloats(append(text, 'v'), positions[i][:]...); colored {
 				c := colors.Vec4s()[i]
-				text = formats.AppendFloats(text, formats.SRGB(c[0]), formats.SRGB(c[1]), formats.SRGB(c[2]))
+				text = formats.AppendFloats(text, number.SRGB(c[0]), number.SRGB(c[1]), number.SRGB(c[2]))
 			}
 			return text
 		}),

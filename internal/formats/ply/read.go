@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -141,7 +142,7 @@ func (e *element) colors() (geometry.Column, bool) {
 		colors := slices.Repeat([]vec.Vec4{{1, 1, 1, 1}}, e.count)
 		var decoded [256]float32
 		for n := range decoded {
-			decoded[n] = formats.Linear(float32(n) / 255)
+			decoded[n] = number.Linear(float32(n) / 255)
 		}
 		for k, p := range append(channels, e.take(names[3])...) {
 			for i, x := range p.Floats {
@@ -157,7 +158,7 @@ func (e *element) colors() (geometry.Column, bool) {
 				} else if p.size == 1 {
 					colors[i][k] = decoded[uint8(n)]
 				} else {
-					colors[i][k] = formats.Linear(x)
+					colors[i][k] = number.Linear(x)
 				}
 			}
 		}

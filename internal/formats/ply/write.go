@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 )
 
 // Write writes a finished scene that has no instances as one little-endian table of vertices, with all their attributes.
@@ -103,7 +104,7 @@ func columnOf(a geometry.Attribute) (kind string, names []string, cell func(row 
 	case a.Name == "color":
 		return "uchar", []string{"red", "green", "blue", "alpha"}, func(row []byte, i int) []byte {
 			c := a.Vec4s()[i]
-			for _, x := range [...]float32{formats.SRGB(c[0]), formats.SRGB(c[1]), formats.SRGB(c[2]), formats.Saturate(c[3])} {
+			for _, x := range [...]float32{number.SRGB(c[0]), number.SRGB(c[1]), number.SRGB(c[2]), number.Saturate(c[3])} {
 				row = append(row, byte(255*x+0.5))
 			}
 			return row

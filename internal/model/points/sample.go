@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
 )
@@ -22,7 +23,7 @@ func Sample(picture image.Image, uv []vec.Vec2, repeat, srgb bool) []vec.Vec4 {
 				for c, stored := range straight(picture.At(box.Min.X+xs[corner%2], box.Min.Y+ys[corner/2])) {
 					value := float64(stored) / math.MaxUint16
 					if srgb && c < 3 {
-						value = linear(value)
+						value = number.Linear(value)
 					}
 					out[i][c] += float32(value * across[corner%2] * down[corner/2])
 				}
@@ -56,12 +57,4 @@ func straight(pixel color.Color) [4]uint16 {
 	}
 	c := color.NRGBA64Model.Convert(pixel).(color.NRGBA64)
 	return [4]uint16{c.R, c.G, c.B, c.A}
-}
-
-// linear undoes the sRGB curve of IEC 61966-2-1.
-func linear(encoded float64) float64 {
-	if encoded <= 0.04045 {
-		return encoded / 12.92
-	}
-	return math.Pow((encoded+0.055)/1.055, 2.4)
 }
