@@ -149,7 +149,7 @@ func (e *Engine) Stats() Stats {
 		particles, generators}
 }
 
-// Close releases the GPU. Generators and renderers that use it give errors from then on.
+// Close releases the GPU. Generators and renderers that use it give errors from then on, even those that are waiting for it.
 func (e *Engine) Close() {
 	if device := e.runtime.Env.Opened(); device != nil {
 		device.Close()

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -30,7 +31,11 @@ type graphArgs struct {
 }
 
 func (f *sharedFlags) engine(s *session) (*procgen.Engine, error) {
-	return procgen.New(procgen.Options{Backend: f.Backend, Memory: int64(f.Memory), MaxSteps: int64(f.MaxSteps), Paths: f.Path, Nodes: s.nodes})
+	engine, err := procgen.New(procgen.Options{Backend: f.Backend, Memory: int64(f.Memory), MaxSteps: int64(f.MaxSteps), Paths: f.Path, Nodes: s.nodes})
+	if err == nil {
+		context.AfterFunc(s, engine.Close) // which alone ends a wait for the GPU
+	}
+	return engine, err
 }
 
 // generator loads a file and returns a generator of it, at time 0, as the flags ask.

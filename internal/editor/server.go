@@ -88,6 +88,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10,
 	}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
+	context.AfterFunc(ctx, s.engine.Close) // which alone ends a wait for the GPU
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -93,7 +93,7 @@ func (d *Device) adapters() []adapter {
 		var c cAdapterInfo
 		d.call(wgpu.AdapterGetInfo, handle, address(d, &c))
 		all[i] = adapter{handle, c.adapterType, Info{
-			Name: c.device.String(), Driver: c.description.String(),
+			Name: received(c.device[0], c.device[1]), Driver: received(c.description[0], c.description[1]),
 			Backend: backendNames[c.backend], Software: c.adapterType == adapterCPU,
 		}}
 		callWithStruct(d, wgpu.AdapterInfoFreeMembers, &c)

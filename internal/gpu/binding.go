@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 const maxDynamic = 8 // Uniforms and Dynamic entries in one group
@@ -264,19 +263,22 @@ func (d *Device) setGroup(proc, pass uintptr, index int, g *Group, uniforms []by
 		}
 	}
 	if lacking || len(uniforms) > 0 || len(offsets) > 0 {
-		d.fail(fmt.Errorf("GPU: group %q: %w", strings.Clone(g.label), errMisbound))
+		d.fail(fmt.Errorf("GPU: group %q: %w", g.label, errMisbound))
 		return
 	}
 	d.call(proc, pass, uintptr(index), g.handle, uintptr(len(g.layout.dynamic)), address(d, &d.offsets))
 }
 
-// pipelineLayout makes the object that a pipeline's descriptor needs; the caller releases it.
-func (d *Device) pipelineLayout(layouts []*Layout) (*resource, error) {
+// pipelineLayout checks what a pipeline is made from, and makes the object that its descriptor needs. The caller releases that.
+func (d *Device) pipelineLayout(s *Shader, layouts []*Layout) (*resource, error) {
+	if s == nil || slices.Contains(layouts, nil) {
+		return nil, errNil
+	}
+	if err := d.usable(&s.resource); err != nil {
+		return nil, err
+	}
 	handles := make([]uintptr, len(layouts))
 	for i, l := range layouts {
-		if l == nil {
-			return nil, errNil
-		}
 		if err := d.usable(&l.resource); err != nil {
 			return nil, err
 		}

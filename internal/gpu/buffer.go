@@ -187,11 +187,15 @@ func (d *Device) readStaging(size int, take func([]byte)) error {
 	if err := d.flush(); err != nil {
 		return err
 	}
+	d.await(0)
+	if d.lost != nil {
+		return d.lost
+	}
 	const modeRead = 1
 	d.mapped = false
 	done := cCallback{mode: callbackSpontaneous, callback: callbacks().mapped, user: d.id}
 	callWithStruct(d, wgpu.BufferMapAsync, &done, d.staging.handle, modeRead, 0, uintptr(size))
-	d.waitIdle()
+	d.poll()
 	if err := d.check(); err != nil || !d.mapped {
 		// Its state is unknown, and the library aborts on a submission that uses a mapped buffer.
 		d.release(&d.staging.resource)

@@ -28,28 +28,17 @@ type ComputePipeline struct {
 func (d *Device) NewComputePipeline(desc ComputeDesc) (*ComputePipeline, error) {
 	d.mu.Lock()
 	defer d.unlock()
-	stage, err := d.stageOf(desc.Shader, cmp.Or(desc.Entry, "main"))
-	if err != nil {
-		return nil, err
-	}
-	layout, err := d.pipelineLayout(desc.Layouts)
+	layout, err := d.pipelineLayout(desc.Shader, desc.Layouts)
 	if err != nil {
 		return nil, err
 	}
 	defer d.release(layout)
 	p := &ComputePipeline{workgroup: cmp.Or(desc.Workgroup, 64), groups: len(desc.Layouts)}
-	c := &cComputePipeline{label: view(desc.Label), layout: layout.handle, stage: stage}
+	c := &cComputePipeline{label: view(desc.Label), layout: layout.handle, stage: desc.Shader.stage(cmp.Or(desc.Entry, "main"))}
 	if err := d.create(&p.resource, desc.Label, wgpu.DeviceCreateComputePipeline, wgpu.ComputePipelineRelease, d.device, address(d, c)); err != nil {
 		return nil, err
 	}
 	return p, nil
-}
-
-func (d *Device) stageOf(s *Shader, entry string) (cStage, error) {
-	if s == nil {
-		return cStage{}, errNil
-	}
-	return cStage{module: s.handle, entry: view(entry)}, d.usable(&s.resource)
 }
 
 // Release frees the pipeline.

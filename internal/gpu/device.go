@@ -19,8 +19,10 @@ import (
 	"unsafe"
 )
 
-// ErrLost is wrapped by every error after the driver has dropped the device, or it has been closed.
+// ErrLost is wrapped by every error after the driver has dropped the device, it has stopped answering, or it has been closed.
 var ErrLost = errors.New("the GPU device is lost")
+
+var errClosed = fmt.Errorf("%w: it has been closed", ErrLost)
 
 // Counters tell what a Device has done since it was opened.
 type Counters struct {
@@ -49,12 +51,14 @@ type Device struct {
 	raised                  string // the library's first complaint since the last check
 	failed                  error  // the first mistake since the last Flush
 	lost                    error
+	dropped                 bool // by the driver
 	mapped                  bool
 	alive                   map[*resource]struct{}
 	counters                Counters
 	recording
 	staging *Buffer // for reading back
 	timer   timer
+	waiter  waiter
 	passes  []*RenderPass // ended, for reuse
 
 	kernels kernelCache
@@ -96,6 +100,7 @@ func (d *Device) open() error {
 	if err := d.connect(chosen); err != nil {
 		return err
 	}
+	d.startWaiter()
 	d.epoch = 1
 	d.arena, err = d.newBuffer("uniforms", arenaSize, usageUniform|usageCopySrc|usageCopyDst)
 	return err
@@ -116,7 +121,7 @@ func (d *Device) Limits() Limits { return d.limits }
 // Software reports whether the adapter runs on the processor.
 func (d *Device) Software() bool { return d.info.Software }
 
-// Lost reports whether the driver has dropped the device, or it has been closed.
+// Lost reports whether every call now gives ErrLost.
 func (d *Device) Lost() bool {
 	d.mu.Lock()
 	defer d.unlock()
@@ -132,36 +137,67 @@ func (d *Device) Counters() Counters {
 	return c
 }
 
-// Close drops what has not been submitted, waits for the rest, and releases the device and all its resources.
+// Close drops what has not been submitted, and releases the device and all its resources once the rest is done.
+// It does not wait long for that, and ends any other goroutine's wait too.
 func (d *Device) Close() {
-	d.mu.Lock()
-	defer d.unlock()
-	if d.instance == 0 {
+	if d.waiter.closing.Swap(true) {
 		return
 	}
+	d.mu.Lock()
+	defer d.unlock()
 	if d.device != 0 {
-		d.fail(ErrLost)
+		d.fail(errClosed)
 		d.submit()
-		d.waitIdle()
-		for r := range d.alive {
-			d.release(r)
-		}
+		d.await(0)
+		close(d.waiter.asked)
+	}
+	d.lost = errClosed
+	for r := range d.alive {
+		d.release(r)
+	}
+	if !d.waiter.stuck {
+		d.disconnect()
+		return
+	}
+	go func() {
+		<-d.waiter.answered
+		d.mu.Lock()
+		defer d.unlock()
+		d.disconnect()
+	}()
+}
+
+// disconnect releases the device, for which the library waits until it is idle.
+func (d *Device) disconnect() {
+	defer devices.Delete(d.id)
+	if d.dropped {
+		return // That wait would fail, and abort the process.
+	}
+	if d.device != 0 {
 		d.call(wgpu.QueueRelease, d.queue)
 		d.call(wgpu.DeviceRelease, d.device)
 	}
 	d.call(wgpu.InstanceRelease, d.instance)
-	d.instance, d.lost = 0, fmt.Errorf("%w: it has been closed", ErrLost)
-	devices.Delete(d.id)
+}
+
+// Destroy is for tests. It has the library drop the device, as after a driver's fault, and tells this package nothing.
+func (d *Device) Destroy() {
+	d.mu.Lock()
+	defer d.unlock()
+	d.call(wgpu.DeviceDestroy, d.device)
 }
 
 func (d *Device) raise(message string) {
-	if d.raised == "" {
+	// The library takes a loss for an ordinary mistake when it comes wrapped in another error.
+	if strings.Contains(message, "Parent device is lost") {
+		d.lose(message)
+	} else if d.raised == "" {
 		d.raised = message
 	}
 }
 
 func (d *Device) lose(message string) {
-	if d.lost == nil {
+	if d.dropped = true; d.lost == nil {
 		d.lost = fmt.Errorf("%w: %s", ErrLost, tidy(message))
 	}
 }

@@ -13,7 +13,7 @@ func findSymbol(library uintptr, name string) (uintptr, error) {
 
 // messageCallback adapts f to the C type (a, b, WGPUStringView, userdata1, userdata2).
 // The x64 convention passes the view by reference.
-func messageCallback(f func(a, b uintptr, message stringView, user uintptr)) uintptr {
+func messageCallback(f func(a, b uintptr, message string, user uintptr)) uintptr {
 	return syscall.NewCallback(func(a, b uintptr, message *[2]uintptr, user, _ uintptr) uintptr {
 		f(a, b, received(message[0], message[1]), user)
 		return 0
@@ -21,7 +21,7 @@ func messageCallback(f func(a, b uintptr, message stringView, user uintptr)) uin
 }
 
 // statusCallback adapts f to the C type (status, WGPUStringView, userdata1, userdata2).
-func statusCallback(f func(status uintptr, message stringView, user uintptr)) uintptr {
+func statusCallback(f func(status uintptr, message string, user uintptr)) uintptr {
 	return syscall.NewCallback(func(status uintptr, message *[2]uintptr, user, _ uintptr) uintptr {
 		f(status, received(message[0], message[1]), user)
 		return 0

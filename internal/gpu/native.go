@@ -68,20 +68,13 @@ func view(s string) stringView {
 	return stringView{unsafe.StringData(s), uintptr(len(s))}
 }
 
-// received views text that the library passes to a callback. Empty text comes with the address 1,
-// which must never be held as a pointer: the runtime aborts on finding it in a stack that it moves.
-func received(data, length uintptr) stringView {
+// received copies text of the library's. Empty text comes with the address 1, which must never be held
+// as a pointer: the runtime aborts on finding it in a stack that it moves.
+func received(data, length uintptr) string {
 	if length == 0 {
-		return stringView{}
-	}
-	return stringView{*(**byte)(unsafe.Pointer(&data)), length}
-}
-
-func (v stringView) String() string {
-	if v.data == nil {
 		return ""
 	}
-	return string(unsafe.Slice(v.data, v.length))
+	return string(foreign(data, int(length)))
 }
 
 func boolean(b bool) uint32 {
@@ -109,24 +102,24 @@ type callbackSet struct{ device, raised, lost, mapped uintptr }
 // inside the call that causes it, so the device's lock is already held.
 var callbacks = sync.OnceValue(func() callbackSet {
 	return callbackSet{
-		device: messageCallback(func(status, device uintptr, message stringView, user uintptr) {
+		device: messageCallback(func(status, device uintptr, message string, user uintptr) {
 			if d := deviceOf(user); uint32(status) == statusSuccess {
 				d.device = device
 			} else {
-				d.raise(message.String())
+				d.raise(message)
 			}
 		}),
-		raised: messageCallback(func(_, _ uintptr, message stringView, user uintptr) {
-			deviceOf(user).raise(message.String())
+		raised: messageCallback(func(_, _ uintptr, message string, user uintptr) {
+			deviceOf(user).raise(message)
 		}),
-		lost: messageCallback(func(_, _ uintptr, message stringView, user uintptr) {
-			deviceOf(user).lose(message.String())
+		lost: messageCallback(func(_, _ uintptr, message string, user uintptr) {
+			deviceOf(user).lose(message)
 		}),
-		mapped: statusCallback(func(status uintptr, message stringView, user uintptr) {
+		mapped: statusCallback(func(status uintptr, message string, user uintptr) {
 			if d := deviceOf(user); uint32(status) == statusSuccess {
 				d.mapped = true
 			} else {
-				d.raise(message.String())
+				d.raise(message)
 			}
 		}),
 	}

@@ -155,11 +155,7 @@ func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 	}
 	d.mu.Lock()
 	defer d.unlock()
-	vertex, err := d.stageOf(desc.Shader, desc.Vertex)
-	if err != nil {
-		return nil, err
-	}
-	layout, err := d.pipelineLayout(desc.Layouts)
+	layout, err := d.pipelineLayout(desc.Shader, desc.Layouts)
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +163,7 @@ func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 
 	buffers := nativeBuffers(desc.Buffers)
 	c := &cRenderPipeline{
-		label: view(desc.Label), layout: layout.handle, vertex: vertex,
+		label: view(desc.Label), layout: layout.handle, vertex: desc.Shader.stage(desc.Vertex),
 		bufferCount: uintptr(len(buffers)), buffers: first(buffers), depth: desc.Depth.native(),
 	}
 	c.primitive.topology, c.primitive.front, c.primitive.cull = nativeTopologies[desc.Topology], frontCCW, uint32(desc.Cull)+1
@@ -178,7 +174,7 @@ func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 	c.multisample.alphaToCoverage = boolean(desc.AlphaToCoverage)
 	if desc.Fragment != "" {
 		targets := nativeTargets(desc.Targets)
-		c.fragment = &cFragment{cStage{module: vertex.module, entry: view(desc.Fragment)}, uintptr(len(targets)), first(targets)}
+		c.fragment = &cFragment{desc.Shader.stage(desc.Fragment), uintptr(len(targets)), first(targets)}
 	}
 	p := &RenderPipeline{}
 	if err := d.create(&p.resource, desc.Label, wgpu.DeviceCreateRenderPipeline, wgpu.RenderPipelineRelease, d.device, address(d, c)); err != nil {

@@ -23,6 +23,7 @@ type procs struct {
 	AdapterRelease                               uintptr
 	DeviceGetQueue                               uintptr
 	DevicePoll                                   uintptr
+	DeviceDestroy                                uintptr
 	DeviceRelease                                uintptr
 	DeviceCreateBuffer                           uintptr
 	DeviceCreateTexture                          uintptr

@@ -95,8 +95,8 @@ func (d *Device) submit() {
 	if len(d.staged) > 0 && d.lost == nil {
 		d.call(wgpu.QueueWriteBuffer, d.queue, d.arena.handle, 0, address(d, &d.staged[0]), uintptr(len(d.staged)))
 	}
-	if d.inFlight[0] != 0 && d.lost == nil {
-		d.call(wgpu.DevicePoll, d.device, 1, address(d, &d.inFlight[0]))
+	if d.inFlight[0] != 0 {
+		d.await(d.inFlight[0])
 	}
 	if d.fail(d.check()); d.failed == nil {
 		copy(d.inFlight[:], d.inFlight[1:])
@@ -123,13 +123,6 @@ func (d *Device) flush() error {
 	return err
 }
 
-func (d *Device) waitIdle() {
-	if d.lost == nil {
-		d.call(wgpu.DevicePoll, d.device, 1, 0)
-		clear(d.inFlight[:])
-	}
-}
-
 // Flush submits all that has been recorded, and reports the first mistake since the last Flush.
 // It waits only if the device is several submissions behind.
 func (d *Device) Flush() error {
@@ -145,6 +138,6 @@ func (d *Device) Wait() error {
 	if err := d.flush(); err != nil {
 		return err
 	}
-	d.waitIdle()
+	d.await(0)
 	return d.check()
 }

@@ -43,6 +43,8 @@ func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
 	return s, nil
 }
 
+func (s *Shader) stage(entry string) cStage { return cStage{module: s.handle, entry: view(entry)} }
+
 // Release frees the shader. Pipelines made from it stay valid.
 func (s *Shader) Release() {
 	if s != nil {

@@ -72,8 +72,8 @@ type cCallback struct {
 
 type cAdapterInfo struct {
 	_                    uintptr
-	_, _                 stringView // vendor, architecture
-	device, description  stringView
+	_, _                 [2]uintptr // vendor, architecture
+	device, description  [2]uintptr // views, for received
 	backend, adapterType uint32
 	_, _                 uint32 // vendor and device ids
 }
