@@ -34,6 +34,13 @@ type Job struct {
 	Load   func(*procgen.Engine) (*procgen.Program, error) `json:"-"` // reads the graph, with its unsaved changes
 }
 
+// An order is the body of a request to produce.
+type order struct {
+	Job
+	Graph  string            `json:"graph"`
+	Drafts map[string]string `json:"drafts"`
+}
+
 // IsPicture tells a render from an export.
 func (j Job) IsPicture() bool { return slices.Contains([]string{"png", "gif", "mp4"}, j.Format) }
 
@@ -64,11 +71,7 @@ func (s *Server) produce(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) readJob(r *http.Request, folder string) (Job, error) {
-	var asked struct {
-		Job
-		Graph  string            `json:"graph"`
-		Drafts map[string]string `json:"drafts"`
-	}
+	var asked order
 	if err := json.NewDecoder(r.Body).Decode(&asked); err != nil {
 		return Job{}, err
 	}

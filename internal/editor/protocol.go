@@ -11,6 +11,27 @@ import (
 // What the page and the server say to each other. The page's side is editor/src/protocol.ts.
 // All are JSON, but that each "picture" is followed by its JPEG in a binary message.
 
+// The routes, as patterns of net/http.
+const (
+	pagesRoute   = "GET /"
+	sessionRoute = "GET /api/session"
+	produceRoute = "POST /api/produce"
+)
+
+// Protocol gives a value of the type of each route's JSON and of each message's body. Later releases only add to it.
+func Protocol() map[string]any {
+	return map[string]any{
+		pagesRoute: nil, sessionRoute: message{}, produceRoute: order{},
+
+		"request wish": wish{}, "request shown": nil,
+		"request read": fileRequest{}, "request save": fileRequest{}, "request convert": fileRequest{}, "request copy": fileRequest{},
+		"answer read": content{}, "answer save": content{}, "answer convert": conversion{}, "answer copy": nil,
+
+		"message hello": hello{}, "message files": []string{}, "message checked": checked{}, "message picture": picture{},
+		"message status": status{}, "message sheet": sheet{}, "message settled": 0, "message ended": nil, "message error": nil,
+	}
+}
+
 // A request comes from the page. One with an ID is answered under that ID.
 type request struct {
 	Kind string          `json:"kind"`

@@ -80,9 +80,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.watch(ctx, s.files)
 
 	routes := http.NewServeMux()
-	routes.Handle("GET /", http.FileServerFS(s.options.Pages))
-	routes.Handle("GET /api/session", s.authorised(func(w http.ResponseWriter, r *http.Request) { s.session(ctx, w, r) }))
-	routes.Handle("POST /api/produce", s.authorised(s.produce))
+	routes.Handle(pagesRoute, http.FileServerFS(s.options.Pages))
+	routes.Handle(sessionRoute, s.authorised(func(w http.ResponseWriter, r *http.Request) { s.session(ctx, w, r) }))
+	routes.Handle(produceRoute, s.authorised(s.produce))
 	server := &http.Server{
 		Handler: http.MaxBytesHandler(s.guard(routes), mostRequest), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10,

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/command"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/graphtest"
@@ -69,6 +71,12 @@ func TestNodesAndPorts(t *testing.T) {
 	}
 	for _, function := range expr.Functions() {
 		offered = append(offered, "function "+function.Name)
+	}
+	for _, name := range append(expr.ClockNames(), "seed") {
+		offered = append(offered, "expression $"+name)
+	}
+	for _, name := range geometry.StandardNames() {
+		offered = append(offered, "expression @"+name+" "+expr.Attribute(name, diag.Span{}).Type.String())
 	}
 	record(t, "nodes.txt", offered)
 }
