@@ -102,7 +102,7 @@ func TestBlenderAgrees(t *testing.T) {
 			t.Errorf("%s: Blender has %v, and procgen %d triangles in %v", name, theirs, len(g.Triangles)/3, g.Bounds())
 		}
 	}
-	for _, name := range ours {
+	for _, name := range append(ours, "rigged.glb") {
 		compare(name, name, imported(t, name, ""))
 	}
 	for _, name := range []string{"blender.glb", "blender.obj", "blender.ply"} {

@@ -49,8 +49,9 @@ const awkward = `{"procGraph": 1, "nodes": {
 	"copies":  {"type": "geometry.instance", "geometry": "posed", "mesh": "broken"},
 	"nothing": {"type": "geometry.instance", "geometry": "spots", "mesh": "none"},
 	"dot":     {"type": "curve.polyline", "positions": [[1, 1, 1]]},
+	"holed":   {"type": "material", "shader": "@builtin::pbr_cutout", "properties": {"alpha_cutoff": 0.25}},
 	"inside":  {"type": "material", "cull": "front", "properties": {"base_color": [7, 1, 1, 2], "emissive_texture": "flag.png"}}
-}, "outputs": {"none": {"geometry": "none"}, "flat": {"geometry": "flat", "material": "inside"}, "edge": {"geometry": "edge"}, "below": {"geometry": "below"},
+}, "outputs": {"none": {"geometry": "none"}, "flat": {"geometry": "flat", "material": "inside"}, "edge": {"geometry": "edge", "material": "holed"}, "below": {"geometry": "below"},
 	"broken": {"geometry": "broken"}, "copies": {"geometry": "copies"}, "nothing": {"geometry": "nothing"},
 	"dot": {"geometry": "dot", "material": "inside"}, "lamps": {"light": "spots"}}}`
 

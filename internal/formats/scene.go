@@ -162,7 +162,7 @@ func (s *Scene) finished(o *Output, surface Surface, places *geometry.Geometry) 
 // Appearance returns a material as files can hold it: finite, and between 0 and 1 but for its emission.
 func Appearance(m *material.Material) materials.PBR {
 	p := materials.AsPBR(m)
-	p.Metallic, p.Roughness = number.Saturate(p.Metallic), number.Saturate(p.Roughness)
+	p.Metallic, p.Roughness, p.Cutoff = number.Saturate(p.Metallic), number.Saturate(p.Roughness), number.Saturate(p.Cutoff)
 	for k, x := range p.BaseColor {
 		p.BaseColor[k] = number.Saturate(x)
 	}

@@ -23,11 +23,24 @@ type PBR struct {
 	BaseTexture, FinishTexture, EmissiveTexture *material.Texture // the finish is metallic in blue and roughness in green
 
 	Blended, DoubleSided bool
+	Cutoff               float32 // if above 0, there are holes where the opacity is less
 }
 
-// Material returns p as a material of the default shader.
+// cutoutShader is the default shader with holes.
+const cutoutShader = "@builtin::pbr_cutout"
+
+// IsPBR reports whether a PBR holds all that m's shader does.
+func IsPBR(m *material.Material) bool {
+	return m.Shader.Name == DefaultShader || m.Shader.Name == cutoutShader
+}
+
+// Material returns p as a material of the default shader, or of its cut-out.
 func (p PBR) Material() (*material.Material, error) {
-	shader, err := loadShader(node.File{}, false)
+	var file node.File
+	if p.Cutoff > 0 {
+		file.Name = cutoutShader
+	}
+	shader, err := loadShader(file, false)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +48,7 @@ func (p PBR) Material() (*material.Material, error) {
 		"base_color": {Floats: p.BaseColor}, "base_color_texture": {Texture: p.BaseTexture},
 		"metallic": {Floats: vec.Vec4{p.Metallic}}, "roughness": {Floats: vec.Vec4{p.Roughness}},
 		"emissive": {Floats: vec.Vec4{p.Emissive[0], p.Emissive[1], p.Emissive[2], 1}}, "emissive_texture": {Texture: p.EmissiveTexture},
-		"metallic_roughness_texture": {Texture: p.FinishTexture},
+		"metallic_roughness_texture": {Texture: p.FinishTexture}, "alpha_cutoff": {Floats: vec.Vec4{p.Cutoff}},
 	}
 	m := &material.Material{Name: p.Name, Shader: shader.Shader, Blend: material.Opaque, Cull: material.CullBack, DepthWrite: !p.Blended}
 	for _, property := range shader.Properties {
@@ -72,6 +85,8 @@ func AsPBR(m *material.Material) PBR {
 			p.Metallic = value.Floats[0]
 		case name == "roughness" && property.Type == material.TypeFloat:
 			p.Roughness = value.Floats[0]
+		case name == "alpha_cutoff" && property.Type == material.TypeFloat:
+			p.Cutoff = value.Floats[0]
 		case name == "emissive" && isColor:
 			p.Emissive = vec.Vec3(value.Floats[:])
 		case name == "base_color_texture":
@@ -84,7 +99,7 @@ func AsPBR(m *material.Material) PBR {
 			p.BaseColor, colored = value.Floats, true
 		}
 	}
-	if m.Shader.Name == DefaultShader {
+	if IsPBR(m) {
 		return p
 	}
 	rgb := vec.Vec3(p.BaseColor[:])

@@ -1,6 +1,6 @@
 """Trades files with Blender, in the current folder: blender --background --python exchange.py -- FILE...
 
-It imports each FILE, then exports a scene of its own as blender.glb, .obj and .ply.
+It imports each FILE, then exports a scene of its own as blender.glb, .obj and .ply, and a skinned one as rigged.glb.
 What Blender sees in each goes to facts.json, in procgen's axes.
 """
 
@@ -44,6 +44,18 @@ def build():
     bpy.ops.mesh.primitive_cylinder_add(location=(-3, 0, 0))
 
 
+def build_rigged():
+    """A skinned cone whose armature is shrunk and turned, as a character's often is."""
+    bpy.ops.mesh.primitive_cone_add(location=(0, 10, 50), radius1=30, depth=100)
+    cone = bpy.context.object
+    bpy.ops.object.armature_add(location=(5, 0, 0))
+    rig = bpy.context.object
+    cone.parent = rig
+    cone.modifiers.new("skin", "ARMATURE").object = rig
+    cone.vertex_groups.new(name="Bone").add(range(len(cone.data.vertices)), 1, "REPLACE")
+    rig.scale, rig.rotation_euler = (0.01, 0.01, 0.01), (1, 0, 0.5)
+
+
 found = {}
 for name in sys.argv[sys.argv.index("--") + 1 :]:
     clear()
@@ -63,6 +75,11 @@ if bpy.app.version < (4, 0):
     bpy.ops.export_mesh.ply(filepath="blender.ply", axis_forward="-Z", axis_up="Y")
 else:
     bpy.ops.wm.ply_export(filepath="blender.ply", forward_axis="NEGATIVE_Z", up_axis="Y")
+
+clear()
+build_rigged()
+found["rigged.glb"] = facts()
+bpy.ops.export_scene.gltf(filepath="rigged.glb")
 
 with open("facts.json", "w") as out:
     json.dump(found, out)

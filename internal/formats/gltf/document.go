@@ -2,24 +2,16 @@
 package gltf
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"math"
-	"reflect"
-	"strconv"
-	"strings"
-
-	"github.com/procgen/procgen/vec"
 )
 
 // The parts of the specification's schema that are read or written.
 type (
 	document struct {
 		Asset struct {
-			Version   string `json:"version"`
-			Generator string `json:"generator,omitempty"`
+			Version    string `json:"version"`
+			MinVersion string `json:"minVersion,omitempty"`
+			Generator  string `json:"generator,omitempty"`
 		} `json:"asset"`
 		ExtensionsUsed     list[string]     `json:"extensionsUsed,omitempty"`
 		ExtensionsRequired list[string]     `json:"extensionsRequired,omitempty"`
@@ -27,8 +19,10 @@ type (
 		Scenes             list[scene]      `json:"scenes,omitempty"`
 		Nodes              list[sceneNode]  `json:"nodes,omitempty"`
 		Meshes             list[mesh]       `json:"meshes,omitempty"`
+		Skins              list[skin]       `json:"skins,omitempty"`
 		Materials          list[appearance] `json:"materials,omitempty"`
 		Textures           list[texture]    `json:"textures,omitempty"`
+		Samplers           list[wrapping]   `json:"samplers,omitempty"`
 		Images             list[picture]    `json:"images,omitempty"`
 		Accessors          list[accessor]   `json:"accessors,omitempty"`
 		BufferViews        list[bufferView] `json:"bufferViews,omitempty"`
@@ -42,10 +36,11 @@ type (
 		Children    []whole         `json:"children,omitempty"`
 		Mesh        *whole          `json:"mesh,omitempty"`
 		Skin        *whole          `json:"skin,omitempty"`
-		Matrix      *vec.Mat4       `json:"matrix,omitempty"`
-		Translation vec.Vec3        `json:"translation,omitzero"`
-		Rotation    vec.Vec4        `json:"rotation,omitzero"`
-		Scale       *vec.Vec3       `json:"scale,omitempty"`
+		Weights     []float32       `json:"weights,omitempty"`
+		Matrix      *matrix         `json:"matrix,omitempty"`
+		Translation triple          `json:"translation,omitzero"`
+		Rotation    quad            `json:"rotation,omitzero"`
+		Scale       *triple         `json:"scale,omitempty"`
 		Extensions  nodeExtensions  `json:"extensions,omitzero"`
 		Extras      json.RawMessage `json:"extras,omitempty"`
 	}
@@ -64,6 +59,10 @@ type (
 		Primitives list[primitive] `json:"primitives"`
 		Weights    []float32       `json:"weights,omitempty"`
 	}
+	skin struct {
+		Joints       []whole `json:"joints"`
+		InverseBinds *whole  `json:"inverseBindMatrices"`
+	}
 	primitive struct {
 		Attributes map[string]whole       `json:"attributes"`
 		Indices    *whole                 `json:"indices,omitempty"`
@@ -74,20 +73,22 @@ type (
 	appearance struct {
 		Name string `json:"name,omitempty"`
 		PBR  struct {
-			BaseColor     *vec.Vec4   `json:"baseColorFactor,omitempty"`
+			BaseColor     *quad       `json:"baseColorFactor,omitempty"`
 			BaseTexture   *textureUse `json:"baseColorTexture,omitempty"`
 			Metallic      *float32    `json:"metallicFactor,omitempty"`
 			Roughness     *float32    `json:"roughnessFactor,omitempty"`
 			FinishTexture *textureUse `json:"metallicRoughnessTexture,omitempty"`
 		} `json:"pbrMetallicRoughness"`
-		Emissive        vec.Vec3    `json:"emissiveFactor,omitzero"`
+		Emissive        triple      `json:"emissiveFactor,omitzero"`
 		EmissiveTexture *textureUse `json:"emissiveTexture,omitempty"`
 		AlphaMode       string      `json:"alphaMode,omitempty"`
+		AlphaCutoff     *float32    `json:"alphaCutoff,omitempty"`
 		DoubleSided     bool        `json:"doubleSided,omitempty"`
 		Extensions      struct {
 			Strength *emissiveStrength `json:"KHR_materials_emissive_strength,omitempty"`
+			Unlit    *struct{}         `json:"KHR_materials_unlit,omitempty"`
 			Glossy   *struct {
-				Diffuse    *vec.Vec4   `json:"diffuseFactor"`
+				Diffuse    *quad       `json:"diffuseFactor"`
 				Texture    *textureUse `json:"diffuseTexture"`
 				Glossiness *float32    `json:"glossinessFactor"`
 			} `json:"KHR_materials_pbrSpecularGlossiness,omitempty"`
@@ -102,15 +103,20 @@ type (
 		TexCoord   whole `json:"texCoord,omitempty"`
 		Extensions struct {
 			Transform *struct {
-				Offset   vec.Vec2  `json:"offset"`
-				Rotation float64   `json:"rotation"`
-				Scale    *vec.Vec2 `json:"scale"`
-				TexCoord *whole    `json:"texCoord"`
+				Offset   pair    `json:"offset"`
+				Rotation float64 `json:"rotation"`
+				Scale    *pair   `json:"scale"`
+				TexCoord *whole  `json:"texCoord"`
 			} `json:"KHR_texture_transform"`
 		} `json:"extensions,omitzero"`
 	}
 	texture struct {
-		Source *whole `json:"source"`
+		Source  *whole `json:"source"`
+		Sampler *whole `json:"sampler,omitempty"`
+	}
+	wrapping struct {
+		S *whole `json:"wrapS"`
+		T *whole `json:"wrapT"`
 	}
 	picture struct {
 		Name       string `json:"name,omitempty"`
@@ -151,7 +157,7 @@ type (
 	}
 )
 
-// Component types, and the targets of buffer views.
+// Component types, the targets of buffer views, and the only wrapping that materials have.
 const (
 	typeInt8    = 5120
 	typeUint8   = 5121
@@ -162,6 +168,8 @@ const (
 
 	targetVertices = 34962
 	targetIndices  = 34963
+
+	wrapRepeat = 10497
 )
 
 // Primitive modes.
@@ -189,69 +197,3 @@ var shapes = []string{1: "SCALAR", "VEC2", "VEC3", "VEC4"}
 
 // perInstance are the attributes that reach an instance's material.
 var perInstance = []string{"color", "data0", "data1", "data2", "data3"}
-
-// A whole is an index, count or offset. It is below 2³¹, so no sum or product of two overflows. JSON may spell it 3.0.
-type whole int64
-
-func (w *whole) UnmarshalJSON(text []byte) error {
-	x, err := strconv.ParseFloat(string(text), 64)
-	if err != nil || x < 0 || x > math.MaxInt32 || x != math.Trunc(x) {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[whole]()}
-	}
-	*w = whole(x)
-	return nil
-}
-
-// writeOnly is numbers that a reader has no use for.
-type writeOnly []float32
-
-func (*writeOnly) UnmarshalJSON([]byte) error { return nil }
-
-// A list is an array whose faults name their element, and whose reading stops at the first.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSON(text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if open, err := decoder.Token(); err != nil || open == nil {
-		return err
-	} else if open != json.Delim('[') {
-		return &json.UnmarshalTypeError{Value: "something other than an array", Type: reflect.TypeFor[list[T]]()}
-	}
-	for decoder.More() {
-		var element *T
-		err := decoder.Decode(&element)
-		if err == nil && element == nil {
-			err = &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[T]()}
-		}
-		if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			fault.Field = strings.TrimSuffix(fmt.Sprintf("[%d].%s", len(*l), fault.Field), ".")
-		}
-		if err != nil {
-			return err
-		}
-		*l = append(*l, *element)
-	}
-	return nil
-}
-
-// at returns the element that a reference names.
-func (l list[T]) at(name string, i whole) (*T, error) {
-	if i >= whole(len(l)) {
-		return nil, fmt.Errorf("there is no %s[%d]: the file has %d", name, i, len(l))
-	}
-	return &l[i], nil
-}
-
-// add appends an element and returns its index.
-func (l *list[T]) add(element T) whole {
-	*l = append(*l, element)
-	return whole(len(*l) - 1)
-}
-
-// or returns what p points at, or else the schema's default.
-func or[T any](p *T, absent T) T {
-	if p == nil {
-		return absent
-	}
-	return *p
-}

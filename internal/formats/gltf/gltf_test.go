@@ -165,6 +165,6 @@ func TestCountsWithoutDataAreRefusedTogether(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	read.Fuzz(f, "a.gltf", glb(f), file(rich+`, "material": 0`, dressed), file(strip, tree), file(`"attributes": {"POSITION": 0}, "mode": 1, "indices": 2`, oneNode),
+	read.Fuzz(f, "a.gltf", glb(f), rigged, file(rich+`, "material": 0`, dressed), file(strip, tree), file(`"attributes": {"POSITION": 0}, "mode": 1, "indices": 2`, oneNode),
 		strings.Replace(file(strip+`, "targets": [{"POSITION": 3}]`, oneNode), `"primitives"`, `"weights": [0.5], "primitives"`, 1))
 }

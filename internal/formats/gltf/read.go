@@ -19,6 +19,7 @@ import (
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/material"
+	"github.com/procgen/procgen/vec"
 )
 
 type reader struct {
@@ -26,12 +27,14 @@ type reader struct {
 	document
 	chunk []byte // a GLB's own buffer
 
+	worlds         []vec.Mat4           // of the nodes
+	joints         map[whole][]vec.Mat4 // of the skins
 	buffers        map[whole][]byte
 	columns        map[whole]geometry.Column
 	rgba           map[whole]geometry.Column // of the RGB accessors
 	weighed        map[whole]bool            // accessors
 	decoded, zeros float64                   // the bytes that those come to, and the elements of those that have no data
-	materials      map[whole]*material.Material
+	materials      map[materialKey]*material.Material
 	textures       map[textureKey]*material.Texture
 	semantics      map[string]bool // every attribute seen
 	scratch        []int32         // zero between uses
@@ -47,11 +50,11 @@ const mostObjects = 2_000_000
 // About what parsing takes for each, with the copies that a growing slice leaves.
 const objectBytes, numberBytes = 800, 32
 
-// Read returns the default scene of a glTF or GLB file, at rest.
+// Read returns the default scene of a glTF or GLB file, as it stands when no animation plays.
 func Read(source formats.Source) (geometry.Geometry, error) {
 	r := &reader{Source: source, buffers: map[whole][]byte{}, columns: map[whole]geometry.Column{},
-		rgba: map[whole]geometry.Column{}, weighed: map[whole]bool{},
-		materials: map[whole]*material.Material{}, textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
+		rgba: map[whole]geometry.Column{}, weighed: map[whole]bool{}, joints: map[whole][]vec.Mat4{},
+		materials: map[materialKey]*material.Material{}, textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
 	var g geometry.Geometry
 	err := r.parse()
 	if err == nil {
@@ -86,6 +89,9 @@ func (r *reader) parse() error {
 	}
 	if version := r.Asset.Version; !strings.HasPrefix(version, "2.") && (err == nil || version != "") {
 		return fmt.Errorf("asset.version is %q, and only glTF 2 can be read", version)
+	}
+	if least := r.Asset.MinVersion; least != "" && least != "2.0" {
+		return fmt.Errorf("asset.minVersion is %q, and only glTF 2.0 can be read", least)
 	}
 	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be %s", cmp.Or(strings.ReplaceAll(fault.Field, ".[", "["), "a glTF file"), fault.Value)

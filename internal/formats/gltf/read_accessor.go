@@ -55,9 +55,14 @@ func (r *reader) elements(i whole) (elements, error) {
 		return elements{}, err
 	}
 	e := elements{component: a.ComponentType, normalized: a.Normalized, count: int(a.Count), width: slices.Index(shapes, a.Type)}
+	if a.Type == "MAT4" {
+		e.width = 16
+	}
 	switch {
 	case e.width < 1:
-		err = fmt.Errorf("the type %q is no scalar or vector", a.Type)
+		err = fmt.Errorf("the type %q has no use here", a.Type)
+	case componentSizes[e.component] == 0:
+		err = fmt.Errorf("%d is not a component type", e.component)
 	case a.BufferView != nil:
 		e, err = r.locate(e, *a.BufferView, a.ByteOffset)
 	case e.count > mostZeros:
@@ -70,12 +75,13 @@ func (r *reader) elements(i whole) (elements, error) {
 }
 
 // decode returns the numbers: as Ints if they are scalars and plain integers, and otherwise as Floats.
+// A matrix is four Vec4s.
 func (e elements) decode() geometry.Column {
-	t := geometry.Type(e.width)
+	t := geometry.Type(min(e.width, 4))
 	if e.width == 1 && e.component != typeFloat32 && !e.normalized {
 		t = geometry.Int
 	}
-	c, size := geometry.NewColumn(t, e.count), componentSizes[e.component]
+	c, size := geometry.NewColumn(t, e.count*e.width/t.Width()), componentSizes[e.component]
 	for i := 0; i < e.count && e.data != nil; i++ {
 		for k := range e.width {
 			at, out := e.data[i*e.stride+k*size:], i*e.width+k
@@ -133,8 +139,8 @@ func (r *reader) column(i whole) (geometry.Column, error) {
 
 // displace writes an accessor's sparse values over its column.
 func (r *reader) displace(c geometry.Column, e elements, a accessor) error {
-	if e.count = int(a.Sparse.Count); e.count > c.Len() {
-		return fmt.Errorf("it has %d values for %d elements", e.count, c.Len())
+	if e.count = int(a.Sparse.Count); a.Sparse.Count > a.Count {
+		return fmt.Errorf("it has %d values for %d elements", e.count, a.Count)
 	}
 	where := a.Sparse.Indices
 	indices, err := r.locate(elements{component: where.ComponentType, count: e.count, width: 1}, where.BufferView, where.ByteOffset)
@@ -144,10 +150,14 @@ func (r *reader) displace(c geometry.Column, e elements, a accessor) error {
 	if err != nil {
 		return err
 	}
-	rows, err := checkIndices(indices.decode(), c.Len())
+	rows, err := checkIndices(indices.decode(), int(a.Count))
 	values := e.decode()
 	for k, row := range rows {
-		table.Fill(c, int(row), 1, values, k)
+		if c.Type == geometry.Int {
+			c.Ints[row] = values.Ints[k]
+		} else {
+			copy(c.Floats[int(row)*e.width:], values.Floats[k*e.width:][:e.width])
+		}
 	}
 	return err
 }
@@ -181,6 +191,11 @@ func (r *reader) points(attributes map[string]whole) (geometry.Geometry, error) 
 		if r.semantics[semantic] = true; len(r.semantics) > formats.MostAttributes {
 			return g, fmt.Errorf("the file is over the limit of %d different attributes", formats.MostAttributes)
 		}
+		own := strings.HasPrefix(semantic, "_")
+		if a, err := r.Accessors.at("accessors", attributes[semantic]); own && err == nil && strings.HasPrefix(a.Type, "MAT") {
+			r.Warnf("%s is left out: an attribute cannot be a matrix", semantic)
+			continue
+		}
 		c, err := r.column(attributes[semantic])
 		if err != nil {
 			return g, fmt.Errorf("%s: %w", semantic, err)
@@ -192,14 +207,17 @@ func (r *reader) points(attributes map[string]whole) (geometry.Geometry, error) 
 		if !fixed {
 			name = strings.NewReplacer("texcoord_", "uv", "color_", "color").Replace(strings.ToLower(semantic))
 		}
-		if own, ok := strings.CutPrefix(semantic, "_"); ok {
-			name = strings.ToLower(own)
+		if own {
+			name = strings.ToLower(semantic[1:])
+			if _, taken := g.Stored(name); taken && name != "color" { // as _UV beside TEXCOORD_0
+				name = "_" + name
+			}
 		}
 		if c.Type == geometry.Vec3 && name == "color" {
 			c = r.opaque(attributes[semantic], c)
 		}
 		given := formats.AttributeName(name, c.Type)
-		if t, _, _ := geometry.Standard(name); fixed && given != name {
+		if t, _, _ := geometry.Standard(name); fixed && (given != name || r.Accessors[attributes[semantic]].Type == "MAT4") {
 			return g, fmt.Errorf("%s must be a %s", semantic, shapes[t.Width()])
 		}
 		g.Count = c.Len()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/materials"
@@ -16,6 +17,11 @@ type textureKey struct {
 	linear bool
 }
 
+type materialKey struct {
+	index whole
+	unlit bool
+}
+
 // dress gives a primitive its material, and the uv that the material's first texture is laid by.
 func (r *reader) dress(g geometry.Geometry, i whole) (geometry.Geometry, error) {
 	a, err := r.document.Materials.at("materials", i)
@@ -26,45 +32,101 @@ func (r *reader) dress(g geometry.Geometry, i whole) (geometry.Geometry, error) 
 		a.PBR.BaseColor, a.PBR.BaseTexture = glossy.Diffuse, glossy.Texture
 		a.PBR.Metallic, a.PBR.Roughness = new(float32), new(1-or(glossy.Glossiness, 1))
 	}
-	if use := cmp.Or(a.PBR.BaseTexture, a.EmissiveTexture, a.PBR.FinishTexture); use != nil {
-		g = use.lay(g)
+	uses := slices.DeleteFunc([]*textureUse{a.PBR.BaseTexture, a.EmissiveTexture, a.PBR.FinishTexture}, func(t *textureUse) bool { return t == nil })
+	if len(uses) > 0 {
+		g = uses[0].placing().lay(g)
 	}
 	if !r.Source.Materials {
 		return g, nil
 	}
-	if r.materials[i] == nil {
-		r.materials[i], err = materials.PBR{
-			Name:      cmp.Or(a.Name, fmt.Sprint("material", i)),
-			BaseColor: or(a.PBR.BaseColor, vec.Vec4{1, 1, 1, 1}),
-			Metallic:  or(a.PBR.Metallic, 1), Roughness: or(a.PBR.Roughness, 1),
-			Emissive:    a.Emissive.Scale(or(or(a.Extensions.Strength, emissiveStrength{}).Factor, 1)),
-			BaseTexture: r.texture(a.PBR.BaseTexture, false), FinishTexture: r.texture(a.PBR.FinishTexture, true),
-			EmissiveTexture: r.texture(a.EmissiveTexture, false),
-			Blended:         a.AlphaMode == "BLEND" || a.AlphaMode == "MASK", DoubleSided: a.DoubleSided,
-		}.Material()
+	for _, use := range uses {
+		if use.placing() != uses[0].placing() {
+			r.Warnf("materials[%d] lays its textures by different coordinates; all take those of the first", i)
+		}
+		if !r.repeats(use) && leavesPicture(g) {
+			r.Warnf("textures[%d] is clamped or mirrored beyond its edges, but here it repeats", use.Index)
+		}
 	}
-	g.Materials = []*material.Material{r.materials[i]}
+	_, painted := g.Stored("color")
+	key := materialKey{i, a.Extensions.Unlit != nil && !painted} // vertex colours do not tint emission
+	if r.materials[key] == nil {
+		r.materials[key], err = r.material(a, key)
+	}
+	g.Materials = []*material.Material{r.materials[key]}
 	return g, err
 }
 
-// lay returns g with the coordinates that the texture is read at as its uv.
-func (t *textureUse) lay(g geometry.Geometry) geometry.Geometry {
-	set, transform := t.TexCoord, t.Extensions.Transform
-	if transform != nil {
-		set = or(transform.TexCoord, set)
+func (r *reader) material(a *appearance, key materialKey) (*material.Material, error) {
+	p := materials.PBR{
+		Name:      cmp.Or(a.Name, fmt.Sprint("material", key.index)),
+		BaseColor: vec.Vec4(or(a.PBR.BaseColor, quad{1, 1, 1, 1})), BaseTexture: r.texture(a.PBR.BaseTexture, false),
+		Roughness: 1, DoubleSided: a.DoubleSided,
 	}
-	if c, ok := g.Stored(fmt.Sprint("uv", set)); ok && set > 0 && c.Type == geometry.Vec2 {
+	switch a.AlphaMode {
+	case "BLEND":
+		p.Blended = true
+	case "MASK":
+		p.Cutoff = or(a.AlphaCutoff, 0.5)
+	case "OPAQUE", "":
+	default:
+		return nil, fmt.Errorf("materials[%d].alphaMode is %q, and must be OPAQUE, MASK or BLEND", key.index, a.AlphaMode)
+	}
+	switch {
+	case key.unlit: // black metal reflects next to nothing
+		p.Emissive, p.EmissiveTexture = vec.Vec3(p.BaseColor[:]), p.BaseTexture
+		p.BaseColor, p.Metallic = vec.Vec4{3: p.BaseColor[3]}, 1
+	case a.Extensions.Unlit == nil:
+		p.Metallic, p.Roughness, p.FinishTexture = or(a.PBR.Metallic, 1), or(a.PBR.Roughness, 1), r.texture(a.PBR.FinishTexture, true)
+		p.Emissive = vec.Vec3(a.Emissive).Scale(or(or(a.Extensions.Strength, emissiveStrength{}).Factor, 1))
+		p.EmissiveTexture = r.texture(a.EmissiveTexture, false)
+	}
+	return p.Material()
+}
+
+func (r *reader) repeats(use *textureUse) bool {
+	t, err := r.Textures.at("textures", use.Index)
+	if err != nil || t.Sampler == nil {
+		return true
+	}
+	s, err := r.Samplers.at("samplers", *t.Sampler)
+	return err != nil || or(s.S, wrapRepeat) == wrapRepeat && or(s.T, wrapRepeat) == wrapRepeat
+}
+
+func leavesPicture(g geometry.Geometry) bool {
+	const slack = 1e-3
+	uv, _ := g.Stored("uv")
+	return slices.ContainsFunc(uv.Floats, func(x float32) bool { return x < -slack || x > 1+slack })
+}
+
+// A placing is the set of coordinates that a texture is read at, and their KHR_texture_transform.
+type placing struct {
+	set           whole
+	offset, scale pair
+	rotation      float64
+}
+
+func (t *textureUse) placing() placing {
+	if x := t.Extensions.Transform; x != nil {
+		return placing{or(x.TexCoord, t.TexCoord), x.Offset, or(x.Scale, pair{1, 1}), x.Rotation}
+	}
+	return placing{set: t.TexCoord, scale: pair{1, 1}}
+}
+
+// lay returns g with those coordinates as its uv.
+func (p placing) lay(g geometry.Geometry) geometry.Geometry {
+	if c, ok := g.Stored(fmt.Sprint("uv", p.set)); ok && p.set > 0 && c.Type == geometry.Vec2 {
 		g = g.With("uv", c)
 	}
 	c, ok := g.Stored("uv")
-	if !ok || transform == nil {
+	if !ok || p == (placing{set: p.set, scale: pair{1, 1}}) {
 		return g
 	}
-	sin, cos := float32(math.Sin(transform.Rotation)), float32(math.Cos(transform.Rotation))
-	scale, moved := or(transform.Scale, vec.Vec2{1, 1}), make([]vec.Vec2, g.Count)
+	// The turn is counter-clockwise with v downward, as the extension's text and example say. Its GLSL has had the other sign.
+	sin, cos := float32(math.Sin(p.rotation)), float32(math.Cos(p.rotation))
+	moved := make([]vec.Vec2, g.Count)
 	for i, uv := range c.Vec2s() {
-		u, v := uv[0]*scale[0], uv[1]*scale[1]
-		moved[i] = vec.Vec2{transform.Offset[0] + cos*u + sin*v, transform.Offset[1] - sin*u + cos*v}
+		u, v := uv[0]*p.scale[0], uv[1]*p.scale[1]
+		moved[i] = vec.Vec2{p.offset[0] + cos*u + sin*v, p.offset[1] - sin*u + cos*v}
 	}
 	return g.With("uv", geometry.ColumnOf(moved))
 }

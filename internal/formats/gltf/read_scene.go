@@ -14,16 +14,11 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// A placed is a node that has a mesh, with its matrix in the world.
-type placed struct {
-	node  whole
-	world vec.Mat4
-}
-
-// roots checks that the nodes form trees, as they must: that leaves no room for a cycle or an exponential graph.
-// It returns the tops of the default scene, or of all the trees if there is no scene.
-func (r *reader) roots() ([]whole, error) {
+// trees finds each node's matrix in the world, and returns the nodes that have no parent.
+// The nodes must form trees, which leaves no room for a cycle or an exponential graph.
+func (r *reader) trees() (tops []whole, err error) {
 	parents := make([]*whole, len(r.Nodes))
+	r.worlds = make([]vec.Mat4, len(r.Nodes))
 	for i, n := range r.Nodes {
 		for _, child := range n.Children {
 			if _, err := r.Nodes.at("nodes", child); err != nil {
@@ -34,51 +29,52 @@ func (r *reader) roots() ([]whole, error) {
 			}
 			parents[child] = new(whole(i))
 		}
+		composed := vec.Compose(vec.Vec3(n.Translation), formats.UnitQuat(vec.Vec4(n.Rotation)), vec.Vec3(or(n.Scale, triple{1, 1, 1})))
+		r.worlds[i] = vec.Mat4(or(n.Matrix, matrix(composed)))
 	}
-	var tops []whole
-	walks := make([]int, len(r.Nodes)) // which walk upward first came by
 	for i, parent := range parents {
 		if parent == nil {
 			tops = append(tops, whole(i))
 		}
-		at := new(whole(i))
-		for ; at != nil && walks[*at] == 0; at = parents[*at] {
-			walks[*at] = i + 1
+	}
+	for queue := slices.Clone(tops); len(queue) > 0; queue = queue[1:] {
+		for _, child := range r.Nodes[queue[0]].Children {
+			r.worlds[child], parents[child] = r.worlds[queue[0]].Mul(r.worlds[child]), nil
+			queue = append(queue, child)
 		}
-		if at != nil && walks[*at] == i+1 {
-			return nil, fmt.Errorf("nodes[%d] is its own descendant: the nodes form a cycle", *at)
-		}
 	}
-	if len(r.Scenes) == 0 {
-		return tops, nil
+	if i := slices.IndexFunc(parents, func(parent *whole) bool { return parent != nil }); i >= 0 {
+		return nil, fmt.Errorf("nodes[%d] has no root: its parents form a cycle", i)
 	}
-	s, err := r.Scenes.at("scenes", r.Scene)
-	if err != nil {
-		return nil, err
-	}
-	return s.Nodes, nil
+	return tops, nil
 }
 
-// walk returns the wanted nodes that have meshes, depth first.
-func (r *reader) walk() ([]placed, error) {
+// walk returns the wanted nodes that have meshes, depth first: those of the default scene, or all if there is no scene.
+func (r *reader) walk() ([]whole, error) {
 	if len(r.Nodes) == 0 && len(r.Scenes) == 0 { // a library of meshes
 		for i, m := range r.Meshes {
 			r.Nodes.add(sceneNode{Name: m.Name, Mesh: new(whole(i))})
 		}
 	}
-	roots, err := r.roots()
+	roots, err := r.trees()
 	if err != nil {
 		return nil, err
 	}
+	if len(r.Scenes) > 0 {
+		s, err := r.Scenes.at("scenes", r.Scene)
+		if err != nil {
+			return nil, err
+		}
+		roots = s.Nodes
+	}
 	type visit struct {
 		rest   []whole
-		parent vec.Mat4
 		wanted bool
 	}
-	var found []placed
+	var found []whole
 	var names []string
 	seen := make([]bool, len(r.Nodes))
-	for stack := []visit{{roots, vec.Identity(), r.Only == ""}}; len(stack) > 0; {
+	for stack := []visit{{roots, r.Only == ""}}; len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if len(top.rest) == 0 {
 			stack = stack[:len(stack)-1]
@@ -94,14 +90,9 @@ func (r *reader) walk() ([]placed, error) {
 			return nil, fmt.Errorf("scenes[%d]: %w", r.Scene, err)
 		}
 		seen[i], names = true, append(names, n.Name)
-		world := top.parent.Mul(or(n.Matrix, vec.Compose(n.Translation, formats.UnitQuat(n.Rotation), or(n.Scale, vec.Vec3{1, 1, 1}))))
 		wanted := top.wanted || n.Name == r.Only
-		stack = append(stack, visit{n.Children, world, wanted})
-		if n.Skin != nil { // only its joints place a skinned mesh
-			world = vec.Identity()
-		}
-		if wanted && n.Mesh != nil {
-			found = append(found, placed{i, world})
+		if stack = append(stack, visit{n.Children, wanted}); wanted && n.Mesh != nil {
+			found = append(found, i)
 		}
 	}
 	if r.Only != "" && !slices.Contains(names, r.Only) {
@@ -110,36 +101,15 @@ func (r *reader) walk() ([]placed, error) {
 	return found, nil
 }
 
-// weighScene refuses a scene that cannot fit in memory, before any of it is read.
-func (r *reader) weighScene(nodes []placed) error {
-	weights, total := map[whole]float64{}, 0.0
-	for _, p := range nodes {
-		n := r.Nodes[p.node]
-		m, err := r.Meshes.at("meshes", *n.Mesh)
-		if err != nil {
-			return fmt.Errorf("nodes[%d].mesh: %w", p.node, err)
-		}
-		if _, ok := weights[*n.Mesh]; !ok {
-			weights[*n.Mesh] = r.weighMesh(*m)
-			total += 2 * weights[*n.Mesh] // as read, and with its primitives joined
-		}
-		copies, bytes := r.weigh(or(n.Extensions.Instancing, instancing{}).Attributes, -1)
-		if total += 2 * (bytes + copies*placeBytes); !r.Instances {
-			total += max(copies, 1) * weights[*n.Mesh]
-		}
-	}
-	if r.zeros > mostZeros {
-		return fmt.Errorf("its accessors with no bufferView are over the limit of %d elements in all", mostZeros)
-	}
-	total += r.decoded
-	if err := r.Reserve(total); err != nil {
-		return err
-	}
-	return r.Reserve(-total)
-}
+// A shape is equal for nodes that share one geometry.
+type shape struct{ mesh, bentBy whole }
 
-// placeBytes is the size of a pose, a prototype index and a part.
-const placeBytes = 48
+func (r *reader) shapeOf(node whole) shape {
+	if n := &r.Nodes[node]; n.bends() {
+		return shape{*n.Mesh, node}
+	}
+	return shape{*r.Nodes[node].Mesh, -1}
+}
 
 func (r *reader) scene() (geometry.Geometry, error) {
 	nodes, err := r.walk()
@@ -151,19 +121,19 @@ func (r *reader) scene() (geometry.Geometry, error) {
 	}
 	var prototypes []geometry.Geometry
 	var which, parts []int32
-	known, lists := map[whole]int32{}, make([]geometry.Geometry, len(nodes))
-	for k, p := range nodes {
-		i := *r.Nodes[p.node].Mesh
+	known, lists := map[shape]int32{}, make([]geometry.Geometry, len(nodes))
+	for k, node := range nodes {
+		i := r.shapeOf(node)
 		if _, ok := known[i]; !ok {
-			g, err := r.mesh(i)
+			g, err := r.mesh(node)
 			if err != nil {
 				return g, err
 			}
 			known[i], prototypes = int32(len(prototypes)), append(prototypes, g)
 		}
 		var shears map[int]vec.Mat4
-		if lists[k], shears, err = r.places(p); err != nil {
-			return geometry.Geometry{}, fmt.Errorf("nodes[%d]: %w", p.node, err)
+		if lists[k], shears, err = r.places(node); err != nil {
+			return geometry.Geometry{}, fmt.Errorf("nodes[%d]: %w", node, err)
 		}
 		for row := range lists[k].Count {
 			prototype := known[i]
@@ -196,8 +166,11 @@ func (r *reader) scene() (geometry.Geometry, error) {
 
 // places returns the points at which a node puts its mesh. Those that no pose can place stand at the origin,
 // and have their matrices in shears.
-func (r *reader) places(p placed) (g geometry.Geometry, shears map[int]vec.Mat4, err error) {
-	n := r.Nodes[p.node]
+func (r *reader) places(node whole) (g geometry.Geometry, shears map[int]vec.Mat4, err error) {
+	n, world := r.Nodes[node], r.worlds[node]
+	if n.Skin != nil { // its joints have placed it
+		world = vec.Identity()
+	}
 	if batch := n.Extensions.Instancing; batch != nil && len(batch.Attributes) > 0 {
 		if g, err = r.points(batch.Attributes); err == nil {
 			g, err = r.Finish(g)
@@ -211,7 +184,7 @@ func (r *reader) places(p placed) (g geometry.Geometry, shears map[int]vec.Mat4,
 	positions, turns, scales := make([]vec.Vec3, g.Count), make([]vec.Vec4, g.Count), make([]vec.Vec3, g.Count)
 	local := g.Placements()
 	for i := range g.Count {
-		m := p.world.Mul(local(i))
+		m := world.Mul(local(i))
 		if !number.Finite(m[:]...) {
 			return g, nil, errors.New("its transform is too large for 32-bit numbers")
 		}

@@ -115,11 +115,11 @@ func instanceNodes(places geometry.Geometry) []sceneNode {
 	extras := nodeExtras{map[string]vec.Vec4{}}
 	for i, pose := range poses {
 		n := &nodes[i]
-		if n.Translation = pose.Translate; pose.Rotate != (vec.Quat{0, 0, 0, 1}) {
-			n.Rotation = vec.Vec4(pose.Rotate)
+		if n.Translation = triple(pose.Translate); pose.Rotate != (vec.Quat{0, 0, 0, 1}) {
+			n.Rotation = quad(pose.Rotate)
 		}
 		if pose.Scale != (vec.Vec3{1, 1, 1}) {
-			n.Scale = &poses[i].Scale
+			n.Scale = new(triple(pose.Scale))
 		}
 		for _, name := range perInstance {
 			if c, ok := places.Stored(name); ok {
@@ -159,7 +159,7 @@ func (w *writer) batches(places geometry.Geometry) (nodes []sceneNode) {
 		}
 		n := sceneNode{Extensions: nodeExtensions{Instancing: &instancing{attributes}}}
 		if side < 0 {
-			n.Scale = &flip
+			n.Scale = new(triple(flip))
 		}
 		nodes = append(nodes, n)
 	}
@@ -180,7 +180,7 @@ func (w *writer) light(l frame.Light) (sceneNode, bool) {
 		point.Color[k] = number.Saturate(x / brightest)
 	}
 	w.use(extensionLights)
-	return sceneNode{Translation: l.Position, Extensions: nodeExtensions{Light: &lightUse{w.Extensions.Lights.Lights.add(point)}}}, true
+	return sceneNode{Translation: triple(l.Position), Extensions: nodeExtensions{Light: &lightUse{w.Extensions.Lights.Lights.add(point)}}}, true
 }
 
 func (w *writer) use(extension string) {

@@ -18,7 +18,6 @@ import (
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/number"
 	"github.com/procgen/procgen/material"
-	"github.com/procgen/procgen/vec"
 )
 
 // mesh adds a group's surfaces. Instances of the same surfaces share them, across outputs too.
@@ -113,17 +112,19 @@ func (w *writer) material(m *material.Material) (whole, error) {
 	if i, ok := w.materials[key]; ok {
 		return i, nil
 	}
-	a := appearance{Name: p.Name, Emissive: p.Emissive, DoubleSided: p.DoubleSided}
-	a.PBR.BaseColor, a.PBR.Metallic, a.PBR.Roughness = &p.BaseColor, &p.Metallic, &p.Roughness
+	a := appearance{Name: p.Name, Emissive: triple(p.Emissive), DoubleSided: p.DoubleSided}
+	a.PBR.BaseColor, a.PBR.Metallic, a.PBR.Roughness = new(quad(p.BaseColor)), &p.Metallic, &p.Roughness
 	if p.Blended {
 		a.AlphaMode = "BLEND"
+	} else if p.Cutoff > 0 {
+		a.AlphaMode, a.AlphaCutoff = "MASK", &p.Cutoff
 	}
 	if strength := slices.Max(p.Emissive[:]); strength > 1 {
-		a.Emissive = vec.Vec3{p.Emissive[0] / strength, p.Emissive[1] / strength, p.Emissive[2] / strength}
+		a.Emissive = triple{p.Emissive[0] / strength, p.Emissive[1] / strength, p.Emissive[2] / strength}
 		a.Extensions.Strength = &emissiveStrength{&strength}
 		w.use(extensionStrength)
 	}
-	if m != nil && (m.Shader.Name != materials.DefaultShader || p.Blended && m.Blend != material.Alpha) {
+	if m != nil && (!materials.IsPBR(m) || p.Blended && m.Blend != material.Alpha) {
 		a.Extras, _ = json.Marshal(map[string]any{"shader": m.Shader.Name, "blend": m.Blend}) // texts cannot fail
 	}
 	var faults [3]error
@@ -144,7 +145,7 @@ func (w *writer) texture(t *material.Texture) (*textureUse, error) {
 			return nil, err
 		}
 		source := w.Images.add(picture{Name: path.Base(t.Name), BufferView: new(w.view(encoded.Bytes(), 0)), MimeType: "image/png"})
-		w.textures[t.Version] = w.Textures.add(texture{&source})
+		w.textures[t.Version] = w.Textures.add(texture{Source: &source})
 	}
 	return &textureUse{Index: w.textures[t.Version]}, nil
 }
