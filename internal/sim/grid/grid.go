@@ -32,11 +32,18 @@ var Entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: configSize}, {Kind: gpu.Rea
 const (
 	threads    = 128
 	configSize = 32
+	sortSize   = 24
 	// crowd is the most elements that a cell orders without splitting. Up to it, ordering costs
-	// less than one of the 27 visits that a solver makes.
-	crowd       = 256
+	// less than the passes that would split it.
+	crowd       = 1024
 	splitOffset = 12 // of split's arguments in the launch buffer
 )
+
+// Batch is the slots that one workgroup of a solver takes.
+const Batch = 64
+
+// earlyShare is the batches for each spare turn. More long batches than that fill the device wherever they start.
+const earlyShare = 16
 
 // uniforms mirrors ZeroGrid and then Sort.
 type uniforms struct {
@@ -47,6 +54,8 @@ type uniforms struct {
 	crowd       uint32
 	scanGroups  uint32
 	splitGroups [2]uint32
+	early       uint32
+	_           uint32
 }
 
 // A Cargo is a column that the sort copies into cell order.
@@ -75,6 +84,9 @@ type pass struct {
 // A Grid is the memory and kernels to sort one set of points, again and again.
 type Grid struct {
 	Starts *gpu.Buffer // grange
+	// Schedule holds a word of the sort's own, then for each of Turns workgroups the first slot of its Batch, or the count if it is idle.
+	Schedule *gpu.Buffer
+	Turns    int
 
 	owner                               gpu.Owner
 	count, cells                        int
@@ -105,6 +117,8 @@ func New(d *gpu.Device, desc Desc) (*Grid, error) {
 		count: uint32(desc.Count), crowd: crowd, scanGroups: uint32(scan.Groups(desc.Count)),
 		splitGroups: [2]uint32{uint32((groups + rows - 1) / rows), uint32(rows)},
 	}
+	batches := (desc.Count + Batch - 1) / Batch
+	g.uniforms.early, g.Turns = uint32(batches/earlyShare), batches+batches/earlyShare
 	g.uniforms.mask = uint32(g.cells - 1)
 	for axis, stride := range desc.Shape.Strides() {
 		g.uniforms.stride[axis] = uint32(stride << desc.SliceBits)
@@ -123,7 +137,7 @@ func (g *Grid) allocate(desc Desc) error {
 	}
 	o := &g.owner
 	words := func(label string, n int) *gpu.Buffer { return o.Buffer("the neighbour grid's "+label, 4*n) }
-	g.Starts = words("cells", g.cells+1)
+	g.Starts, g.Schedule = words("cells", g.cells+1), words("schedule", 1+max(g.Turns, 1))
 	g.launch = o.BufferFrom("grid dispatches", gpu.Bytes([]uint32{0, 1, 1, 0, 1, 1}))
 	cellCounts, bucketCounts, bucketStarts := words("counts", g.cells), words("buckets", g.count), words("buckets", g.count+1)
 
@@ -132,7 +146,7 @@ func (g *Grid) allocate(desc Desc) error {
 	writes := func(b *gpu.Buffer) binding { return binding{b, gpu.Storage} }
 	all := []binding{
 		reads(g.Starts), reads(desc.Positions), reads(desc.Keys), writes(words("tickets", 2*g.count)), writes(words("lists", g.count+3)),
-		writes(cellCounts), writes(bucketCounts), reads(bucketStarts), writes(g.launch), writes(desc.Sorted),
+		writes(cellCounts), writes(bucketCounts), reads(bucketStarts), writes(g.launch), writes(desc.Sorted), writes(g.Schedule),
 	}
 	var cargo []int
 	for _, c := range desc.Cargo {
@@ -140,14 +154,14 @@ func (g *Grid) allocate(desc Desc) error {
 		all = append(all, reads(c.From), writes(c.To))
 	}
 	plain := wgsl + carrySource(nil)
-	g.tally = g.newPass("tally", plain, all, 3, 5, 7, 10)
+	g.tally = g.newPass("tally", plain, all, 3, 5, 7, 10, 12)
 	g.gather = g.newPass("gather", plain, all, 2, 4, 5, 6, 7, 8)
 	g.split = g.newPass("split", plain, all, 2, 4, 5, 6, 8, 9)
 	laden := wgsl + carrySource(desc.Cargo)
 	if len(cargo) > 0 {
 		g.unsort = g.newPass("unsort", laden, all, append([]int{4}, cargo...)...)
 	}
-	g.place = g.newPass("place", laden, all, slices.Concat([]int{2, 4, 5, 6, 9, 10, 11}, cargo)...)
+	g.place = g.newPass("place", laden, all, slices.Concat([]int{2, 4, 5, 6, 9, 10, 11, 12}, cargo)...)
 	if o.Err != nil {
 		return o.Err
 	}
@@ -159,7 +173,7 @@ func (g *Grid) allocate(desc Desc) error {
 }
 
 // The @binding of sort.wgsl's first buffer, and the one after its last.
-const firstBuffer, firstCargo = 2, 12
+const firstBuffer, firstCargo = 2, 13
 
 type binding struct {
 	buffer *gpu.Buffer
@@ -168,7 +182,7 @@ type binding struct {
 
 // newPass compiles an entry point that uses the numbered bindings.
 func (g *Grid) newPass(entry, wgsl string, all []binding, numbers ...int) pass {
-	entries := []gpu.Entry{Entries[0], {Binding: 1, Kind: gpu.Uniforms, Size: 16}}
+	entries := []gpu.Entry{Entries[0], {Binding: 1, Kind: gpu.Uniforms, Size: sortSize}}
 	var resources []gpu.Resource
 	for _, number := range numbers {
 		b := all[number-firstBuffer]

@@ -9,11 +9,20 @@
 // Tickets depend on the order of atomics; slots do not. Counting is quadratic, so a crowded cell of k
 // elements is first split by key into k buckets, with a second tally, scan and `split` that are dispatched
 // only when there is such a cell. A bucket holds at most min(k, count / k) keys: the count's square root.
+//
+// The sort also gives each batch of slots its turn in the solver's dispatch. Batches in full cells have long
+// loops, so they take the spare turns at the front and overlap the rest. Turns change no result.
 
 struct Sort {
     crowd: u32,          // a cell with more elements than this is crowded
     scan_groups: u32,
     split_groups: vec2u,
+    early: u32,          // spare turns
+}
+
+struct Schedule {
+    claimed: atomic<u32>, // of the spare turns; may run past them
+    turns: array<u32>,    // the first slot of each turn's batch, or the count for an idle turn
 }
 
 @group(0) @binding(0) var<uniform> gcfg: ZeroGrid;
@@ -28,8 +37,10 @@ struct Sort {
 @group(0) @binding(9) var<storage, read> bucket_starts: array<u32>;
 @group(0) @binding(10) var<storage, read_write> launch: array<atomic<u32>, 6>; // the second scan's and split's dispatches
 @group(0) @binding(11) var<storage, read_write> sorted_keys: array<u32>;
+@group(0) @binding(12) var<storage, read_write> schedule: Schedule;
 
 const THREADS = 128u;
+const BATCH = 64u;
 
 struct Thread {
     @builtin(global_invocation_id) id: vec3u,
@@ -58,11 +69,29 @@ fn bucket_range(bucket: u32, range: vec2u) -> vec2u {
     return vec2u(bucket_starts[bucket], bucket_starts[bucket + 1u]) - bucket_starts[range.x] + range.x;
 }
 
+fn give_turn(first: u32, cell_size: u32) {
+    var own = first;
+    if cell_size >= BATCH {
+        let turn = atomicAdd(&schedule.claimed, 1u);
+        if turn < sort.early {
+            schedule.turns[turn] = first;
+            own = gcfg.count;
+        }
+    }
+    schedule.turns[sort.early + first / BATCH] = own;
+}
+
 @compute @workgroup_size(THREADS)
 fn tally(t: Thread) {
     let i = element(t);
     if i >= gcfg.count {
         return;
+    }
+    if i == 0u {
+        atomicStore(&schedule.claimed, 0u);
+    }
+    if i < sort.early {
+        schedule.turns[i] = gcfg.count;
     }
     let p = vec3f(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]);
     let x = (p / gcfg.radius).x;
@@ -119,7 +148,8 @@ fn place(t: Thread) {
         atomicStore(&launch[3], 0u);
     }
     let key = keys[i];
-    var range = range_of(tickets[i].x);
+    let cell = range_of(tickets[i].x);
+    var range = cell;
     if crowded(range) {
         range = bucket_range(bucket_of(key, range), range);
     }
@@ -132,6 +162,9 @@ fn place(t: Thread) {
     }
     sorted_keys[slot] = key;
     carry(i, slot);
+    if slot % BATCH == 0u {
+        give_turn(slot, cell.y - cell.x);
+    }
 }
 
 @compute @workgroup_size(THREADS)

@@ -28,11 +28,12 @@ type module struct {
 	entries   []gpu.Entry
 	resources []gpu.Resource
 	begin     strings.Builder // what an invocation does before it solves
+	batch     string          // the first zero_i of workgroup zero_turn
 	element   string          // the element that invocation zero_i solves
 }
 
 func newModule(d *design, params shaders.Layout) *module {
-	m := &module{element: "zero_i", count: d.initial.Count, at: d.at, parts: []shaders.Code{d.unit.Code}}
+	m := &module{batch: "64u * zero_turn", element: "zero_i", count: d.initial.Count, at: d.at, parts: []shaders.Code{d.unit.Code}}
 	if d.reorder {
 		m.parts[0].Text = withoutOrder(d.unit.Text)
 	} else if d.grid {
@@ -45,9 +46,11 @@ func newModule(d *design, params shaders.Layout) *module {
 }
 
 // bindGrid must come before any declare, since the grid's bindings have fixed numbers.
-func (m *module) bindGrid(unit *shaders.Unit, starts, order *gpu.Buffer) error {
+func (m *module) bindGrid(unit *shaders.Unit, g *grid.Grid, order *gpu.Buffer) error {
 	m.entries = append(m.entries, grid.Entries...)
-	m.resources = append(m.resources, starts, gpu.Range{Buffer: order, Size: 4 * m.count})
+	m.resources = append(m.resources, g.Starts, gpu.Range{Buffer: order, Size: 4 * m.count})
+	m.bind("zero_schedule", m.at, "u32", g.Schedule, gpu.ReadStorage)
+	m.batch = "select(gcfg.count, zero_schedule[zero_turn + 1u], zero_turn + 1u < arrayLength(&zero_schedule))"
 	if unit.Includes(grid.Module) {
 		return nil
 	}
@@ -92,7 +95,8 @@ func (m *module) copyElement(to, from string, t geometry.Type) {
 }
 
 func (m *module) code() shaders.Code {
-	entry := fmt.Sprintf("fn zero_begin(zero_i: u32) -> u32 {\n%s    return %s;\n}\n%s", &m.begin, m.element, entrySource)
+	entry := fmt.Sprintf("fn zero_batch(zero_turn: u32) -> u32 {\n    return %s;\n}\n", m.batch) +
+		fmt.Sprintf("fn zero_begin(zero_i: u32) -> u32 {\n%s    return %s;\n}\n", &m.begin, m.element) + entrySource
 	return shaders.Join(append(m.parts, shaders.Generated(entry, m.at))...)
 }
 

@@ -138,7 +138,7 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	if s.grid, err = grid.New(o.Device, desc); err != nil {
 		return err
 	}
-	if err := m.bindGrid(s.unit, s.grid.Starts, order); err != nil {
+	if err := m.bindGrid(s.unit, s.grid, order); err != nil {
 		return err
 	}
 	if s.gather {
@@ -179,11 +179,13 @@ func (s *system) step(params []byte, radius float32) {
 			spare.CopyFrom(0, s.current[i], 0, s.current[i].Size())
 		}
 	}
+	threads := s.initial.Count
 	if s.grid != nil {
 		s.grid.Build(radius)
+		threads = s.grid.Turns * grid.Batch
 		s.uniforms = append(s.uniforms, s.grid.Config()...)
 	}
-	s.kernel.Dispatch(s.initial.Count, s.group.With(s.uniforms))
+	s.kernel.Dispatch(threads, s.group.With(s.uniforms))
 	s.shuffled, s.unsorted = s.reorder, false
 	s.view.Version++
 }
