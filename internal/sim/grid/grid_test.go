@@ -31,7 +31,7 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 		"even":          cloud(5000, vec.Vec3{4, 4, 4}),
 		"wrapping":      cloud(5000, vec.Vec3{900, 900, 900}),
 		"one spot":      make([]vec.Vec3, 100_000),
-		"around crowds": cloud(2050, vec.Vec3{1, 1, 1}),
+		"around crowds": cloud(8200, vec.Vec3{1, 1, 1}),
 		"crowd and not": slices.Concat(cloud(3000, vec.Vec3{9, 9, 9}), cloud(9000, vec.Vec3{0.1, 0.1, 0.1})),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -68,6 +68,7 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 			if !slices.Equal(gputest.Read[uint32](t, g.Starts, len(starts)), starts) {
 				t.Error("the cells' starts are wrong")
 			}
+			checkTurns(t, gputest.Read[uint32](t, g.Schedule, 1+g.Turns)[1:], starts)
 			gotKeys, gotPoints := gputest.Read[uint32](t, sorted, n), gputest.Read[vec.Vec3](t, moved, n)
 			for slot, i := range order {
 				if gotKeys[slot] != keys[i] || gotPoints[slot] != points[i] {
@@ -75,6 +76,28 @@ func TestOrderIsByCellThenKey(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// checkTurns checks that every batch has one turn, and that those in full cells have as many of the spare ones as there are.
+func checkTurns(t *testing.T, turns, starts []uint32) {
+	t.Helper()
+	count := starts[len(starts)-1]
+	var batches, full []uint32
+	for first := uint32(0); first < count; first += grid.Batch {
+		batches = append(batches, first)
+		if next, _ := slices.BinarySearch(starts, first+1); starts[next]-starts[next-1] >= grid.Batch {
+			full = append(full, first)
+		}
+	}
+	for _, first := range turns[:min(len(turns)-len(batches), len(full))] {
+		if !slices.Contains(full, first) {
+			t.Fatalf("a spare turn goes to slot %d, which is in no full cell", first)
+		}
+	}
+	turns = slices.DeleteFunc(turns, func(first uint32) bool { return first == count })
+	if slices.Sort(turns); !slices.Equal(turns, batches) {
+		t.Errorf("the %d batches do not have a turn each", len(batches))
 	}
 }
 

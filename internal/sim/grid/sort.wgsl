@@ -69,6 +69,11 @@ fn bucket_range(bucket: u32, range: vec2u) -> vec2u {
     return vec2u(bucket_starts[bucket], bucket_starts[bucket + 1u]) - bucket_starts[range.x] + range.x;
 }
 
+// Marks which of the four listed keys from k are below a key. The list has three spare words at its end.
+fn smaller(k: u32, key: u32) -> vec4u {
+    return vec4u(vec4u(lists[k], lists[k + 1u], lists[k + 2u], lists[k + 3u]) < vec4u(key));
+}
+
 fn give_turn(first: u32, cell_size: u32) {
     var own = first;
     if cell_size >= BATCH {
@@ -154,11 +159,13 @@ fn place(t: Thread) {
         range = bucket_range(bucket_of(key, range), range);
     }
     var slot = range.x;
-    for (var k = range.x; k < range.y; k += 4u) {
-        // Four loads at once hide each other's latency. The list has three spare words at its end.
-        let others = vec4u(lists[k], lists[k + 1u], lists[k + 2u], lists[k + 3u]);
-        let smaller = (others < vec4u(key)) & (k + vec4u(0u, 1u, 2u, 3u) < vec4u(range.y));
-        slot += dot(vec4u(smaller), vec4u(1u));
+    // Several loads at once hide each other's latency.
+    var k = range.x;
+    for (; k + 16u <= range.y; k += 16u) {
+        slot += dot(smaller(k, key) + smaller(k + 4u, key) + smaller(k + 8u, key) + smaller(k + 12u, key), vec4u(1u));
+    }
+    for (; k < range.y; k += 4u) {
+        slot += dot(smaller(k, key), vec4u(k + vec4u(0u, 1u, 2u, 3u) < vec4u(range.y)));
     }
     sorted_keys[slot] = key;
     carry(i, slot);

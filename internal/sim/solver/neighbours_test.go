@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/vec"
 )
@@ -53,32 +54,48 @@ fn solve(i: u32) {
 func TestNeighboursEqualBruteForce(t *testing.T) {
 	// Coordinates are sixteenths, so distances are exact and none is near the radius.
 	const unit = "(vec3(rand(0), rand(1), rand(2)) - 0.5)"
-	for name, position := range map[string]string{
-		"across zero":  "6 * " + unit,
-		"flat":         "vec3(20, 0, 20) * " + unit,
-		"line":         "vec3(0, 0, 300) * " + unit,
-		"tiny":         "0.2 * " + unit + " + 0.35",
-		"a dense knot": "(@index % 2 == 0 ? 8 : 0.5) * " + unit,
-		"far apart":    "3 * " + unit + " + vec3(5000, -11.2, 44.8) * (@index % 3 - 1)",
+	for name, cloud := range map[string]struct {
+		count    int
+		position string
+	}{
+		"across zero":   {1501, "6 * " + unit},
+		"flat":          {1501, "vec3(20, 0, 20) * " + unit},
+		"line":          {1501, "vec3(0, 0, 300) * " + unit},
+		"tiny":          {1501, "0.2 * " + unit + " + 0.35"},
+		"a dense knot":  {1501, "(@index % 2 == 0 ? 8 : 0.5) * " + unit},
+		"a split cell":  {2002, "(@index % 4 == 0 ? 8 : 0.05) * " + unit + " + 0.25"},
+		"far apart":     {1501, "3 * " + unit + " + vec3(5000, -11.2, 44.8) * (@index % 3 - 1)"},
+		"sparse":        {303, "7 * " + unit},
+		"none":          {0, unit},
+		"one":           {1, "0 * " + unit},
+		"a single load": {4, unit},
+		"a few":         {7, unit},
 	} {
+		var found, ids []int32
 		for variant := range 4 {
 			reorder, wgsl := variant%2 == 0, []string{census, gatheredCensus}[variant/2]
 			ports := fmt.Sprintf(`"attributes": {"found": "int", "ids": "int"}, "neighborRadius": 0.7, "reorder": %t`, reorder)
-			g := result(t, solve(points(1501, "round(16 * ("+position+")) / 16"), ports, wgsl, 2))
-			found, ids := make([]int32, g.Count), make([]int32, g.Count)
-			all := g.Positions()
-			for i, p := range all {
-				for j, q := range all {
-					if away := p.Sub(q); away.Dot(away) < 0.49 {
-						found[i]++
-						ids[i] += int32(j)
-					}
-				}
+			g := result(t, solve(points(cloud.count, "round(16 * ("+cloud.position+")) / 16"), ports, wgsl, 2))
+			if variant == 0 {
+				found, ids = bruteCensus(g.Positions())
 			}
 			expect(t, name+": neighbours", attribute(g, "found").Ints, found)
 			expect(t, name+": sums of their ids", attribute(g, "ids").Ints, ids)
 		}
 	}
+}
+
+func bruteCensus(all []vec.Vec3) (found, ids []int32) {
+	found, ids = make([]int32, len(all)), make([]int32, len(all))
+	for i, p := range all {
+		for j, q := range all {
+			if away := p.Sub(q); away.Dot(away) < 0.49 {
+				found[i]++
+				ids[i] += int32(j)
+			}
+		}
+	}
+	return found, ids
 }
 
 var swarmForms = []string{"swarm", "swarm-cells"}
@@ -141,6 +158,17 @@ func repeatsBitForBit(t *testing.T, form string) {
 	}
 	if !reflect.DeepEqual(graphtest.Outputs(t, g)["out"].Geometry, want) {
 		t.Error("looking between steps changes the result")
+	}
+}
+
+func TestAKnotRepeatsBitForBit(t *testing.T) {
+	knot := func(reorder bool) geometry.Geometry {
+		c := swarm(t, "swarm", reorder, 3)
+		c.Graph = strings.Replace(c.Graph, "4.5 * vec3", "(@index % 4 == 0 ? 0.3 : 4.5) * vec3", 1)
+		return result(t, c)
+	}
+	if want := knot(false); !reflect.DeepEqual(knot(false), want) || !reflect.DeepEqual(knot(true), want) {
+		t.Error("a run differs")
 	}
 }
 

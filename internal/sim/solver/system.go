@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/diag"
@@ -43,8 +44,8 @@ func bytesOf(c geometry.Column) []byte {
 	return gpu.Bytes(c.Floats)
 }
 
-// padded rounds a size up to whole groups of four positions, which is how a gather loop reads them.
-func padded(bytes int) int { return (bytes + 47) / 48 * 48 }
+// gatherPadding follows the sorted positions, which a gather loop reads four at a time. It is out of all reach.
+var gatherPadding = gpu.Bytes(slices.Repeat([]float32{math.MaxFloat32}, 4*3))
 
 // gatherSliceBits cuts cells into as many slices as pays for a gather loop.
 const gatherSliceBits = 2
@@ -65,7 +66,7 @@ func (s *system) build(params shaders.Layout, radius float32) error {
 		label, data := fmt.Sprintf("attribute %q", c.name), bytesOf(s.initial.Attributes[i].Column)
 		current, spare := o.BufferFrom(label, data), (*gpu.Buffer)(nil)
 		if c.carried || c.prev != nil && c.written() {
-			spare = o.Buffer(label, padded(len(data)))
+			spare = o.Buffer(label, len(data)+len(gatherPadding))
 		}
 		s.current, s.spare = append(s.current, current), append(s.spare, spare)
 		s.view.Buffers = append(s.view.Buffers, current)
@@ -124,7 +125,7 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 		if c.name == "P" {
 			desc.Positions, sorted = s.current[i], s.spare[i]
 			if s.gather && !c.carried {
-				sorted = o.Buffer("sorted positions", padded(12*count))
+				sorted = o.Buffer("sorted positions", 12*count+len(gatherPadding))
 				desc.Cargo = append(desc.Cargo, grid.Cargo{From: s.current[i], To: sorted, Words: 3})
 			}
 		}
@@ -142,7 +143,8 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 		return err
 	}
 	if s.gather {
-		m.bind(grid.Sorted, m.at, "vec4f", sorted, gpu.ReadStorage)
+		sorted.Write(12*count, gatherPadding)
+		m.bind(grid.Sorted, m.at, "mat3x4f", sorted, gpu.ReadStorage)
 	}
 	if s.reorder {
 		m.copyElement(m.declare(nil, geometry.Int, s.ranks, gpu.Storage), m.declare(nil, geometry.Int, desc.Sorted, gpu.ReadStorage), geometry.Int)
