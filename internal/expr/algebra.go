@@ -63,6 +63,14 @@ func (l *lowerer) floats(x num) num {
 	return x
 }
 
+// asResult returns ints as the letters M and W stand for them: alone as they are, and in a vector as floats.
+func (l *lowerer) asResult(ints num) num {
+	if len(ints) > 1 {
+		return l.floats(ints)
+	}
+	return ints
+}
+
 func (l *lowerer) add(x, y num) num   { return l.either(scalar.Add, scalar.AddInt, x, y) }
 func (l *lowerer) sub(x, y num) num   { return l.either(scalar.Sub, scalar.SubInt, x, y) }
 func (l *lowerer) mul(x, y num) num   { return l.either(scalar.Mul, scalar.MulInt, x, y) }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,10 +71,21 @@ func visible(e *Expr) []*Expr {
 	return slices.DeleteFunc(slices.Clone(e.Args[:len(e.Args)-1]), isImplicitID)
 }
 
+// maxDepth bounds a run of operations that each take the result of the one before, since the walks over it recurse.
+const maxDepth = 500_000
+
+func withinDepth(e *Expr) (*Expr, error) {
+	if e.depth > maxDepth {
+		return nil, e.Span.Errorf("this expression passes the limit of %d operations in a row, counting those of the fields that it names", maxDepth).
+			Hintf("store a part of it with attribute.set")
+	}
+	return e, nil
+}
+
 // fold replaces an operation that depends on nothing by its value.
 func fold(e *Expr) (*Expr, error) {
 	if e.Uses != 0 || !e.Type.Numeric() {
-		return e, nil
+		return withinDepth(e)
 	}
 	l := newLowerer(nil)
 	l.Eager = true
@@ -96,8 +108,9 @@ func constant(kind Kind, v Value, at diag.Span) *Expr {
 func callOnObjects(name string, at diag.Span, args []*Expr) (e *Expr, done bool, err error) {
 	isObject := func(e *Expr) bool { return e.Type > Bool }
 	alike := func(a, b *Expr) bool { return a.Type == b.Type || a.Type == Unknown || b.Type == Unknown }
-	pending := func(t Type) *Expr {
-		return seal(&Expr{Kind: KindOperation, Type: t, Name: name, Args: slices.Clone(args), Span: at})
+	pending := func(t Type) (*Expr, bool, error) {
+		e, err := withinDepth(seal(&Expr{Kind: KindOperation, Type: t, Name: name, Args: slices.Clone(args), Span: at}))
+		return e, true, err
 	}
 	switch {
 	case name == "?:" && len(args) == 3 && (isObject(args[1]) || isObject(args[2])):
@@ -113,10 +126,10 @@ func callOnObjects(name string, at diag.Span, args []*Expr) (e *Expr, done bool,
 			e, err = Convert(args[2-v.I], t, at)
 			return e, true, err
 		}
-		return pending(t), true, nil
+		return pending(t)
 	case (name == "==" || name == "!=") && len(args) == 2 && max(args[0].Type, args[1].Type) == Text && alike(args[0], args[1]):
 		if args[0].Kind != KindObject || args[1].Kind != KindObject {
-			return pending(Bool), true, nil
+			return pending(Bool)
 		}
 		return constant(KindUniform, BoolValue((args[0].Object == args[1].Object) == (name == "==")), at), true, nil
 	}
@@ -173,13 +186,19 @@ func (t Type) phrase() string {
 // foreignNames maps what other languages call a function to what this one does.
 var foreignNames = map[string]string{
 	"lerp": "mix", "frac": "fract", "rsqrt": "inverseSqrt", "noise": "perlin", "simplex": "opensimplex", "voronoi": "worley",
-	"fit": "remap", "random": "rand", "ln": "log", "u32": "int", "float2": "vec2", "float3": "vec3", "float4": "vec4", "slerp": "quatSlerp",
+	"fit": "remap", "random": "rand", "ln": "log", "float2": "vec2", "float3": "vec3", "float4": "vec4", "slerp": "quatSlerp",
+	"bitcast": "bitcast<f32>",
 }
+
+var matrixName = regexp.MustCompile(`^mat[234]`)
 
 func unknownFunction(name string, at diag.Span) error {
 	d := at.Errorf("unknown function %q", name)
 	if ours, ok := foreignNames[name]; ok {
 		return d.Hintf("did you mean %q?", ours)
+	}
+	if name == "determinant" || name == "transpose" || matrixName.MatchString(name) {
+		return d.Hintf("there are no matrices; turn a vector with quatRotate")
 	}
 	return d.Suggest(name, functionNames())
 }
@@ -204,7 +223,7 @@ func mismatch(name string, at diag.Span, args []*Expr) error {
 		}
 		return d
 	}
-	d := at.Errorf("%s cannot take (%s)", name, strings.Join(types, ", "))
+	d := at.Errorf("%s cannot take (%s)", called(name), strings.Join(types, ", "))
 	for _, f := range functions[name] {
 		d = d.Notef("it is %s", f.signature)
 	}

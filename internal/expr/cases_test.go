@@ -42,6 +42,39 @@ var closedForms = []struct {
 	{"[smoothUnion(@x, @y), smoothUnion(@x, @x, 1), smoothIntersect(@x, @x + 1, 2), smoothSubtract(@x, @y)]", func(s sample) any {
 		return []float64{min(s.x, s.y), s.x - 0.25, s.x + 1.125, max(s.x, -s.y)}
 	}},
+	{"[modf(@x).fract, modf(@x).whole, modf(@P).fract.y]", func(s sample) any {
+		whole, fraction := math.Modf(s.x)
+		return []float64{fraction, whole, math.Mod(float64(s.p[1]), 1)}
+	}},
+	{"[frexp(@x * @i).fract, frexp(@x * @i).exp, frexp([1, @f]).exp]", func(s sample) any {
+		fraction, exponent := math.Frexp(float64(float32(s.x) * float32(s.i)))
+		_, other := math.Frexp(s.f)
+		return []float64{fraction, float64(exponent), 1, float64(other)}
+	}},
+	{"all(ldexp(frexp(@P).fract, frexp(@P).exp) == @P)", func(sample) any { return true }},
+	{"quantizeToF16(ldexp(@x, @j % 15 - 10 * (@j < 0))) * 16777216", func(s sample) any {
+		x := math.Ldexp(s.x, int(s.j%15)-10*bit(s.j < 0))
+		_, exponent := math.Frexp(x)
+		step := math.Ldexp(1, max(exponent-11, -24))
+		return math.RoundToEven(x/step) * step * (1 << 24)
+	}},
+	{"bitcast<f32>(bitcast<u32>(@x) ^ bitcast<i32>((@j | 1) << 31))", func(s sample) any { return -s.x }},
+	{"[unpack4x8unorm(@i).y, unpack4x8snorm(@i).w, unpack2x16unorm(@i).y, unpack2x16snorm(@i).x]", func(s sample) any {
+		return []float64{float64(uint8(s.i>>8)) / 255, max(float64(int8(s.i>>24))/127, -1), float64(uint16(s.i>>16)) / 65535, max(float64(int16(s.i))/32767, -1)}
+	}},
+	{"pack4x8unorm(unpack4x8unorm(@i)) == @i && pack2x16unorm(unpack2x16unorm(@i)) == @i", func(sample) any { return true }},
+	{"pack4x8snorm(unpack4x8snorm(@i | 0x01010101)) - pack2x16snorm(unpack2x16snorm(@i | 0x01010101))", func(sample) any { return int32(0) }},
+	{"pack2x16float(unpack2x16float(@i & ~0x04000400))", func(s sample) any { return s.i &^ 0x04000400 }},
+	{"pack4xI8(unpack4xU8(@i)) == @i && pack4xU8(unpack4xI8(@i)) == @i", func(sample) any { return true }},
+	{"[unpack4xI8(pack4xI8Clamp(vec4(@j * 9))).z, unpack4xU8(pack4xU8Clamp(vec4(@j * 9))).w]", func(s sample) any {
+		return []float64{float64(min(max(s.j*9, -128), 127)), float64(min(max(s.j*9, 0), 255))}
+	}},
+	{"[dot4U8Packed(@i, 0xff000200), dot4I8Packed(@i, 0xff000200)]", func(s sample) any {
+		return []float64{255*float64(uint8(s.i>>24)) + 2*float64(uint8(s.i>>8)), -float64(int8(s.i>>24)) + 2*float64(int8(s.i>>8))}
+	}},
+	{"[(@P > 0) & !(@P > 1) | (@P < -2), !@j].xw", func(s sample) any {
+		return []float64{float64(bit(s.p[0] > 0 && s.p[0] <= 1 || s.p[0] < -2)), float64(bit(s.j == 0))}
+	}},
 	{"@j / 8", func(s sample) any { return float64(s.j) / 8 }},
 	{"@x % 0.75", func(s sample) any { return math.Mod(s.x, 0.75) }},
 	{"@i % (@j | 1)", func(s sample) any { return s.i % (s.j | 1) }},
@@ -162,6 +195,12 @@ var edgeCases = []struct {
 	{"2147483647 + @i1", []float64{math.MinInt32}},
 	{"abs(-2147483648 * @i1)", []float64{math.MinInt32}},
 	{"@i1 << 33", []float64{2}},
+	{"[ldexp(@f0, 200), ldexp(0.5 * @f1, 128) / 1e38, ldexp(3e38, -999 * @i1), frexp(@f0).exp + frexp(@f0).fract]", []float64{0, 1.70141, 0, 0}},
+	{"quantizeToF16([65519, -65520, 2049, 2051] * @f1)", []float64{65504, math.Inf(-1), 2048, 2052}},
+	{"[pack2x16float([bitcast<f32>(0x7fc00000 * @i1), 0]), unpack2x16float(@i1).x * 16777216]", []float64{0x7e00, 1}},
+	{"pack2x16float([1, -2] * @f1)", []float64{0xc0003c00 - 1<<32}},
+	{"pack4x8unorm([0.5, -1, 2, 0.1] * @f1)", []float64{0x1aff0080}},
+	{"pack4x8snorm([-0.5, -2, 2, 0.5] * @f1)", []float64{0x407f81c1}},
 	{"@i1 / 2", []float64{0.5}},
 	{"int(3e9 * @f1)", []float64{math.MaxInt32}},
 	{"int(-3e9 * @f1)", []float64{math.MinInt32}},

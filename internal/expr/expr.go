@@ -39,6 +39,7 @@ type Expr struct {
 	Kind   Kind
 	Type   Type
 	Uses   Uses
+	depth  int32 // operations on the longest way to a leaf
 	Name   string
 	Index  int
 	Value  Value
@@ -97,6 +98,7 @@ func seal(e *Expr) *Expr {
 	}
 	for i, arg := range e.Args {
 		e.Uses |= arg.Uses & e.passes(i)
+		e.depth = max(e.depth, arg.depth+1)
 		key, shape = key.Key(arg.Key), shape.Key(arg.Shape)
 	}
 	e.Key = key.Sum()

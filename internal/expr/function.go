@@ -17,9 +17,12 @@ import (
 //	A  bool if all are bool, and otherwise as N
 //	I  bool if all are bool, and otherwise int; never a float
 //	P  a position: float, vec2 or vec3
+//	V  a vector
 //	M  as a result: bool for scalars, and for vectors a vector of zeros and ones
+//	W  as a result: int for scalars, and for vectors a vector of whole numbers
 //
 // A parameter of type any takes any number or vector as it is. One with "= x" may be left out.
+// Where WGSL gives a structure, each member is a function of its own, named like modf.whole.
 type function struct {
 	signature, doc string
 	body           func(l *lowerer, a []num) num
@@ -51,14 +54,14 @@ var (
 
 // aliases are other names for functions.
 var aliases = map[string]string{
-	"f32": "float", "i32": "int", "u32": "int", "vec2f": "vec2", "vec3f": "vec3", "vec4f": "vec4",
+	"f32": "float", "i32": "int", "u32": "int", "vec2f": "vec2", "vec3f": "vec3", "vec4f": "vec4", "bitcast<u32>": "bitcast<i32>",
 }
 
 func init() {
 	groups = []group{
 		{"Operators", operators()}, {"Constructors", constructors()}, {"Maths", maths()}, {"Vectors", vectors()},
-		{"Bits", bitFunctions()}, {"Random numbers", randoms()}, {"Noise", noises()}, {"Ramps and colours", colors()},
-		{"Rotations", rotations()}, {"Signed distances", distances()}, {"Other geometry", lookups()},
+		{"Bits", bitFunctions()}, {"Packing", packings()}, {"Random numbers", randoms()}, {"Noise", noises()},
+		{"Ramps and colours", colors()}, {"Rotations", rotations()}, {"Signed distances", distances()}, {"Other geometry", lookups()},
 	}
 	for _, g := range groups {
 		for i := range g.functions {
@@ -83,8 +86,9 @@ func (f function) checked(check func(call *Expr) (Type, error)) function {
 
 func (f *function) readSignature() {
 	name, rest, _ := strings.Cut(f.signature, "(")
-	list, result, _ := strings.Cut(rest, ") ")
-	f.name, f.result = name, result
+	list, rest, _ := strings.Cut(rest, ")")
+	member, result, _ := strings.Cut(rest, " ")
+	f.name, f.result = name+member, result
 	for text := range strings.SplitSeq(list, ", ") {
 		_, text, _ = strings.Cut(text, ": ")
 		pattern, fallback, optional := strings.Cut(text, " = ")
@@ -149,7 +153,7 @@ func (f *function) match(args []*Expr) (letter Type, ok bool) {
 			ok = t.Numeric()
 		case len(pattern) > 1:
 			ok = convertible(t, typeNamed(pattern))
-		case !t.Numeric() || pattern == "I" && t != Int && t != Bool || pattern == "P" && t == Vec4:
+		case !t.Numeric() || pattern == "I" && t != Int && t != Bool || pattern == "P" && t == Vec4 || pattern == "V" && !t.vector():
 			ok = false
 		default:
 			if t.scalar() && (pattern == "F" || pattern == "P") {
@@ -174,6 +178,9 @@ func typeOf(pattern string, letter Type) Type {
 	if pattern == "M" && letter.scalar() {
 		return Bool
 	}
+	if pattern == "W" && letter.scalar() {
+		return Int
+	}
 	if len(pattern) == 1 {
 		return letter
 	}
@@ -193,7 +200,7 @@ func Functions() []Function {
 	var all []Function
 	for _, g := range groups {
 		for _, f := range g.functions {
-			all = append(all, Function{g.title, f.name, f.signature, f.doc})
+			all = append(all, Function{g.title, called(f.name), f.signature, f.doc})
 		}
 	}
 	return all
@@ -203,9 +210,15 @@ func functionNames() []string {
 	var names []string
 	for name := range functions {
 		if nameLength(name) > 0 {
-			names = append(names, name)
+			names = append(names, called(name))
 		}
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
+}
+
+// called returns the part of a function's name that stands before its arguments.
+func called(name string) string {
+	before, _, _ := strings.Cut(name, ".")
+	return before
 }

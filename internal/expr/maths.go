@@ -22,6 +22,10 @@ func maths() []function {
 		define("round(x: F) F", "Rounds to the nearest whole number, and a half to the even one.", direct(scalar.Round)),
 		define("trunc(x: F) F", "Rounds towards zero.", direct(scalar.Trunc)),
 		define("fract(x: F) F", "x − floor(x).", unary((*lowerer).fract)),
+		define("modf(x: F).whole F", "trunc(x).", direct(scalar.Trunc)),
+		define("modf(x: F).fract F", "x − trunc(x), which has the sign of x.", unary(func(l *lowerer, x num) num { return l.sub(x, l.each(scalar.Trunc, x)) })),
+		define("quantizeToF16(x: F) F", "Rounds to the nearest 16-bit float. From ±65,520 on that is infinite.",
+			unary(func(l *lowerer, x num) num { return l.fromHalf(l.toHalf(x)) })),
 		define("mod(x: N, period: N) N", "The remainder with the sign of the period, so that it repeats evenly across zero.", binary((*lowerer).modulo)),
 		define("mix(a: F, b: F, t: F) F", "Blends from a at t = 0 to b at t = 1, and on beyond them.",
 			func(l *lowerer, a []num) num { return l.mix(a[0], a[1], a[2]) }),
@@ -44,9 +48,17 @@ func maths() []function {
 		define("pow(x: F, y: F) F", "x to the power y. A negative x needs a whole y, and pow(0, 0) is 1.", binary((*lowerer).pow)),
 		define("exp(x: F) F", "e to the power x.", direct(scalar.Exp)),
 		define("exp2(x: F) F", "2 to the power x.", direct(scalar.Exp2)),
-		define("ldexp(x: F, exponent: int) F", "x times 2 to the power exponent.", func(l *lowerer, a []num) num {
-			return l.mul(a[0], l.each(scalar.Exp2, l.floats(a[1])))
-		}),
+		define("ldexp(x: F, exponent: F) F", "x times 2 to the power floor(exponent).", binary(func(l *lowerer, x, exponent num) num {
+			return l.each(scalar.Ldexp, x, l.each(scalar.ToInt, l.each(scalar.Floor, exponent)))
+		})),
+		define("frexp(x: F).fract F", "x scaled by a power of 2 to a size in [0.5, 1), or 0 for 0.", unary(func(l *lowerer, x num) num {
+			fraction, _ := l.frexp(x)
+			return fraction
+		})),
+		define("frexp(x: F).exp W", "The exponent with which ldexp gives x back.", unary(func(l *lowerer, x num) num {
+			_, exponent := l.frexp(x)
+			return l.asResult(exponent)
+		})),
 		define("log(x: F) F", "The natural logarithm.", direct(scalar.Log)),
 		define("log2(x: F) F", "The logarithm to base 2.", direct(scalar.Log2)),
 		define("radians(degrees: F) F", "Degrees as radians.", func(l *lowerer, a []num) num { return l.scale(a[0], math.Pi/180) }),
@@ -98,39 +110,6 @@ func vectors() []function {
 		define("any(v: N) bool", "Whether some component is not zero.",
 			func(l *lowerer, a []num) num { return reduce(l.nonzero(a[0]), l.or) }),
 	}
-}
-
-func bitFunctions() []function {
-	return []function{
-		define("countOneBits(x: I) int", "How many bits are 1.", direct(scalar.CountOneBits)),
-		define("countLeadingZeros(x: I) int", "How many bits are 0 above the highest 1.", direct(scalar.CountLeadingZeros)),
-		define("countTrailingZeros(x: I) int", "How many bits are 0 below the lowest 1.", direct(scalar.CountTrailingZeros)),
-		define("firstLeadingBit(x: I) int", "The place of the highest bit that differs from the sign, or −1.", func(l *lowerer, a []num) num {
-			unsigned := l.each(scalar.Xor, a[0], l.each(scalar.ShiftRight, a[0], l.int(31)))
-			return l.sub(l.int(31), l.each(scalar.CountLeadingZeros, unsigned))
-		}),
-		define("firstTrailingBit(x: I) int", "The place of the lowest 1, or −1.", func(l *lowerer, a []num) num {
-			return l.choose(l.zero(a[0]), l.int(-1), l.each(scalar.CountTrailingZeros, a[0]))
-		}),
-		define("reverseBits(x: I) int", "The 32 bits in the opposite order.", direct(scalar.ReverseBits)),
-		define("extractBits(x: I, offset: I, count: I) int", "count bits of x from offset up, extended by their sign.", func(l *lowerer, a []num) num {
-			offset, count := l.bitRange(a[1], a[2])
-			spare := l.sub(l.int(32), count)
-			return l.choose(l.zero(count), l.int(0), l.each(scalar.ShiftRight, l.each(scalar.ShiftLeft, a[0], l.sub(spare, offset)), spare))
-		}),
-		define("insertBits(x: I, bits: I, offset: I, count: I) int", "x with count bits from offset up replaced.", func(l *lowerer, a []num) num {
-			offset, count := l.bitRange(a[2], a[3])
-			ones := l.sub(l.each(scalar.ShiftLeft, l.int(2), l.sub(count, l.int(1))), l.int(1))
-			mask := l.choose(l.zero(count), l.int(0), l.each(scalar.ShiftLeft, ones, offset))
-			return l.each(scalar.Xor, a[0], l.and(mask, l.each(scalar.Xor, a[0], l.each(scalar.ShiftLeft, a[1], offset))))
-		}),
-	}
-}
-
-// bitRange cuts a range of bits down to those that a word has.
-func (l *lowerer) bitRange(offset, count num) (cutOffset, cutCount num) {
-	offset = l.clamp(offset, l.int(0), l.int(32))
-	return offset, l.clamp(count, l.int(0), l.sub(l.int(32), offset))
 }
 
 // fraction returns how far x is along a range, or a step if the range is empty.

@@ -15,7 +15,7 @@ func noises() []function {
 		define("opensimplex(p: P, seed: int = 0) float", "Gradient noise in [−1, 1] that shows less of its lattice.",
 			plainNoise("opensimplex", noise.OpenSimplex2Batch, noise.OpenSimplex3Batch)),
 		define("fbm("+fractal+") float",
-			fmt.Sprintf("Octaves of perlin, in [−1, 1]. There are 1 to %d, each finer by lacunarity and weaker by gain.", noise.MaxOctaves),
+			fmt.Sprintf("Octaves of perlin, in [−1, 1]. Each is finer by lacunarity and weaker by gain. At least 1 is summed, and at most %d.", noise.MaxOctaves),
 			fractalNoise("fbm", noise.Fbm2Batch, noise.Fbm3Batch)),
 		define("ridged("+fractal+") float", "Octaves with sharp crests, in [0, 1].", fractalNoise("ridged", noise.Ridged2Batch, noise.Ridged3Batch)),
 		define("worley(p: P, seed: int = 0) float", "The distance to the nearest of points scattered one to a unit cell, in [0, 1].",

@@ -8,13 +8,12 @@ import (
 
 func operators() []function {
 	compare := func(body func(l *lowerer, x, y num) num) func(l *lowerer, a []num) num {
-		return func(l *lowerer, a []num) num {
-			result := body(l, a[0], a[1])
-			if len(result) > 1 {
-				return l.floats(result)
-			}
-			return result
-		}
+		return func(l *lowerer, a []num) num { return l.asResult(body(l, a[0], a[1])) }
+	}
+	onVectors := func(op *scalar.Op) func(l *lowerer, a []num) num {
+		return binary(func(l *lowerer, x, y num) num {
+			return l.floats(l.each(op, l.each(scalar.ToInt, x), l.each(scalar.ToInt, y)))
+		})
 	}
 	return []function{
 		define("+(a: N, b: N) N", "The sum.", binary((*lowerer).add)),
@@ -33,9 +32,11 @@ func operators() []function {
 		define(">=(a: N, b: N) M", "Whether a is greater or equal.", compare(func(l *lowerer, x, y num) num { return l.lessEqual(y, x) })),
 		define("&&(a: bool, b: bool) bool", "Whether both hold.", binary((*lowerer).and)),
 		define("||(a: bool, b: bool) bool", "Whether either holds.", binary((*lowerer).or)),
-		define("!(a: bool) bool", "The opposite.", unary((*lowerer).not)),
+		define("!(a: A) M", "The opposite.", unary(func(l *lowerer, x num) num { return l.asResult(l.zero(x)) })),
 		define("&(a: I, b: I) I", "The bits that are in both.", binary((*lowerer).and)),
+		define("&(a: V, b: V) V", "The same for each component as an int, as in all((@P > 0) & (@P < 1)).", onVectors(scalar.And)),
 		define("|(a: I, b: I) I", "The bits that are in either.", binary((*lowerer).or)),
+		define("|(a: V, b: V) V", "The same for each component as an int.", onVectors(scalar.Or)),
 		define("^(a: I, b: I) I", "The bits that are in just one.", direct(scalar.Xor)),
 		define("~(a: I) int", "Every bit flipped.", func(l *lowerer, a []num) num { return l.each(scalar.Xor, a[0], l.int(-1)) }),
 		define("<<(a: I, b: I) int", "a shifted left by b, modulo 32.", direct(scalar.ShiftLeft)),

@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/procgen/procgen/diag"
 )
@@ -223,15 +224,22 @@ var (
 )
 
 func (p *parser) named(name string, at diag.Span) *Expr {
-	if m := elementType.FindStringSubmatch(p.text[p.next.start:]); m != nil && vectorName.MatchString(name) {
+	if m := elementType.FindStringSubmatch(p.text[p.next.start:]); m != nil && (name == "bitcast" || vectorName.MatchString(name)) {
 		p.advance()
 		p.advance()
 		p.advance()
-		name += m[1]
+		if name == "bitcast" {
+			name += "<" + m[1] + "32>"
+		} else {
+			name += m[1]
+		}
 	}
 	if p.accept("(") {
 		if whole := wholeVectorName.FindStringSubmatch(name); whole != nil {
 			return p.call("trunc", at, p.call(whole[1], at, p.list(")")...))
+		}
+		if members := structures[name]; members != nil {
+			return p.structured(name, at, members)
 		}
 		if functions[name] == nil {
 			p.fail(unknownFunction(name, at))
@@ -259,6 +267,19 @@ func (p *parser) named(name string, at diag.Span) *Expr {
 		return p.keep(e, err)
 	}
 	return p.call("."+member.text, memberAt, e)
+}
+
+// structures lists the members of the functions that give several results.
+var structures = map[string][]string{"modf": {"fract", "whole"}, "frexp": {"fract", "exp"}}
+
+// structured reads the arguments of such a function, and the member that must follow them.
+func (p *parser) structured(name string, at diag.Span, members []string) *Expr {
+	args := p.list(")")
+	if p.accept(".") && p.next.kind == tokenName && slices.Contains(members, p.next.text) {
+		return p.call(name+"."+p.member().text, at, args...)
+	}
+	p.fail(at.Errorf("%s gives two results", name).Hintf("follow it with .%s or .%s", members[0], members[1]))
+	return nil
 }
 
 // list reads expressions up to a closing bracket. A comma may follow the last.

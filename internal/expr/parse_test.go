@@ -2,8 +2,10 @@ package expr
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +49,11 @@ func TestErrorsAreLocatedAndHelpful(t *testing.T) {
 		{"0x100000000", "0x100000000", "32-bit int"},
 		{"1 + normalise(@P)", "normalise", `did you mean "normalize"?`},
 		{"lerp(0, 1, 2)", "lerp", `did you mean "mix"?`},
+		{"modf(@u) + 1", "modf", ".fract or .whole"},
+		{"frexp(@u).whole", "frexp", ".fract or .exp"},
+		{"frexp(1, 2).exp", "frexp", "it is frexp(x: F).exp W"},
+		{"mat2x2f(1, 0, 0, 1)", "mat2x2f", "no matrices"},
+		{"@P > 0 & @P < 1", "&", "does not apply to int and vec3"},
 		{"1 + @mas", "@mas", `did you mean "mass"?`},
 		{"@weight", "@weight", "these elements have P and mass"},
 		{"at(empty, @mass, 0)", "@mass", "unknown attribute"},
@@ -102,6 +109,17 @@ func TestALongSumIsNotNesting(t *testing.T) {
 	}
 }
 
+func TestARunOfOperationsHasALimit(t *testing.T) {
+	longest := names{}.must(t, "@u + 1 + 2 * 3 + 4")
+	if longest.depth != 3 {
+		t.Errorf("three sums are %d deep", longest.depth)
+	}
+	longest.depth = maxDepth
+	if _, err := Call("-", diag.Span{}, longest); err == nil || !strings.Contains(err.Error(), "limit of 500000 operations") {
+		t.Errorf("one more gives %v", err)
+	}
+}
+
 func TestSharedPartsAreWalkedOnce(t *testing.T) {
 	b, e := Builder{}, Slot(0, Unknown, diag.Span{})
 	for range 1000 {
@@ -122,15 +140,15 @@ func TestAnyCallGivesAResultOrAnError(t *testing.T) {
 	for _, text := range strings.Fields("1 -2.5 true @id @u @uv @P @color @mass @mass>1 size corners empty gradient blank mode @u?mode:'' @u?linear:gradient @u?corners:empty") {
 		pool = append(pool, scope.must(t, text))
 	}
-	for _, f := range Functions() {
-		for range 150 {
-			args := make([]*Expr, random.IntN(len(functions[f.Name][0].params)+2))
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		for range 150 * len(functions[name]) {
+			args := make([]*Expr, random.IntN(len(functions[name][0].params)+2))
 			for i := range args {
 				args[i] = pool[random.IntN(len(pool))]
 			}
-			if e, err := Call(f.Name, diag.Span{}, args...); err == nil {
+			if e, err := Call(name, diag.Span{}, args...); err == nil {
 				if columns, err := Evaluate(t.Context(), g, e); err == nil && (columns[0].Len() != g.Count || e.Type != Unknown && Type(columns[0].Type) != e.Type) {
-					t.Fatalf("%s promised %s, and gave %+v", f.Name, e.Type, columns[0])
+					t.Fatalf("%s promised %s, and gave %+v", name, e.Type, columns[0])
 				}
 			}
 		}

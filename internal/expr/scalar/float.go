@@ -49,6 +49,11 @@ var (
 	Floor = &Op{Name: "floor", WGSL: "floor($0)", Loop: func(f *Frame) {
 		each1(f.Out[0], f.In[0], func(a float32) float32 { return float32(math.Floor(float64(a))) })
 	}}
+	Ldexp = &Op{Name: "ldexp", WGSL: "expr_ldexp($0, $1)", Helper: helper("ldexp"), Loop: func(f *Frame) {
+		for i, exponent := range f.ints(1)[:len(f.Out[0])] {
+			f.Out[0][i] = float32(math.Ldexp(float64(f.In[0][i]), int(exponent)))
+		}
+	}}
 	Ceil  = inFloat64("ceil", math.Ceil)
 	Trunc = inFloat64("trunc", math.Trunc)
 	Round = inFloat64("round", math.RoundToEven)

@@ -58,6 +58,8 @@ var (
 	}}
 	// Bits reads a float's bits as an integer.
 	Bits = &Op{Name: "bits", Result: Int, WGSL: "bitcast<i32>($0)", Loop: copyLoop}
+	// FromBits is the reverse.
+	FromBits = &Op{Name: "fromBits", WGSL: "bitcast<f32>($0)", Loop: copyLoop}
 )
 
 // Random numbers.
