@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/internal/materials"
 	"github.com/procgen/procgen/internal/model/points"
 	"github.com/procgen/procgen/internal/model/table"
+	"github.com/procgen/procgen/internal/spatial"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -25,7 +26,7 @@ type attributeTransferIn struct {
 var _ = add(graph.Define("attribute.transfer", "Gives each point attributes of the nearest point of other geometry.",
 	func(c *graph.Context, in attributeTransferIn) (geometryOut, error) {
 		from, err := chosen(c, in.From, in.Attributes)
-		if err = cmp.Or(err, c.Reserve(float64(in.Geometry.Count)*float64(table.PointBytes(from.Attributes)+8)+16*float64(from.Count))); err != nil || from.Count == 0 {
+		if err = cmp.Or(err, c.Reserve(float64(in.Geometry.Count)*float64(table.PointBytes(from.Attributes)+8)+spatial.TreeBytes*float64(from.Count))); err != nil || from.Count == 0 {
 			return geometryOut{in.Geometry}, err
 		}
 		rows, hits := points.Nearest(in.Geometry.Positions(), in.From.Positions(), in.MaxDistance)

@@ -300,8 +300,8 @@ func TestClockAndUniformsReachTheGPU(t *testing.T) {
 func TestNearestAgreesWithBruteForceOnBothBackEnds(t *testing.T) {
 	_, g := samples(300)
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, count := range []int{1, 8, 9, 17, 3000} {
-		// On a coarse lattice the distances are exact, and many are equal.
+	for _, count := range []int{1, 8, 9, 17, 3000, 20000} {
+		// On a coarse lattice the distances are exact, and many are equal. The largest cloud heaps up.
 		cloud := make([]vec.Vec3, count)
 		for i := range cloud {
 			cloud[i] = vec.Vec3{float32(random.IntN(21) - 10), float32(random.IntN(21) - 10), float32(random.IntN(5))}

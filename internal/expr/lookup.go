@@ -38,7 +38,7 @@ func (s *search) of(g geometry.Geometry) *spatial.Tree {
 }
 
 var nearestOp = &scalar.Op{
-	Name: "nearest", Result: scalar.Int, WGSL: "expr_nearest($T, vec3f($0, $1, $2))", Helper: spatial.WGSL("expr_nearest", "expr_tables"),
+	Name: "nearest", Result: scalar.Int, WGSL: "expr_nearest($T, vec3f($0, $1, $2))", Helper: spatial.NearestWGSL,
 	Loop: func(f *scalar.Frame) {
 		tree, out := f.Table.(*spatial.Tree), scalar.Cast[int32](f.Out[0])
 		for i := range out {

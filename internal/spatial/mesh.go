@@ -123,24 +123,16 @@ func (m *Mesh) walk(k int, faces []face, limit *float64, cost func(*vec.Box) flo
 	}
 }
 
-type d3 struct{ x, y, z float64 }
-
-func wide(p vec.Vec3) d3        { return d3{float64(p[0]), float64(p[1]), float64(p[2])} }
-func (a d3) sub(b d3) d3        { return d3{a.x - b.x, a.y - b.y, a.z - b.z} }
-func (a d3) scale(s float64) d3 { return d3{a.x * s, a.y * s, a.z * s} }
-func (a d3) dot(b d3) float64   { return a.x*b.x + a.y*b.y + a.z*b.z }
-func (a d3) cross(b d3) d3      { return d3{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x} }
-
 // from returns the way from the first corner to p, and to the other two.
-func (f *face) from(p vec.Vec3) (ap, ab, ac d3) {
-	a := wide(f.corners[0])
-	return wide(p).sub(a), wide(f.corners[1]).sub(a), wide(f.corners[2]).sub(a)
+func (f *face) from(p vec.Vec3) (ap, ab, ac Point) {
+	a := Widen(f.corners[0])
+	return Widen(p).Sub(a), Widen(f.corners[1]).Sub(a), Widen(f.corners[2]).Sub(a)
 }
 
 // cast calls visit for each face that a ray meets within *reach, by Möller and Trumbore's test (1997). Faces are taken to be
 // larger by a slack. facing is positive where the ray leaves by the back.
 func (m *Mesh) cast(origin, direction vec.Vec3, reach *float64, slack float64, visit func(f *face, t, u, v, facing float64)) {
-	d := wide(direction)
+	d := Widen(direction)
 	m.walk(1, m.faces, reach, func(b *vec.Box) float64 {
 		enter, leave := 0.0, math.MaxFloat64
 		for k, step := range direction {
@@ -158,9 +150,9 @@ func (m *Mesh) cast(origin, direction vec.Vec3, reach *float64, slack float64, v
 		return math.Inf(1)
 	}, func(f *face) {
 		ap, ab, ac := f.from(origin)
-		p, q := d.cross(ac), ap.cross(ab)
-		det := ab.dot(p)
-		if t, u, v := ac.dot(q)/det, ap.dot(p)/det, d.dot(q)/det; u >= -slack && v >= -slack && u+v <= 1+slack && t >= 0 && t <= *reach {
+		p, q := d.Cross(ac), ap.Cross(ab)
+		det := ab.Dot(p)
+		if t, u, v := ac.Dot(q)/det, ap.Dot(p)/det, d.Dot(q)/det; u >= -slack && v >= -slack && u+v <= 1+slack && t >= 0 && t <= *reach {
 			visit(f, t, u, v, -det)
 		}
 	})
@@ -200,16 +192,16 @@ func (m *Mesh) Nearest(p vec.Vec3, reach float32) Hit {
 	}, func(f *face) {
 		ap, ab, ac := f.from(p)
 		try := func(u, v float64) {
-			if d := ap.sub(ab.scale(u)).sub(ac.scale(v)); d.dot(d) < least {
-				hit, least = Hit{Triangle: int(f.index), U: float32(u), V: float32(v)}, d.dot(d)
+			if d := ap.Sub(ab.Scale(u)).Sub(ac.Scale(v)); d.Dot(d) < least {
+				hit, least = Hit{Triangle: int(f.index), U: float32(u), V: float32(v)}, d.Dot(d)
 			}
 		}
-		n := ab.cross(ac)
-		if u, v := ap.cross(ac).dot(n)/n.dot(n), ab.cross(ap).dot(n)/n.dot(n); u >= 0 && v >= 0 && u+v <= 1 {
+		n := ab.Cross(ac)
+		if u, v := ap.Cross(ac).Dot(n)/n.Dot(n), ab.Cross(ap).Dot(n)/n.Dot(n); u >= 0 && v >= 0 && u+v <= 1 {
 			try(u, v)
 			return
 		}
-		t := along(ap.sub(ab), ac.sub(ab))
+		t := along(ap.Sub(ab), ac.Sub(ab))
 		try(along(ap, ab), 0)
 		try(0, along(ap, ac))
 		try(1-t, t)
@@ -219,8 +211,8 @@ func (m *Mesh) Nearest(p vec.Vec3, reach float32) Hit {
 }
 
 // along returns how far along a segment from the origin its nearest point to p is.
-func along(p, segment d3) float64 {
-	if t := p.dot(segment) / segment.dot(segment); t > 0 {
+func along(p, segment Point) float64 {
+	if t := p.Dot(segment) / segment.Dot(segment); t > 0 {
 		return min(t, 1)
 	}
 	return 0
@@ -249,16 +241,11 @@ func (m *Mesh) WordCount() int { return 2 + 6*len(m.boxes) + 9*len(m.faces) }
 // AppendWords adds the mesh as WGSL reads it.
 func (m *Mesh) AppendWords(words []uint32) []uint32 {
 	words = append(words, uint32(len(m.boxes)), uint32(len(m.faces)))
-	put := func(vectors ...vec.Vec3) {
-		for _, v := range vectors {
-			words = append(words, math.Float32bits(v[0]), math.Float32bits(v[1]), math.Float32bits(v[2]))
-		}
-	}
 	for _, b := range m.boxes {
-		put(b.Min, b.Max)
+		words = appendVectors(words, b.Min, b.Max)
 	}
 	for _, f := range m.faces {
-		put(f.corners[:]...)
+		words = appendVectors(words, f.corners[:]...)
 	}
 	return words
 }

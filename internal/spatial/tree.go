@@ -1,18 +1,16 @@
-// Package spatial finds the points near a place, on the CPU and in WGSL.
+// Package spatial finds the points and triangles near a place, on the CPU and in WGSL.
 package spatial
 
 import (
-	_ "embed"
-	"math"
-	"strings"
 	"sync"
 
 	"github.com/procgen/procgen/internal/number"
+	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
 )
 
 const (
-	// leafSize is how many points are searched one by one. tree.wgsl has the same number.
+	// leafSize is how many points are searched one by one. nearest.wgsl has the same number.
 	leafSize = 8
 	// parallelSize is the least number of points whose two halves are worth building at once.
 	parallelSize = 1 << 15
@@ -23,7 +21,15 @@ const (
 // A Tree is a balanced k-d tree. It is immutable, so any number of goroutines may search it.
 //
 // It has no nodes. In a range of entries longer than a leaf, the middle one splits the rest along its axis.
-type Tree struct{ entries []entry }
+type Tree struct {
+	entries []entry
+
+	measure sync.Once
+	extents []extent // made when Nearest first needs them
+}
+
+// TreeBytes is the most that a Tree needs for each point.
+const TreeBytes = 32
 
 type entry struct {
 	position vec.Vec3
@@ -41,7 +47,7 @@ func NewTree(points []vec.Vec3) *Tree {
 		}
 	}
 	build(entries, box)
-	return &Tree{entries}
+	return &Tree{entries: entries}
 }
 
 func build(entries []entry, box vec.Box) {
@@ -65,10 +71,8 @@ func build(entries []entry, box vec.Box) {
 		build(entries[middle+1:], above)
 		return
 	}
-	var group sync.WaitGroup
-	group.Go(func() { build(entries[:middle], below) })
-	build(entries[middle+1:], above)
-	group.Wait()
+	halves, boxes := [2][]entry{entries[:middle], entries[middle+1:]}, [2]vec.Box{below, above}
+	parallel.For(2, 1, func(half, _ int) { build(halves[half], boxes[half]) })
 }
 
 // selectNth is Hoare's quickselect. Its pivots are scattered by a fixed sequence, so that no ordinary order of points is slow.
@@ -105,51 +109,6 @@ func squaredDistance(a, b *vec.Vec3) float32 {
 	return float32(x*x) + float32(y*y) + float32(z*z)
 }
 
-// Nearest returns the index of the point nearest to p, the least among equals, and its squared distance.
-// The index is −1 if the tree is empty or p is not finite.
-func (t *Tree) Nearest(p vec.Vec3) (index int, squared float32) {
-	q := query{position: p, index: -1, squared: math.MaxFloat32}
-	if number.Finite(p[:]...) {
-		q.search(t.entries, vec.Vec3{})
-	}
-	return q.index, q.squared
-}
-
-type query struct {
-	position vec.Vec3
-	index    int
-	squared  float32
-}
-
-func (q *query) consider(e *entry) {
-	if d := squaredDistance(&e.position, &q.position); d < q.squared || d == q.squared && e.index() < q.index {
-		q.index, q.squared = e.index(), d
-	}
-}
-
-// search looks in a cell that is gap away from the query along each axis.
-func (q *query) search(entries []entry, gap vec.Vec3) {
-	for len(entries) > leafSize {
-		middle := len(entries) / 2
-		split := &entries[middle]
-		axis := split.tag >> axisShift
-		across := q.position[axis] - split.position[axis]
-		near, far := entries[:middle], entries[middle+1:]
-		if across > 0 {
-			near, far = far, near
-		}
-		q.search(near, gap)
-		if gap[axis] = across; squaredDistance(&gap, &vec.Vec3{}) > q.squared {
-			return
-		}
-		q.consider(split)
-		entries = far
-	}
-	for i := range entries {
-		q.consider(&entries[i])
-	}
-}
-
 // Within calls visit with the index and squared distance of each point no further than radius from p,
 // in an order that depends only on the tree.
 func (t *Tree) Within(p vec.Vec3, radius float32, visit func(index int, squared float32)) {
@@ -173,25 +132,4 @@ func within(entries []entry, p vec.Vec3, radius float32, visit func(index int, s
 			visit(entries[i].index(), d)
 		}
 	}
-}
-
-// WordCount returns how many words AppendWords adds.
-func (t *Tree) WordCount() int { return 1 + 4*len(t.entries) }
-
-// AppendWords adds the tree as WGSL reads it.
-func (t *Tree) AppendWords(words []uint32) []uint32 {
-	words = append(words, uint32(len(t.entries)))
-	for _, e := range t.entries {
-		words = append(words, math.Float32bits(e.position[0]), math.Float32bits(e.position[1]), math.Float32bits(e.position[2]), e.tag)
-	}
-	return words
-}
-
-//go:embed tree.wgsl
-var treeWGSL string
-
-// WGSL returns Nearest as a function of the given name, (tree: u32, p: vec3f) -> i32, for a tree that starts
-// at that word of the array<u32> named buffer.
-func WGSL(function, buffer string) string {
-	return strings.NewReplacer("tree_nearest", function, "tree_words", buffer).Replace(treeWGSL)
 }

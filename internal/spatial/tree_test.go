@@ -16,6 +16,8 @@ func TestSearchesAgreeWithBruteForce(t *testing.T) {
 		"even":     func(int) vec.Vec3 { return vec.Vec3{number(), number(), number()} },
 		"flat":     func(i int) vec.Vec3 { return vec.Vec3{float32(i % 7), 0, float32(i % 11)} },
 		"repeated": func(int) vec.Vec3 { return vec.Vec3{1, 1, 1} },
+		"heaps":    func(i int) vec.Vec3 { return vec.Vec3{float32(i * i % 3), float32(i % 2), 0} },
+		"distant":  func(int) vec.Vec3 { return vec.Vec3{number(), 3e4, number()} },
 		"far":      func(i int) vec.Vec3 { return vec.Vec3{number() + float32(i%2)*1e6, number(), 0} },
 		"broken": func(i int) vec.Vec3 {
 			return vec.Vec3{number(), [...]float32{0, float32(math.NaN()), float32(math.Inf(1))}[i%3], 0}

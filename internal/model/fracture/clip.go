@@ -4,21 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/procgen/procgen/internal/spatial"
 	"github.com/procgen/procgen/vec"
 )
 
-// point is a position in float64, so that many cuts in a row lose nothing that a float32 could hold.
-type point struct{ x, y, z float64 }
-
-func widen(p vec.Vec3) point          { return point{float64(p[0]), float64(p[1]), float64(p[2])} }
-func (a point) narrow() vec.Vec3      { return vec.Vec3{float32(a.x), float32(a.y), float32(a.z)} }
-func (a point) add(b point) point     { return point{a.x + b.x, a.y + b.y, a.z + b.z} }
-func (a point) sub(b point) point     { return point{a.x - b.x, a.y - b.y, a.z - b.z} }
-func (a point) scale(s float64) point { return point{a.x * s, a.y * s, a.z * s} }
-func (a point) dot(b point) float64   { return a.x*b.x + a.y*b.y + a.z*b.z }
-func (a point) cross(b point) point {
-	return point{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
-}
+type point = spatial.Point
 
 // A corner has its place on its polygon's source triangle, as in table.Mix.
 type corner struct {
@@ -43,7 +33,7 @@ type plane struct {
 }
 
 func (p *plane) height(at point) float64 {
-	if h := p.normal.dot(at) - p.offset; h > p.slack || h < -p.slack {
+	if h := p.normal.Dot(at) - p.offset; h > p.slack || h < -p.slack {
 		return h
 	}
 	return 0
@@ -53,7 +43,7 @@ func (p *plane) height(at point) float64 {
 func (p *plane) crossing(kept, lost corner) corner {
 	below := p.height(kept.point)
 	t := below / (below - p.height(lost.point))
-	return corner{kept.add(lost.sub(kept.point).scale(t)), kept.u + (lost.u-kept.u)*t, kept.v + (lost.v-kept.v)*t}
+	return corner{kept.Add(lost.Sub(kept.point).Scale(t)), kept.u + (lost.u-kept.u)*t, kept.v + (lost.v-kept.v)*t}
 }
 
 // clip returns the part of s that a plane keeps, closed by a polygon for each loop of the cut. It reuses s.
@@ -80,7 +70,7 @@ func (s solid) clip(p *plane) solid {
 		}
 	}
 	for _, loop := range loops(rim) {
-		out = append(out, polygon{loop, source, p.normal.narrow()})
+		out = append(out, polygon{loop, source, p.normal.Narrow()})
 	}
 	return out
 }
@@ -141,7 +131,7 @@ func (s solid) tetrahedra(apex point, visit func(volume float64, a, b, c point))
 	for _, face := range s {
 		for k := 2; k < len(face.corners); k++ {
 			a, b, c := face.corners[0].point, face.corners[k-1].point, face.corners[k].point
-			visit(a.sub(apex).dot(b.sub(apex).cross(c.sub(apex)))/6, a, b, c)
+			visit(a.Sub(apex).Dot(b.Sub(apex).Cross(c.Sub(apex)))/6, a, b, c)
 		}
 	}
 }
@@ -153,9 +143,9 @@ func (s solid) mass() (volume float64, centre point) {
 	}
 	apex := s[0].corners[0].point
 	s.tetrahedra(apex, func(v float64, a, b, c point) {
-		volume, centre = volume+v, centre.add(apex.add(a).add(b).add(c).scale(v/4))
+		volume, centre = volume+v, centre.Add(apex.Add(a).Add(b).Add(c).Scale(v/4))
 	})
-	return volume, centre.scale(1 / volume)
+	return volume, centre.Scale(1 / volume)
 }
 
 // reach returns the distance to the farthest corner.
@@ -163,8 +153,8 @@ func (s solid) reach(from point) float64 {
 	most := 0.0
 	for _, face := range s {
 		for _, c := range face.corners {
-			if d := c.sub(from); d.dot(d) > most {
-				most = d.dot(d)
+			if d := c.Sub(from); d.Dot(d) > most {
+				most = d.Dot(d)
 			}
 		}
 	}

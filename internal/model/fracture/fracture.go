@@ -35,7 +35,7 @@ func NewBody(b table.Budget, g geometry.Geometry) (*Body, error) {
 	body, positions := &Body{mesh: table.Store(meshes.WithNormals(g), "P", "uv")}, g.Positions()
 	for k := range len(g.Triangles) / 3 {
 		t := g.Triangles[3*k:]
-		corners := []corner{{widen(positions[t[0]]), 0, 0}, {widen(positions[t[1]]), 1, 0}, {widen(positions[t[2]]), 0, 1}}
+		corners := []corner{{spatial.Widen(positions[t[0]]), 0, 0}, {spatial.Widen(positions[t[1]]), 1, 0}, {spatial.Widen(positions[t[2]]), 0, 1}}
 		body.solid = append(body.solid, polygon{corners: corners, source: int32(k)})
 	}
 	body.volume, body.centre = body.solid.mass()
@@ -65,11 +65,11 @@ func (body *Body) Sites(b table.Budget, count int, seed uint32) ([]vec.Vec3, err
 		// Three sorted random numbers cut the unit length into four even weights.
 		cuts := [...]float64{random(1), random(2), random(3), 1}
 		slices.Sort(cuts[:])
-		p := body.centre.scale(cuts[0])
+		p := body.centre.Scale(cuts[0])
 		for j, c := range body.solid[k].corners {
-			p = p.add(c.scale(cuts[j+1] - cuts[j]))
+			p = p.Add(c.Scale(cuts[j+1] - cuts[j]))
 		}
-		sites[i] = p.narrow()
+		sites[i] = p.Narrow()
 	}
 	return sites, nil
 }
@@ -81,8 +81,8 @@ func (body *Body) cell(sites []vec.Vec3, tree *spatial.Tree, own int, gap float6
 		index   int
 		squared float32
 	}
-	site := widen(sites[own])
-	if !(site.dot(site) <= math.MaxFloat32) {
+	site := spatial.Widen(sites[own])
+	if !(site.Dot(site) <= math.MaxFloat32) {
 		return nil
 	}
 	s := slices.Clone(body.solid)
@@ -96,16 +96,16 @@ func (body *Body) cell(sites []vec.Vec3, tree *spatial.Tree, own int, gap float6
 		})
 		slices.SortFunc(ring, func(a, b neighbour) int { return cmp.Or(cmp.Compare(a.squared, b.squared), a.index-b.index) })
 		for _, n := range ring {
-			apart := widen(sites[n.index]).sub(site)
-			distance := math.Sqrt(apart.dot(apart))
+			apart := spatial.Widen(sites[n.index]).Sub(site)
+			distance := math.Sqrt(apart.Dot(apart))
 			switch done = n.squared; {
 			case distance == 0 && n.index < own:
 				return nil
 			case distance > 2*reach+gap:
 				return s
 			case distance > 0:
-				normal := apart.scale(1 / distance)
-				s = s.clip(&plane{normal, normal.dot(site) + (distance-gap)/2, 1e-6 * body.size})
+				normal := apart.Scale(1 / distance)
+				s = s.clip(&plane{normal, normal.Dot(site) + (distance-gap)/2, 1e-6 * body.size})
 				reach = s.reach(site)
 			}
 		}
@@ -126,7 +126,7 @@ func (body *Body) surface(s solid) geometry.Geometry {
 		if face.cut != (vec.Vec3{}) && n > 3 { // a cut may have corners in line, so it fans out from its middle
 			middle := corner{u: corners[0].u, v: corners[0].v}
 			for _, c := range corners {
-				middle.point = middle.add(c.scale(1 / float64(n)))
+				middle.point = middle.Add(c.Scale(1 / float64(n)))
 			}
 			corners = append(slices.Clip(corners), middle)
 			for k := range n {
@@ -139,7 +139,7 @@ func (body *Body) surface(s solid) geometry.Geometry {
 		}
 		for _, c := range corners {
 			mixes = append(mixes, table.Mix{A: int32(t[0]), B: int32(t[1]), C: int32(t[2]), U: float32(c.u), V: float32(c.v)})
-			positions, cuts = append(positions, c.narrow()), append(cuts, face.cut)
+			positions, cuts = append(positions, c.Narrow()), append(cuts, face.cut)
 		}
 	}
 	g := table.Blend(body.mesh, len(mixes), 1, func(start int, part []table.Mix) { copy(part, mixes[start:]) })
@@ -171,7 +171,7 @@ func (body *Body) Break(b table.Budget, sites []vec.Vec3, gap float32) (pieces [
 		}
 		s := body.cell(sites, tree, i, float64(gap))
 		if volume, centre := s.mass(); volume > 1e-12*body.volume {
-			made[i], centres[i], sizes[i] = body.surface(s), centre.narrow(), float32(volume)
+			made[i], centres[i], sizes[i] = body.surface(s), centre.Narrow(), float32(volume)
 		}
 		if faults[i] = b.Reserve(float64(made[i].Count * (table.PointBytes(made[i].Attributes) + 32))); faults[i] != nil {
 			failed.Store(true)
