@@ -5,7 +5,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/curves"
-	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -53,15 +52,6 @@ var _ = add(graph.Define("curve.resample", "Gives each curve new points, evenly 
 		return geometryResult(curves.Resample(c, g, in.Count))
 	}))
 
-// curvesAt realises the geometry at a port that wants curves, and warns if it has only other things.
-func curvesAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geometry, error) {
-	g, err := instances.Realize(c, g)
-	if g.Count > 0 && len(g.Curves) == 0 {
-		c.Warnf(port, "this has points, but no curves")
-	}
-	return g, err
-}
-
 type curveBranchIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Curves to fork. They become generation 0."`
 	Generations int               `port:"generations" default:"2" range:"0..1000" slider:"0..6" doc:"How many times to fork."`
@@ -79,7 +69,7 @@ type curveBranchIn struct {
 
 var _ = add(graph.Define("curve.branch", "Grows generations of forks from curves, for trees, cracks and lightning. It writes @generation and @width.",
 	func(c *graph.Context, in curveBranchIn) (geometryOut, error) {
-		if !(in.Along[0] >= 0 && in.Along[0] <= in.Along[1] && in.Along[1] <= 1) {
+		if in.Along[0] > in.Along[1] {
 			return geometryOut{}, c.Errorf("along", "along must rise within 0 to 1, but is %v", in.Along)
 		}
 		g, err := curvesAt(c, "geometry", in.Geometry)

@@ -11,30 +11,6 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// evalAll computes several fields at every point of g. A field that was left out gives an empty column.
-func evalAll(c *graph.Context, g geometry.Geometry, fields ...field.Field) (columns []geometry.Column, err error) {
-	columns = make([]geometry.Column, len(fields))
-	for k, f := range fields {
-		if !field.Given(f) {
-			continue
-		}
-		if columns[k], err = c.Eval(g, f); err != nil {
-			return nil, err
-		}
-	}
-	return columns, nil
-}
-
-// curvesWith is curvesAt for the port geometry, followed by evalAll.
-func curvesWith(c *graph.Context, g geometry.Geometry, fields ...field.Field) (geometry.Geometry, []geometry.Column, error) {
-	g, err := curvesAt(c, "geometry", g)
-	if err != nil {
-		return g, nil, err
-	}
-	columns, err := evalAll(c, g, fields...)
-	return g, columns, err
-}
-
 type curveTrimIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Curves to shorten. Anything else is left out."`
 	Start    field.Float       `port:"start" default:"0" slider:"0..1" doc:"Share of the length at which a curve now starts, computed at its first point."`
@@ -53,12 +29,12 @@ var _ = add(graph.Define("curve.trim", "Keeps a stretch of each curve. Let end r
 type curveSmoothIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Curves to relax."`
 	Iterations int               `port:"iterations" default:"4" range:"0..10000" slider:"0..50" doc:"How many times."`
-	Strength   field.Float       `port:"strength" default:"1" slider:"0..1" doc:"How freely each point moves, from 0 to 1."`
+	Strength   field.Float       `port:"strength" default:"1" slider:"0..1" doc:"How freely each point moves: not at all at 0 or less, fully at 1 or more."`
 }
 
 var _ = add(graph.Define("curve.smooth", "Draws each curve point toward its neighbours. The ends stay, and no point is added.",
 	func(c *graph.Context, in curveSmoothIn) (geometryOut, error) {
-		g, strength, err := curvesWith(c, in.Geometry, in.Strength)
+		g, strength, err := curvesWith(c, in.Geometry, saturated(in.Strength))
 		if err != nil {
 			return geometryOut{}, err
 		}

@@ -2,6 +2,7 @@ package nodes_test
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -79,6 +80,37 @@ func TestEveryGeometryNodeRefusesHugeCounts(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheWrongKindOfGeometryIsPointedOut(t *testing.T) {
+	for _, kind := range modellingTypes() {
+		if !slices.Contains(strings.Fields(`mesh.extrude mesh.inset mesh.smooth mesh.subdivide mesh.normals mesh.displace mesh.fracture
+			points.project points.scatter points.onCurves curve.resample curve.branch geometry.sweep geometry.ribbon`), kind.Name) {
+			continue
+		}
+		for input, want := range map[string]bool{"heap": true, "none": false} {
+			g := calling(kind, input, false, "").Generator(t)
+			if graphtest.Outputs(t, g); len(g.Warnings()) > 0 != want {
+				t.Errorf("%s of %s warns of %v", kind.Name, input, g.Warnings())
+			}
+		}
+	}
+}
+
+func TestSmoothingIsAtMostFull(t *testing.T) {
+	for _, kind := range []string{"mesh.smooth", "curve.smooth"} {
+		with := func(strength string) geometry.Geometry {
+			return graphtest.Geometry(t, awkwardInputs+`"out": {"type": "`+kind+`", "geometry": "mixed", "iterations": 100, "strength": `+strength+"}")
+		}
+		if !reflect.DeepEqual(mt.Sound(t, with("10")), with("1")) || !reflect.DeepEqual(with("-1"), with("0")) {
+			t.Errorf("%s goes beyond a strength of 0 or 1", kind)
+		}
+	}
+}
+
+func TestCapsOfVeryManySides(t *testing.T) {
+	g := graphtest.Geometry(t, `"line": {"type": "curve.line"}, "out": {"type": "geometry.sweep", "geometry": "line", "radius": 1, "sides": 100000, "caps": true}`)
+	mt.Near(t, "area", mt.Area(g), 4*math.Pi, 1e-3)
 }
 
 func TestModellingIgnoresTheCoreCount(t *testing.T) {

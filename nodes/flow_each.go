@@ -104,9 +104,7 @@ func elements(r *node.Run, in forEachIn, g geometry.Geometry) ([]table.Piece, er
 	case in.Over == "pieces":
 		labels.Ints = table.Connected(g)
 	case in.Over == "curves":
-		for i := range labels.Ints {
-			labels.Ints[i] = -1
-		}
+		labels.Ints = slices.Repeat([]int32{-1}, g.Count)
 		for k, c := range g.Curves {
 			for i := range c.Count {
 				labels.Ints[c.Start+i] = int32(k)

@@ -1,6 +1,7 @@
 package nodes_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -88,4 +89,15 @@ func TestPerPointNodesWorkOnEachPartOfAMerge(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAMergeThatKeepsDoublingIsRefusedThroughPerPointNodes(t *testing.T) {
+	nodes := `"sparks": {"type": "particles.emit"}, "set0": {"type": "particles.simulate", "particles": "sparks"},`
+	for k := range 10 {
+		nodes += fmt.Sprintf(`"both%d": {"type": "geometry.merge", "geometry": ["set%[1]d", "set%[1]d"]},
+			"set%d": {"type": "attribute.set", "geometry": "both%[1]d", "set": {"color": 0.5}},`, k, k+1)
+	}
+	engine, err := procgen.New(procgen.Options{Backend: procgen.CPU, Memory: 1 << 20})
+	graphtest.Must(t, err)
+	graphtest.Case{Engine: engine, Graph: `"nodes": {` + nodes + `}, "outputs": {"out": {"geometry": "set10"}}`}.Fails(t, "memory limit")
 }

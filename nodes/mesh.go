@@ -38,11 +38,7 @@ type meshGridIn struct {
 
 var _ = add(graph.Define("mesh.grid", "Makes a flat sheet that is centred on the origin and faces +Y. uv rises with X and Z.",
 	func(c *graph.Context, in meshGridIn) (geometryOut, error) {
-		across, down := math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1]))
-		if !(across >= 2 && down >= 2) {
-			return geometryOut{}, c.Errorf("points", "a grid needs at least 2 points each way, not %v by %v", across, down)
-		}
-		return geometryResult(meshes.Grid(c, in.Size, across, down))
+		return geometryResult(meshes.Grid(c, in.Size, math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1]))))
 	}))
 
 type meshBoxIn struct {

@@ -38,7 +38,7 @@ var _ = add(graph.Define("mesh.inset", "Shrinks faces and puts a frame round the
 	}))
 
 func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected field.Bool, depth, inset field.Float, direction field.Vec3) (geometryOut, error) {
-	g, err := instances.Realize(c, g)
+	g, err := surfaceAt(c, "geometry", g)
 	if err != nil {
 		return geometryOut{}, err
 	}
@@ -54,16 +54,6 @@ func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected
 		e.Direction = columns[3].Vec3s()
 	}
 	return geometryResult(faces.Extrude(c, e))
-}
-
-// realizedWith realises g, and computes fields on the result.
-func realizedWith(c *graph.Context, g geometry.Geometry, fields ...field.Field) (geometry.Geometry, []geometry.Column, error) {
-	g, err := instances.Realize(c, g)
-	if err != nil {
-		return g, nil, err
-	}
-	columns, err := evalAll(c, g, fields...)
-	return g, columns, err
 }
 
 type meshWeldIn struct {
@@ -83,17 +73,21 @@ var _ = add(graph.Define("mesh.weld", "Merges points that are close together, dr
 type meshSmoothIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Surface to relax."`
 	Iterations int               `port:"iterations" default:"4" range:"0..10000" slider:"0..50" doc:"How many times."`
-	Strength   field.Float       `port:"strength" default:"1" slider:"0..1" doc:"How freely each point moves, from 0 to 1."`
+	Strength   field.Float       `port:"strength" default:"1" slider:"0..1" doc:"How freely each point moves: not at all at 0 or less, fully at 1 or more."`
 	KeepVolume bool              `port:"keepVolume" default:"true" doc:"Removes only fine bumps, so that the shape does not shrink."`
 }
 
 var _ = add(graph.Define("mesh.smooth", "Draws each point toward its neighbours, and smooths the normals. Open borders stay, and seams stay shut.",
 	func(c *graph.Context, in meshSmoothIn) (geometryOut, error) {
-		g, strength, err := realizedWith(c, in.Geometry, in.Strength)
+		g, err := surfaceAt(c, "geometry", in.Geometry)
 		if err != nil {
 			return geometryOut{}, err
 		}
-		return geometryResult(meshes.Smooth(c, g, strength[0].Floats, in.Iterations, in.KeepVolume))
+		strength, err := c.Eval(g, saturated(in.Strength))
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(meshes.Smooth(c, g, strength.Floats, in.Iterations, in.KeepVolume))
 	}))
 
 type meshMirrorIn struct {
@@ -112,22 +106,4 @@ var _ = add(graph.Define("mesh.mirror", "Adds a mirror image, which faces outwar
 			return geometryOut{}, err
 		}
 		return geometryResult(table.Merge(c, []geometry.Geometry{g, reflection}))
-	}))
-
-type meshUVIn struct {
-	Geometry geometry.Geometry `port:"geometry,required" doc:"Surface to map."`
-	Mode     string            `port:"mode" default:"box" choices:"planar box cylindrical spherical" doc:"planar is from above, and box from the side that a triangle most faces. The others go once round Y, from +Z."`
-	Center   vec.Vec3          `port:"center" default:"[0, 0, 0]" doc:"The middle of the projection."`
-	Size     vec.Vec3          `port:"size" default:"[1, 1, 1]" range:"0.000001.." slider:"0.1..10" doc:"Metres that one picture covers along each axis."`
-	P        field.Vec3        `port:"P" default:"\"@P\"" doc:"The position to project: turn or swizzle it for another direction."`
-	pictured
-}
-
-var _ = add(graph.Define("mesh.uv", "Writes uv by projection, doubling points along its seams.",
-	func(c *graph.Context, in meshUVIn) (geometryOut, error) {
-		g, places, err := realizedWith(c, in.Geometry, field.Div(field.Sub(in.P, field.Const(in.Center)), field.Const(in.Size)))
-		if err != nil {
-			return geometryOut{}, err
-		}
-		return in.laid(meshes.ProjectUV(c, g, places[0].Vec3s(), in.Mode))
 	}))

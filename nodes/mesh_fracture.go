@@ -5,8 +5,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/fracture"
-	"github.com/procgen/procgen/internal/model/instances"
-	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -55,12 +53,3 @@ var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed piec
 		out.Geometry, err = table.Concat(c, pieces)
 		return out, err
 	}))
-
-// solidAt realises the geometry at a port that wants a closed mesh, and warns if it is not one.
-func solidAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geometry, error) {
-	g, err := instances.Realize(c, g)
-	if err == nil && g.Count > 0 && (len(g.Triangles) == 0 || !meshes.Closed(g)) {
-		c.Warnf(port, "this is not a closed mesh, so it has no clear inside")
-	}
-	return g, err
-}

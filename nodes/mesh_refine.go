@@ -21,7 +21,7 @@ type meshSubdivideIn struct {
 
 var _ = add(graph.Define("mesh.subdivide", "Cuts triangles into smaller ones, with blended attributes.",
 	func(c *graph.Context, in meshSubdivideIn) (geometryOut, error) {
-		g, err := instances.Realize(c, in.Geometry)
+		g, err := surfaceAt(c, "geometry", in.Geometry)
 		switch {
 		case err != nil:
 			return geometryOut{}, err
@@ -54,7 +54,11 @@ var _ = add(graph.Define("mesh.displace", "Pushes points along their normals, an
 		if err != nil {
 			return geometryOut{}, err
 		}
-		if g = meshes.WithNormals(g); !in.KeepJoined {
+		g = meshes.WithNormals(g)
+		if _, ok := g.Stored("N"); !ok && g.Count > 0 {
+			c.Warnf("geometry", "these points have no triangles and no N, so nothing moves")
+		}
+		if !in.KeepJoined {
 			return geometryResult(c.Set(g, "P", to))
 		}
 		moved, err := c.Eval(g, to)
@@ -74,7 +78,7 @@ type meshNormalsIn struct {
 
 var _ = add(graph.Define("mesh.normals", "Works out normals that are smooth across gentle edges and hard across sharp ones, doubling points where it must.",
 	func(c *graph.Context, in meshNormalsIn) (geometryOut, error) {
-		g, err := instances.Realize(c, in.Geometry)
+		g, err := surfaceAt(c, "geometry", in.Geometry)
 		if err != nil {
 			return geometryOut{}, err
 		}

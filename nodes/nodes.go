@@ -16,3 +16,6 @@ func add(t graph.Type) graph.Type { //nolint:unparam // The result lets a declar
 type geometryOut struct {
 	Geometry geometry.Geometry `port:"geometry" doc:"The result."`
 }
+
+// geometryResult wraps what a modelling function returns as a node's output.
+func geometryResult(g geometry.Geometry, err error) (geometryOut, error) { return geometryOut{g}, err }

@@ -33,7 +33,7 @@ func eachPart(c *graph.Context, g geometry.Geometry, work func(geometry.Geometry
 				return geometry.Geometry{}, err
 			}
 		}
-		return geometry.Geometry{Live: &node.Joined{Parts: parts, Merge: joined.Merge}}, nil
+		return geometry.Geometry{Live: &node.Joined{Parts: parts, Merge: joined.Merge, Draws: joined.Draws}}, nil
 	}
 	return geometryResult(visit(g, 1, 0))
 }

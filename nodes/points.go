@@ -11,9 +11,6 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// geometryResult wraps what a modelling function returns as a node's output.
-func geometryResult(g geometry.Geometry, err error) (geometryOut, error) { return geometryOut{g}, err }
-
 type pointsListIn struct {
 	Positions []vec.Vec3 `port:"positions" default:"[[0, 0, 0]]" doc:"Where the points are."`
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
-	"github.com/procgen/procgen/internal/model/instances"
 	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/model/points"
 	"github.com/procgen/procgen/internal/model/table"
@@ -82,7 +81,7 @@ type pointsProjectIn struct {
 
 var _ = add(graph.Define("points.project", "Moves points on to a surface. @hit is false for those that find none, and they stay as they are.",
 	func(c *graph.Context, in pointsProjectIn) (geometryOut, error) {
-		target, err := instances.Realize(c, in.Target)
+		target, err := surfaceAt(c, "target", in.Target)
 		if err != nil || len(target.Triangles) == 0 {
 			return geometryOut{in.Geometry.With("hit", geometry.NewColumn(geometry.Bool, in.Geometry.Count))}, err
 		}

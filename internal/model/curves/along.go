@@ -35,7 +35,8 @@ func WithFrames(b table.Budget, g geometry.Geometry, ups []vec.Vec3) (geometry.G
 		for i, f := range frames {
 			f.tangent.store(&forward[start+i])
 			f.up.store(&normals[start+i])
-			turns[start+i], distances.Floats[start+i] = rotation(f.up.cross(f.tangent), f.up, f.tangent), float32(along)
+			turn := table.Rotation(normals[start+i].Cross(forward[start+i]), normals[start+i], forward[start+i])
+			turns[start+i], distances.Floats[start+i] = vec.Vec4(turn), float32(along)
 			along += float64(f.length)
 		}
 		for i := start; i < end; i++ {
@@ -44,24 +45,6 @@ func WithFrames(b table.Budget, g geometry.Geometry, ups []vec.Vec3) (geometry.G
 	})
 	return g.With("tangent", geometry.ColumnOf(forward)).With("N", geometry.ColumnOf(normals)).With("orient", geometry.ColumnOf(turns)).
 		With("distance", distances).With("length", lengths), nil
-}
-
-// rotation returns the quaternion with these axes, from whichever row of its outer product is largest (Shepperd, 1978).
-func rotation(x, y, z v3) vec.Vec4 {
-	rows := [4]vec.Vec4{
-		{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
-		{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-		{z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-		{y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z},
-	}
-	best := 3
-	for k := range 3 {
-		if rows[k][k] > rows[best][best] {
-			best = k
-		}
-	}
-	q, s := rows[best], 0.5/float32(math.Sqrt(float64(rows[best][best])))
-	return vec.Vec4{q[0] * s, q[1] * s, q[2] * s, q[3] * s}
 }
 
 // measured returns the length of the curve that each point is on, given geometry that has been through WithFrames.

@@ -1,8 +1,10 @@
 package curves
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/model/table"
@@ -110,16 +112,17 @@ func (p *Profile) fill(budget table.Budget) ([]uint32, error) {
 				dents = append(dents, at(i+1))
 			}
 		}
+		slices.SortFunc(dents, func(a, b int32) int { return cmp.Compare(p.points[a].x, p.points[b].x) })
 		a, refused := loop.Start, int32(0)
 		for left := loop.Count; left > 2; a = next[a] {
+			if err := budget.Reserve(0); err != nil {
+				return nil, err
+			}
 			b, c := next[a], next[next[a]]
 			// An outline that crosses itself may have no ear. After a whole round, any corner goes.
 			if refused < left && !p.isEar(a, b, c, dents, next) {
 				refused++
 				continue
-			}
-			if err := budget.Reserve(0); err != nil {
-				return nil, err
 			}
 			triangles = append(triangles, uint32(a), uint32(b), uint32(c))
 			if next[a], next[b] = c, -1; refused < left {
@@ -131,12 +134,19 @@ func (p *Profile) fill(budget table.Budget) ([]uint32, error) {
 	return triangles, nil
 }
 
+// isEar takes the dents in order of x, and looks only at those above or below the triangle.
 func (p *Profile) isEar(a, b, c int32, dents, next []int32) bool {
 	same := func(i, k int32) bool { return p.points[i].x == p.points[k].x && p.points[i].y == p.points[k].y }
 	if same(a, b) || same(b, c) {
 		return true
 	}
-	return p.turn(a, b, c) > 0 && !slices.ContainsFunc(dents, func(d int32) bool {
+	if !(p.turn(a, b, c) > 0) {
+		return false
+	}
+	left, right := min(p.points[a].x, p.points[b].x, p.points[c].x), max(p.points[a].x, p.points[b].x, p.points[c].x)
+	dents = dents[:sort.Search(len(dents), func(i int) bool { return p.points[dents[i]].x > right })]
+	dents = dents[sort.Search(len(dents), func(i int) bool { return p.points[dents[i]].x >= left }):]
+	return !slices.ContainsFunc(dents, func(d int32) bool {
 		return next[d] >= 0 && p.turn(a, b, d) >= 0 && p.turn(b, c, d) >= 0 && p.turn(c, a, d) >= 0 &&
 			!same(d, a) && !same(d, b) && !same(d, c)
 	})

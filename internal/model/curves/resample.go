@@ -66,6 +66,12 @@ func locate(c geometry.Curve, u []float32, t float32, segment int32) (table.Mix,
 	return table.Between(last, last, 0), segment
 }
 
+// seek is locate with no segment to start from.
+func seek(c geometry.Curve, u []float32, t float32) (table.Mix, int32) {
+	passed, _ := slices.BinarySearch(u[c.Start:c.Start+c.Count], t)
+	return locate(c, u, t, c.Start+int32(max(passed-1, 0)))
+}
+
 // Resample returns g's curves alone, each with count points that are even by length. An open curve keeps its ends.
 func Resample(b table.Budget, g geometry.Geometry, count int) (geometry.Geometry, error) {
 	from := atLeast(g.Curves, 1)
@@ -80,8 +86,7 @@ func Resample(b table.Budget, g geometry.Geometry, count int) (geometry.Geometry
 			if c.Closed {
 				segments = float32(count)
 			}
-			passed, _ := slices.BinarySearch(u[c.Start:c.Start+c.Count], float32(i)/segments)
-			segment := c.Start + int32(max(passed-1, 0))
+			_, segment := seek(c, u, float32(i)/segments)
 			for ; i < count && len(mixes) > 0; i, mixes = i+1, mixes[1:] {
 				mixes[0], segment = locate(c, u, float32(i)/segments, segment)
 			}

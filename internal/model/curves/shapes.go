@@ -113,12 +113,6 @@ func splineBulges(knots []vec.Vec3, i int, closed bool) (leave, arrive vec.Vec3)
 	return bulge(knots[i].Sub(knots[(i+n-1)%n]), closed || i > 0), bulge(knots[(i+2)%n].Sub(knots[(i+1)%n]), closed || i+2 < n)
 }
 
-// seek is locate with no segment to start from.
-func seek(c geometry.Curve, u []float32, t float32) (table.Mix, int32) {
-	passed, _ := slices.BinarySearch(u[c.Start:c.Start+c.Count], t)
-	return locate(c, u, t, c.Start+int32(max(passed-1, 0)))
-}
-
 // Trim returns the stretch of each curve between two shares of its length, which are read at its first point. A curve with
 // nothing between them is left out. A closed curve opens, unless all of it stays, and its stretch may run on past its start.
 func Trim(b table.Budget, g geometry.Geometry, starts, ends []float32) (geometry.Geometry, error) {

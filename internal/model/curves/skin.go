@@ -32,8 +32,8 @@ func (r run) segments() int {
 	return int(r.Count) - 1
 }
 
-// newSkin allocates a skin, all of which the caller must write, for those of g's curves that have least points, and gives it their attributes. Each segment has
-// so many quads, and each end of an open curve so many triangles.
+// newSkin allocates a skin, all of which the caller must write, for those of g's curves that have least points,
+// and gives it their attributes. Each segment has so many quads, and each end of an open curve so many triangles.
 func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capTriangles int) (*skin, error) {
 	s := &skin{}
 	var stations int

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -130,7 +131,7 @@ func (p Pose) stretch(q vec.Vec4) (factors vec.Vec3, sheared bool) {
 	}
 	size := p.Scale.Mul(p.Signs())
 	for k, axis := range [...]vec.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
-		axis = unit(q).Rotate(axis)
+		axis = table.Unit(q).Rotate(axis)
 		stretched := axis.Mul(size)
 		factors[k] = stretched.Length()
 		sheared = sheared || stretched.Cross(axis).Length() > 1e-5*max(size[0], size[1], size[2])
@@ -138,19 +139,10 @@ func (p Pose) stretch(q vec.Vec4) (factors vec.Vec3, sheared bool) {
 	return factors.Mul(p.Signs()), sheared
 }
 
-// unit returns an orient as a rotation.
-func unit(q vec.Vec4) vec.Quat {
-	length := float32(math.Sqrt(float64(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])))
-	if length == 0 {
-		return vec.Quat{0, 0, 0, 1}
-	}
-	return vec.Quat{q[0] / length, q[1] / length, q[2] / length, q[3] / length}
-}
-
 // poses returns the pose of each of g's points.
 func poses(g geometry.Geometry) func(point int) Pose {
 	orient, _ := g.Lookup("orient")
 	scale, _ := g.Lookup("scale")
 	positions, turns, scales := g.Positions(), orient.Vec4s(), scale.Vec3s()
-	return func(i int) Pose { return Pose{positions[i], unit(turns[i]), scales[i]} }
+	return func(i int) Pose { return Pose{positions[i], table.Unit(turns[i]), scales[i]} }
 }

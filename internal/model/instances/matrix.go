@@ -2,6 +2,7 @@ package instances
 
 import (
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -15,20 +16,7 @@ func Decompose(m vec.Mat4) (Pose, bool) {
 	if mirrors(&m) {
 		x, pose.Scale[0] = x.Scale(-1), -pose.Scale[0]
 	}
-	// Each row is the quaternion times one of its own components; the largest is the most precise (Shepperd, 1978).
-	rows := [4]vec.Vec4{
-		{1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]},
-		{x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]},
-		{x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]},
-		{y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]},
-	}
-	best := 3
-	for k := range 3 {
-		if rows[k][k] > rows[best][best] {
-			best = k
-		}
-	}
-	pose.Rotate = unit(rows[best])
+	pose.Rotate = table.Rotation(x, y, z)
 	again := pose.Matrix()
 	for k := range 3 {
 		if !(again.Axis(k).Sub(m.Axis(k)).Length() <= 1e-5*m.Axis(k).Length()) {

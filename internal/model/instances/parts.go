@@ -140,41 +140,70 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 		return []Part{{Mesh: bare, Material: sets[0].material}}, nil
 	}
 	indices, _ := g.Stored(geometry.MaterialIndex)
+	triangles, curves := make([][]uint32, 1+len(g.Materials)), make([][]geometry.Curve, 1+len(g.Materials))
+	for t := range slices.Chunk(g.Triangles, 3) {
+		k := 1 + table.Index(indices.Ints, int(t[0]), len(g.Materials))
+		triangles[k] = append(triangles[k], t...)
+	}
+	for _, c := range g.Curves {
+		if c.Count > 0 {
+			k := 1 + table.Index(indices.Ints, int(c.Start), len(g.Materials))
+			curves[k] = append(curves[k], c)
+		}
+	}
 	var parts []Part
+	points, places := table.Store(table.Only(bare), "id"), make([]uint32, g.Count)
 	for _, set := range sets {
-		surface, lines := bare, bare
-		surface.Triangles, surface.Curves, lines.Triangles, lines.Curves = nil, nil, nil, nil
-		inSurface, inLines := make([]int32, g.Count), make([]int32, g.Count)
-		for t := g.Triangles; len(t) >= 3; t = t[3:] {
-			if table.Index(indices.Ints, int(t[0]), len(g.Materials)) == set.index {
-				surface.Triangles = append(surface.Triangles, t[:3]...)
-				inSurface[t[0]], inSurface[t[1]], inSurface[t[2]] = 1, 1, 1
-			}
+		surface, lines := triangles[1+set.index], curves[1+set.index]
+		rows := [2][]int32{renumberTriangles(surface, places), renumberCurves(lines)}
+		if len(surface)+len(lines) == 0 {
+			rows[1] = set.rows
 		}
-		for _, c := range g.Curves {
-			if c.Count > 0 && table.Index(indices.Ints, int(c.Start), len(g.Materials)) == set.index {
-				lines.Curves = append(lines.Curves, c)
-				for i := range c.Count {
-					inLines[c.Start+i] = 1
-				}
+		for k, topology := range [2]geometry.Geometry{{Triangles: surface}, {Curves: lines}} {
+			if len(rows[k]) == 0 {
+				continue
 			}
-		}
-		if len(surface.Triangles)+len(lines.Curves) == 0 {
-			for _, row := range set.rows {
-				inLines[row] = 1
-			}
-		}
-		for k, keep := range [][]int32{inSurface, inLines} {
-			mesh, err := table.Filter(s.budget, []geometry.Geometry{surface, lines}[k], keep, false)
+			mesh, err := s.subset(points, rows[k])
 			if err != nil {
 				return nil, err
 			}
-			if mesh.Count > 0 {
-				parts = append(parts, Part{Mesh: mesh, Material: set.material})
-			}
+			mesh.Triangles, mesh.Curves = topology.Triangles, topology.Curves
+			parts = append(parts, Part{Mesh: mesh, Material: set.material})
 		}
 	}
-	return parts, nil
+	return parts, s.budget.Reserve(4 * float64(len(g.Triangles)))
+}
+
+// renumberTriangles returns the points that the triangles use, in order, and makes them indices into that list.
+// places has a zero for each point, and is left so.
+func renumberTriangles(triangles, places []uint32) (rows []int32) {
+	for _, point := range triangles {
+		if places[point] == 0 {
+			places[point], rows = 1, append(rows, int32(point))
+		}
+	}
+	slices.Sort(rows)
+	for to, from := range rows {
+		places[from] = uint32(to)
+	}
+	for corner, point := range triangles {
+		triangles[corner] = places[point]
+	}
+	for _, from := range rows {
+		places[from] = 0
+	}
+	return rows
+}
+
+// renumberCurves does the same for curves.
+func renumberCurves(curves []geometry.Curve) (rows []int32) {
+	for k, c := range curves {
+		curves[k].Start = int32(len(rows))
+		for i := range c.Count {
+			rows = append(rows, c.Start+i)
+		}
+	}
+	return rows
 }
 
 // placed returns the parts of a prototype drawn at some places.

@@ -2,6 +2,7 @@ package meshes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/model/table"
@@ -24,10 +25,8 @@ func CuspNormals(b table.Budget, g geometry.Geometry, angle float32) (geometry.G
 	next := fans(g, faces, angle)
 
 	old, _ := g.Stored("N")
-	normals, triangles := append([]vec.Vec3(nil), old.Vec3s()...), append([]uint32(nil), g.Triangles...)
-	identity := geometry.Geometry{Count: g.Count}
-	index, _ := identity.Lookup("index")
-	rows := index.Ints
+	normals, triangles := slices.Clone(old.Vec3s()), slices.Clone(g.Triangles)
+	rows := table.Rows(g.Count)
 	lastFan, copyInFan := make([]int32, g.Count), make([]uint32, g.Count)
 	for first := range int32(len(next)) {
 		if next[first] < 0 || faces[first/3] == (vec.Vec3{}) {
@@ -51,15 +50,21 @@ func CuspNormals(b table.Budget, g geometry.Geometry, angle float32) (geometry.G
 			lastFan[point], triangles[corner] = first+1, copyInFan[point]
 		}
 	}
-	out := g
-	if len(rows) > g.Count {
-		if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes)}).Reserve(b); err != nil {
-			return geometry.Geometry{}, err
-		}
-		out = table.Gather(g.Without("id").Without("N"), rows)
-		out.Triangles, out.Curves = triangles, g.Curves
+	return withDoubles(b, g, rows, triangles, "N", geometry.ColumnOf(normals))
+}
+
+// withDoubles returns g with a new attribute, for which some points may have been doubled: rows are g's own and then those,
+// and the triangles stand on them.
+func withDoubles(b table.Budget, g geometry.Geometry, rows []int32, triangles []uint32, name string, c geometry.Column) (geometry.Geometry, error) {
+	if len(rows) == g.Count {
+		return g.With(name, c), nil
 	}
-	return out.With("N", geometry.ColumnOf(normals)), nil
+	if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes)}).Reserve(b); err != nil {
+		return geometry.Geometry{}, err
+	}
+	out := table.Gather(g.Without("id").Without(name), rows)
+	out.Triangles, out.Curves = triangles, g.Curves
+	return out.With(name, c), nil
 }
 
 // faceNormals returns each triangle's unit normal, or zero if it has no area, and its angle at each corner.
@@ -82,22 +87,12 @@ func faceNormals(positions []vec.Vec3, triangles []uint32) (faces []vec.Vec3, an
 
 // fans links into a ring each set of corners that meet at one position and are joined by smooth edges.
 func fans(g geometry.Geometry, faces []vec.Vec3, angle float32) (next []int32) {
-	shut := welded(g.Triangles, coincident(g.Positions()))
+	shut := welded(g.Triangles, table.Coincident(g.Positions()))
 	e := findEdges(g.Positions(), shut)
-	next, parent := make([]int32, len(shut)), make([]int32, len(shut))
-	for i := range next {
-		next[i], parent[i] = int32(i), int32(i)
-	}
-	root := func(i int) int32 {
-		for int(parent[i]) != i {
-			parent[i] = parent[parent[i]]
-			i = int(parent[i])
-		}
-		return int32(i)
-	}
+	next, sets := table.Rows(len(shut)), table.Sets(table.Rows(len(shut)))
 	join := func(a, b int) {
-		if x, y := root(a), root(b); x != y {
-			parent[max(x, y)], next[a], next[b] = min(x, y), next[b], next[a]
+		if sets.Join(int32(a), int32(b)) {
+			next[a], next[b] = next[b], next[a]
 		}
 	}
 	const rounding = 1e-6
@@ -118,18 +113,4 @@ func fans(g geometry.Geometry, faces []vec.Vec3, angle float32) (next []int32) {
 		seen[edge] = int32(corner) + 1
 	}
 	return next
-}
-
-// Rejoin returns moved with the points that shared a position in before brought together again, at their mean.
-func Rejoin(before, moved []vec.Vec3) []vec.Vec3 {
-	first := coincident(before)
-	out, counts := make([]vec.Vec3, len(moved)), make([]float32, len(moved))
-	for i, k := range first {
-		counts[k]++
-		out[k] = out[k].Lerp(moved[i], 1/counts[k])
-	}
-	for i, k := range first {
-		out[i] = out[k]
-	}
-	return out
 }

@@ -2,12 +2,10 @@ package meshes
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/internal/noise"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -63,30 +61,6 @@ func findEdges(positions []vec.Vec3, triangles []uint32) edges {
 	return e
 }
 
-// coincident returns, for each point, the first one that has exactly its position.
-func coincident(positions []vec.Vec3) []int32 {
-	first := make([]int32, len(positions))
-	slots := make([]int32, 2<<bits.Len(uint(len(positions)))) // open addressing: a point plus 1
-	key := func(i int32) [3]uint32 {
-		p := positions[i].Add(vec.Vec3{}) // the sum turns −0 into 0
-		return [3]uint32{math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])}
-	}
-	for i := range int32(len(positions)) {
-		own := key(i)
-		for slot := int(noise.Hash3(own[0], own[1], own[2])); ; slot++ {
-			at := &slots[slot&(len(slots)-1)]
-			if *at == 0 {
-				*at = i + 1
-			}
-			if key(*at-1) == own {
-				first[i] = *at - 1
-				break
-			}
-		}
-	}
-	return first
-}
-
 // welded returns the triangles with each point replaced by its entry in first.
 func welded(triangles []uint32, first []int32) []uint32 {
 	out := make([]uint32, len(triangles))
@@ -98,7 +72,7 @@ func welded(triangles []uint32, first []int32) []uint32 {
 
 // Closed reports whether each edge of g's triangles, taken by position, is run along as often one way as the other.
 func Closed(g geometry.Geometry) bool {
-	shut := welded(g.Triangles, coincident(g.Positions()))
+	shut := welded(g.Triangles, table.Coincident(g.Positions()))
 	e := findEdges(g.Positions(), shut)
 	balance := make([]int32, len(e.ends))
 	for corner, edge := range e.after {

@@ -52,7 +52,7 @@ func Smooth(b table.Budget, g geometry.Geometry, strength []float32, passes int,
 	if err := b.Reserve(64*float64(g.Count) + (edgeBytes+16)*float64(len(g.Triangles))); err != nil || len(g.Triangles) == 0 {
 		return g, err
 	}
-	first := coincident(g.Positions())
+	first := table.Coincident(g.Positions())
 	e := findEdges(g.Positions(), welded(g.Triangles, first))
 	uses, pinned, neighbours := make([]int32, len(e.ends)), make([]bool, g.Count), make([][]int32, g.Count)
 	for _, edge := range e.after {
@@ -74,95 +74,34 @@ func Smooth(b table.Budget, g geometry.Geometry, strength []float32, passes int,
 		}
 		parallel.For(g.Count, table.Grain/4, func(start, end int) {
 			for i := start; i < end; i++ {
-				k := first[i]
+				if after[i] = before[i]; pinned[i] || len(neighbours[i]) == 0 {
+					continue
+				}
 				var sum vec.Vec3
-				for _, other := range neighbours[k] {
-					sum = sum.Add(before[other].Sub(before[k]))
+				for _, other := range neighbours[i] {
+					sum = sum.Add(before[other].Sub(before[i]))
 				}
-				if after[i] = before[k]; !pinned[k] && len(neighbours[k]) > 0 {
-					after[i] = before[k].Add(sum.Scale(factors[pass%len(factors)] * strength[k] / float32(len(neighbours[k]))))
-				}
+				after[i] = before[i].Add(sum.Scale(factors[pass%len(factors)] * strength[i] / float32(len(neighbours[i]))))
 			}
 		})
 		before, after = after, before
 	}
+	for i, k := range first { // only the first point at a position has neighbours
+		before[i] = before[k]
+	}
 	return CuspNormals(b, g.With("P", geometry.ColumnOf(before)), math.Pi)
 }
 
-// ProjectUV returns g with uv from where each point is in a box of size 1 at the origin: "planar" from above, "box" from
-// the side that a triangle most faces, or "cylindrical" or "spherical" round Y. A point that needs several is doubled at the
-// end of the table, and then ids start afresh.
-func ProjectUV(b table.Budget, g geometry.Geometry, places []vec.Vec3, mode string) (geometry.Geometry, error) {
-	if err := b.Reserve(16*float64(g.Count) + 24*float64(len(g.Triangles))); err != nil {
-		return geometry.Geometry{}, err
+// Rejoin returns moved with the points that shared a position in before brought together again, at their mean.
+func Rejoin(before, moved []vec.Vec3) []vec.Vec3 {
+	first := table.Coincident(before)
+	out, counts := make([]vec.Vec3, len(moved)), make([]float32, len(moved))
+	for i, k := range first {
+		counts[k]++
+		out[k] = out[k].Lerp(moved[i], 1/counts[k])
 	}
-	const top = 2
-	round := mode == "cylindrical" || mode == "spherical"
-	project := func(p vec.Vec3, side int) vec.Vec2 {
-		if !round {
-			return vec.Vec2{0.5 + p.Dot(boxAxes[side][0]), 0.5 + p.Dot(boxAxes[side][1])}
-		}
-		x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
-		if mode == "spherical" {
-			y = math.Atan2(y, math.Hypot(x, z)) / math.Pi
-		}
-		return vec.Vec2{float32(math.Mod(math.Atan2(x, z)/(2*math.Pi)+1, 1)), float32(0.5 + y)}
+	for i, k := range first {
+		out[i] = out[k]
 	}
-	uv, used := make([]vec.Vec2, g.Count), make([]bool, g.Count)
-	parallel.For(g.Count, table.Grain, func(start, end int) {
-		for i := start; i < end; i++ {
-			uv[i] = project(places[i], top)
-		}
-	})
-	if mode == "planar" {
-		return g.With("uv", geometry.ColumnOf(uv)), nil
-	}
-	index, _ := g.Lookup("index")
-	rows, triangles, doubles := slices.Clip(index.Ints), slices.Clone(g.Triangles), map[[3]uint32]uint32{}
-	normals, _ := faceNormals(g.Positions(), g.Triangles)
-	for k, n := range normals {
-		t, facing := triangles[3*k:3*k+3], []float32{n[0], -n[0], n[1], -n[1], n[2], -n[2]}
-		side := slices.Index(facing, slices.Max(facing))
-		corners := [3]vec.Vec2{project(places[t[0]], side), project(places[t[1]], side), project(places[t[2]], side)}
-		if round {
-			unwrap(&corners, [3]vec.Vec3{places[t[0]], places[t[1]], places[t[2]]})
-		}
-		for c, point := range t {
-			if !used[point] || uv[point] == corners[c] {
-				uv[point], used[point] = corners[c], true
-				continue
-			}
-			key := [3]uint32{point, math.Float32bits(corners[c][0]), math.Float32bits(corners[c][1])}
-			if doubles[key] == 0 {
-				doubles[key], rows, uv = uint32(len(rows)), append(rows, int32(point)), append(uv, corners[c])
-			}
-			t[c] = doubles[key]
-		}
-	}
-	if len(rows) > g.Count {
-		if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes)}).Reserve(b); err != nil {
-			return geometry.Geometry{}, err
-		}
-		out := table.Gather(g.Without("id"), rows)
-		out.Triangles, out.Curves = triangles, g.Curves
-		g = out
-	}
-	return g.With("uv", geometry.ColumnOf(uv)), nil
-}
-
-// unwrap stops a triangle's uv.x from running back round across the seam, and gives a corner on the axis that of the others.
-func unwrap(uv *[3]vec.Vec2, places [3]vec.Vec3) {
-	pole := slices.IndexFunc(places[:], func(p vec.Vec3) bool { return p[0] == 0 && p[2] == 0 })
-	if pole >= 0 {
-		uv[pole][0] = uv[(pole+1)%3][0]
-	}
-	most := max(uv[0][0], uv[1][0], uv[2][0])
-	for c := range uv {
-		if most-uv[c][0] > 0.5 {
-			uv[c][0]++
-		}
-	}
-	if pole >= 0 {
-		uv[pole][0] = (uv[(pole+1)%3][0] + uv[(pole+2)%3][0]) / 2
-	}
+	return out
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -34,7 +35,8 @@ func FindFaces(b table.Budget, g geometry.Geometry) (*Faces, error) {
 		return k > 0 && k < len(f.of) && t[3*k] == t[3*k-3] && t[3*k+1] == t[3*k-1] && f.normals[k].Dot(f.normals[k-1]) > 0.9
 	}
 	longest := func(k int) int { // the edge opposite the widest angle
-		return nextCorner(3*k + max(slices.Index(f.angles[3*k:], slices.Max(f.angles[3*k:3*k+3])), 0)%3)
+		own := f.angles[3*k : 3*k+3]
+		return nextCorner(3*k + max(slices.Index(own, slices.Max(own)), 0))
 	}
 	var rows []int32
 	for k := range f.of {
@@ -76,7 +78,7 @@ func FindFaces(b table.Budget, g geometry.Geometry) (*Faces, error) {
 }
 
 func twins(g geometry.Geometry) []int32 {
-	shut := welded(g.Triangles, coincident(g.Positions()))
+	shut := welded(g.Triangles, table.Coincident(g.Positions()))
 	e := findEdges(g.Positions(), shut)
 	twins, waiting := slices.Repeat([]int32{-1}, len(shut)), slices.Repeat([]int32{-1}, len(e.ends))
 	for corner, edge := range e.after {
@@ -108,37 +110,34 @@ func (f *Faces) rim(e *Extrusion, corner int) bool {
 // are mitred, so that faces and edges move by the full distance.
 func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
 	t, positions := f.mesh.Triangles, f.mesh.Positions()
-	index, _ := geometry.Geometry{Count: len(t)}.Lookup("index")
-	leader = index.Ints
-	find := func(i int32) int32 {
-		for ; leader[i] != i; i = leader[i] {
-			leader[i] = leader[leader[i]]
-		}
-		return i
-	}
+	sets := table.Sets(table.Rows(len(t)))
 	for corner, twin := range f.twins {
 		if e.Selected[f.of[corner/3]] != 0 && !f.rim(e, corner) {
-			a, b := find(int32(nextCorner(corner))), find(twin)
-			leader[max(a, b)] = min(a, b)
+			sets.Join(int32(nextCorner(corner)), twin)
 		}
 	}
+	leader = sets.Leaders()
 	type sum struct {
 		vec.Vec3
 		distance, weight float32
 	}
-	outward, inward, moves := make([]sum, len(t)), make([]sum, len(t)), make([]vec.Vec3, len(t))
+	outward, moves := make([]sum, len(t)), make([]vec.Vec3, len(t))
+	var inward []sum
+	if e.Inset != nil {
+		inward = make([]sum, len(t))
+	}
 	add := func(s *sum, v vec.Vec3, distance, weight float32) {
 		*s = sum{s.Add(v.Scale(weight)), s.distance + distance*weight, s.weight + weight}
 	}
 	for corner := range t {
 		face, next, direction := f.of[corner/3], nextCorner(corner), f.normals[corner/3]
-		if leader[corner] = find(int32(corner)); e.Selected[face] == 0 {
+		if e.Selected[face] == 0 {
 			continue
 		}
 		if e.Inset != nil && f.rim(e, corner) {
 			in := direction.Cross(positions[t[next]].Sub(positions[t[corner]])).Unit()
 			add(&inward[leader[corner]], in, e.Inset[face], 1)
-			add(&inward[find(int32(next))], in, e.Inset[face], 1)
+			add(&inward[leader[next]], in, e.Inset[face], 1)
 		}
 		if e.Direction != nil {
 			direction = e.Direction[face].Unit()
@@ -146,8 +145,8 @@ func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
 		add(&outward[leader[corner]], direction, e.Depth[face], f.angles[corner])
 	}
 	const sharpest = 0.01 // a mitre reaches no further than ten times the distance
-	for corner := range moves {
-		for _, s := range [...]sum{outward[corner], inward[corner]} {
+	for _, sums := range [...][]sum{outward, inward} {
+		for corner, s := range sums {
 			if s.weight > 0 {
 				mean := s.Scale(1 / s.weight)
 				moves[corner] = moves[corner].Add(mean.Scale(s.distance / s.weight / max(mean.Dot(mean), sharpest)))
@@ -174,17 +173,21 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 	p := f.mesh.Positions()
 	oldNormals, _ := f.mesh.Stored("N")
 	oldUV, _ := f.mesh.Stored("uv")
-	room := f.mesh.Count + 5*walls
-	rows, caps, sides := make([]int32, 0, room), make([]int32, 0, room), make([]int32, 0, room)
-	positions, normals, uv := make([]vec.Vec3, 0, room), make([]vec.Vec3, 0, room), make([]vec.Vec2, 0, room)
+	room, corners := f.mesh.Count+5*walls, len(t)+6*walls
+	if e.Back {
+		room, corners = room+f.mesh.Count+walls, corners+len(t)
+	}
+	rows, caps, sides := bulk.Make[int32](room)[:0], bulk.Make[int32](room)[:0], bulk.Make[int32](room)[:0]
+	positions, normals, uv := bulk.Make[vec.Vec3](room)[:0], bulk.Make[vec.Vec3](room)[:0], bulk.Make[vec.Vec2](room)[:0]
 	add := func(point uint32, move, normal vec.Vec3, at vec.Vec2, isCap, isSide int32) uint32 {
 		rows, caps, sides = append(rows, int32(point)), append(caps, isCap), append(sides, isSide)
 		positions, normals, uv = append(positions, p[point].Add(move)), append(normals, normal), append(uv, at)
 		return uint32(len(rows) - 1)
 	}
 	// A point that stays is made once, and one that moves once for each leader. Entries are the new point plus 1.
-	stayed, moved := make([]uint32, f.mesh.Count), make(map[[2]uint32]uint32, walls)
-	triangles := make([]uint32, len(t), len(t)+6*walls)
+	// Only along a seam is a corner's point not its leader's, so few go through the map.
+	stayed, seams := make([]uint32, f.mesh.Count), map[[2]uint32]uint32{}
+	triangles := bulk.Make[uint32](corners)[:len(t)]
 	for corner, point := range t {
 		normal, face := oldNormals.Vec3s()[point], f.of[corner/3]
 		if e.Selected[face] == 0 {
@@ -194,16 +197,25 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 			triangles[corner] = stayed[point] - 1
 			continue
 		}
-		key := [2]uint32{point, uint32(leader[corner])}
-		if moved[key] == 0 {
+		first, moved := leader[corner], uint32(0)
+		key, onSeam := [2]uint32{point, uint32(first)}, t[first] != point
+		if onSeam {
+			moved = seams[key]
+		} else if int(first) != corner {
+			moved = 1 + triangles[first]
+		}
+		if moved == 0 {
 			if e.Individual && f.normals[corner/3] != (vec.Vec3{}) {
 				normal = f.normals[corner/3]
 			}
-			if moved[key] = 1 + add(point, moves[key[1]], normal, oldUV.Vec2s()[point], 1, 0); e.Back {
+			if moved = 1 + add(point, moves[first], normal, oldUV.Vec2s()[point], 1, 0); onSeam {
+				seams[key] = moved
+			}
+			if e.Back {
 				add(point, vec.Vec3{}, normal.Scale(-1), oldUV.Vec2s()[point], 0, 0)
 			}
 		}
-		if triangles[corner] = moved[key] - 1; e.Back && corner%3 == 2 {
+		if triangles[corner] = moved - 1; e.Back && corner%3 == 2 {
 			triangles = append(triangles, triangles[corner-2]+1, triangles[corner]+1, triangles[corner-1]+1)
 		}
 	}

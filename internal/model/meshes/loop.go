@@ -37,7 +37,7 @@ func loopPositions(positions []vec.Vec3, triangles []uint32, own edges) []vec.Ve
 		n float32
 	}
 	add := func(s *sum, p vec.Vec3) { s.Vec3, s.n = s.Add(p), s.n+1 }
-	first := coincident(positions)
+	first := table.Coincident(positions)
 	shut := welded(triangles, first)
 	shared := findEdges(positions, shut)
 	wings := make([]sum, len(shared.ends))

@@ -4,10 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"strconv"
-	"unsafe"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/gpu"
 )
 
 // Fingerprint names a mesh by its points and topology, so that a prototype's stays the same while its placements change,
@@ -15,18 +15,14 @@ import (
 func Fingerprint(g geometry.Geometry) uint64 {
 	hash := sha256.New()
 	hash.Write(digest.Builder{}.Uint(uint64(g.Count)).Uint(uint64(len(g.Triangles))).Uint(uint64(len(g.Curves))))
-	hash.Write(bytesOf(g.Triangles))
+	hash.Write(gpu.Bytes(g.Triangles))
 	for _, curve := range g.Curves {
 		hash.Write(digest.Builder{}.Uint(uint64(curve.Start)).Uint(uint64(curve.Count)).Text(strconv.FormatBool(curve.Closed)))
 	}
 	for _, a := range g.Attributes {
 		hash.Write(digest.Builder{byte(a.Type)}.Text(a.Name))
-		hash.Write(bytesOf(a.Floats))
-		hash.Write(bytesOf(a.Ints))
+		hash.Write(gpu.Bytes(a.Floats))
+		hash.Write(gpu.Bytes(a.Ints))
 	}
 	return binary.LittleEndian.Uint64(hash.Sum(nil))
-}
-
-func bytesOf[T float32 | int32 | uint32](words []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }

@@ -6,43 +6,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 )
 
-// Connected numbers each point by the first point that triangles or a curve join it to.
-// Points at one position count as joined if both are on triangles, so that a seam does not part a mesh.
-func Connected(g geometry.Geometry) []int32 {
-	leader := make([]int32, g.Count)
-	for i := range leader {
-		leader[i] = int32(i)
-	}
-	find := func(i int32) int32 {
-		for ; leader[i] != i; i = leader[i] {
-			leader[i] = leader[leader[i]]
-		}
-		return i
-	}
-	join := func(a, b int32) {
-		a, b = find(a), find(b)
-		leader[max(a, b)] = min(a, b)
-	}
-	positions, firstAt := g.Positions(), map[[3]float32]int32{}
-	for corner, point := range g.Triangles {
-		join(int32(point), int32(g.Triangles[corner-corner%3]))
-		if other, seen := firstAt[positions[point]]; seen {
-			join(int32(point), other)
-		} else {
-			firstAt[positions[point]] = int32(point)
-		}
-	}
-	for _, c := range g.Curves {
-		for i := range c.Count {
-			join(c.Start, c.Start+i)
-		}
-	}
-	for i := range leader {
-		leader[i] = find(int32(i))
-	}
-	return leader
-}
-
 // A Piece is some of a geometry's points, with the triangles and curves that lie wholly on them.
 type Piece struct {
 	Rows      []int32

@@ -83,3 +83,21 @@ func WithIndices(g geometry.Geometry, name string, indices []int32) geometry.Geo
 	}
 	return g.With(name, geometry.Column{Type: geometry.Int, Ints: indices})
 }
+
+// Overlay returns g with an attribute taken from a column where mask is not zero. Elsewhere it stays, or is zero.
+// The column is changed and kept.
+func Overlay(g geometry.Geometry, name string, c geometry.Column, mask []int32) (geometry.Geometry, error) {
+	old, ok := g.Lookup(name)
+	if !ok {
+		old = geometry.NewColumn(c.Type, g.Count)
+	}
+	if old.Type != c.Type {
+		return g, fmt.Errorf("attribute %q is a %s in one geometry and a %s in the other", name, old.Type, c.Type)
+	}
+	for i, taken := range mask {
+		if taken == 0 {
+			Fill(c, i, 1, old, i)
+		}
+	}
+	return g.With(name, c), nil
+}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
@@ -42,22 +41,4 @@ func Sort(b Budget, g geometry.Geometry, keys []float32) (geometry.Geometry, err
 	}
 	slices.SortFunc(out.Curves, func(a, b geometry.Curve) int { return int(a.Start - b.Start) })
 	return out, nil
-}
-
-// Overlay returns g with an attribute taken from a column where mask is not zero. Elsewhere it stays, or is zero.
-// The column is changed and kept.
-func Overlay(g geometry.Geometry, name string, c geometry.Column, mask []int32) (geometry.Geometry, error) {
-	old, ok := g.Lookup(name)
-	if !ok {
-		old = geometry.NewColumn(c.Type, g.Count)
-	}
-	if old.Type != c.Type {
-		return g, fmt.Errorf("attribute %q is a %s in one geometry and a %s in the other", name, old.Type, c.Type)
-	}
-	for i, taken := range mask {
-		if taken == 0 {
-			Fill(c, i, 1, old, i)
-		}
-	}
-	return g.With(name, c), nil
 }

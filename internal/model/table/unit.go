@@ -27,3 +27,30 @@ func Perpendicular(v vec.Vec3) vec.Vec3 {
 	}
 	return axis.Sub(v.Scale(v.Dot(axis))).Unit()
 }
+
+// Unit returns an orient as a rotation.
+func Unit(q vec.Vec4) vec.Quat {
+	length := float32(math.Sqrt(float64(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])))
+	if length == 0 {
+		return vec.Quat{0, 0, 0, 1}
+	}
+	return vec.Quat{q[0] / length, q[1] / length, q[2] / length, q[3] / length}
+}
+
+// Rotation returns the turn that takes X, Y and Z to three unit vectors at right angles.
+func Rotation(x, y, z vec.Vec3) vec.Quat {
+	// Each row is the quaternion times one of its own components; the largest is the most precise (Shepperd, 1978).
+	rows := [4]vec.Vec4{
+		{1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]},
+		{x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]},
+		{x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]},
+		{y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]},
+	}
+	best := 3
+	for k := range 3 {
+		if rows[k][k] > rows[best][best] {
+			best = k
+		}
+	}
+	return Unit(rows[best])
+}
