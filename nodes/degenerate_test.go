@@ -69,13 +69,17 @@ func TestEveryGeometryNodeTakesDegenerateInput(t *testing.T) {
 func TestEveryGeometryNodeRefusesHugeCounts(t *testing.T) {
 	for _, kind := range modellingTypes() {
 		for _, p := range kind.Inputs.Members {
-			if p.Type == expr.Int && slices.Contains(strings.Fields("count sides rings segments steps iterations resolution levels"), p.Name) {
+			if p.Type == expr.Int && slices.Contains(strings.Fields("count sides rings segments steps iterations resolution levels subdivisions children"), p.Name) {
 				t.Run(kind.Name+"/"+p.Name, func(t *testing.T) {
 					input := "mixed"
 					if kind.Name == "mesh.fracture" {
 						input = "box"
 					}
-					calling(kind, input, false, fmt.Sprintf(`, %q: 2000000000`, p.Name)).Fails(t)
+					says := "GiB of geometry, over the memory limit"
+					if !p.Range.Holds(2e9) {
+						says = "must be from"
+					}
+					calling(kind, input, false, fmt.Sprintf(`, %q: 2000000000`, p.Name)).Fails(t, says)
 				})
 			}
 		}

@@ -36,6 +36,9 @@ func Refuse(need float64, limit int64) error {
 }
 
 func size(bytes float64) string {
+	if !(bytes < 1e12*(1<<30)) {
+		return "more than a trillion GiB"
+	}
 	if bytes >= 1<<30 {
 		return fmt.Sprintf("%.4g GiB", bytes/(1<<30))
 	}
