@@ -127,6 +127,12 @@ func (b *binder) parse(v document.Value) (*expr.Expr, error) {
 		e, _, err := b.Node(text, "", locate(0, len(text)), diag.Span{})
 		return e, err
 	}
+	if dot := strings.LastIndexByte(text, '.'); dot >= 0 {
+		if from := b.graph.byName[text[:dot]]; from != nil && slices.Contains(portNames(from.Outputs), text[dot+1:]) {
+			e, _, err := b.Node(text[:dot], text[dot+1:], locate(0, dot), locate(dot+1, len(text)))
+			return e, err
+		}
+	}
 	if name, isInput := strings.CutPrefix(text, "$"); isInput && b.graph.inputByName[name] != nil {
 		return b.Input(name, locate(0, len(text)))
 	}
