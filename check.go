@@ -36,9 +36,13 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 	if g.Stage == nil {
 		return problems
 	}
-	plan := g.Plan(g.Outputs, append(parts(g), g.Nodes...)...)
-	trial := e.runtime.New(plan, 0)
 	defer e.runtime.Cache.Forget(g.Load)
+	return append(problems, e.try(ctx, g.Plan(g.Outputs, append(parts(g), g.Nodes...)...))...).Sorted()
+}
+
+// try evaluates all of a plan for its first moment, and compiles its shaders.
+func (e *Engine) try(ctx context.Context, plan *program.Plan) (problems diag.List) {
+	trial := e.runtime.New(plan, 0)
 	defer trial.Close()
 	trial.Trial, trial.Moment.Place = true, vec.Identity()
 	note := func(err error) {
@@ -47,11 +51,11 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 		}
 	}
 	if steps := -trial.Moment.First; trial.Stateful() && steps > e.options.MaxSteps {
-		note(file.Source().Span(0, 0).Errorf("the prewarm is too long: %w", e.tooFar(steps)))
+		note(plan.Graph.File.Source().Span(0, 0).Errorf("the prewarm is too long: %w", e.tooFar(steps)))
 	}
 	note(trial.Start(ctx))
 	note(trial.Evaluate(ctx, plan.Tasks...))
-	return slices.Concat(problems, trial.Warnings(), e.checkShaders(trial)).Sorted()
+	return slices.Concat(problems, trial.Warnings(), e.checkShaders(trial))
 }
 
 func (e *Engine) checkShaders(trial *eval.Instance) (problems diag.List) {

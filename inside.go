@@ -14,6 +14,9 @@ func init() {
 	inside.Registry = func(engine any) *program.Registry { return engine.(*Engine).registry }
 	inside.Instance = func(generator any) *eval.Instance { return generator.(*Generator).in }
 	inside.TakeOver = func(generator, other any) bool { return generator.(*Generator).takeOver(other.(*Generator)) }
+	inside.Try = func(ctx context.Context, engine any, plan *program.Plan) diag.List {
+		return engine.(*Engine).try(ctx, plan)
+	}
 	inside.Compile = func(ctx context.Context, engine any, file *assets.File) (any, *program.Graph, diag.List) {
 		e := engine.(*Engine)
 		g, problems := program.Compile(ctx, e.registry, file)

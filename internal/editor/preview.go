@@ -31,6 +31,7 @@ type preview struct {
 	engine  *procgen.Engine
 	painter painter
 	monitor monitor
+	spare   spareChecker
 
 	met    wish             // the parts of the wish that have been acted on
 	player *player          // of the last text that could be drawn, or nil
@@ -237,6 +238,9 @@ func (v *preview) load(ctx context.Context, w wish) {
 	if v.stale = true; shown != nil {
 		err := v.replacePlayer(ctx, shown, w)
 		v.stale, v.failure = err != nil, problemsOf(err)
+	}
+	if v.edited != nil {
+		v.problems = append(v.problems, v.spare.check(ctx, v.engine, g)...)
 	}
 }
 

@@ -149,3 +149,37 @@ func TestCustomNodesAndShaderPropertiesReachThePage(t *testing.T) {
 		t.Errorf("the material's signature is %+v", paint)
 	}
 }
+
+func TestAShaderThatNoOutputNeedsIsCompiled(t *testing.T) {
+	graph := func(gain int) string {
+		return fmt.Sprintf(`{"procGraph": 1, "nodes": {
+			"box":   {"type": "mesh.box", "size": %d},
+			"paint": {"type": "material", "shader": "glow"},
+			"moved": {"type": "sim.shader", "geometry": "box", "shader": "push"}
+		}, "outputs": {"box": {"geometry": "box"}}}`, gain)
+	}
+	const glow, push = "fn fragment(f: Fragment) -> vec4f {\n return f.color;\n}", "#binding P read_write\n\nfn solve(i: u32) { P[i] += params.dt; }"
+	s := serve(t, Options{File: "a.procGraph"}, map[string]string{"a.procGraph": graph(1), "glow.shader": glow, "push.computeShader": push})
+	c := s.dial()
+	settle := func(serial int, drafts object) status {
+		c.show("a.procGraph", object{"drafts": drafts, "serial": serial})
+		last := await(c, "status", func(status) bool { return true })
+		await(c, "settled", func(met int) bool { return met == serial })
+		return last
+	}
+	broken := settle(1, object{"glow.shader": strings.Replace(glow, "color", "colour", 1), "push.computeShader": strings.Replace(push, "dt", "td", 1)})
+	var places []string
+	for _, p := range broken.Problems {
+		places = append(places, fmt.Sprint(p.File, ":", p.Line))
+	}
+	if !slices.Equal(places, []string{"glow.shader:2", "push.computeShader:3"}) || broken.Stale {
+		t.Errorf("the picture is stale: %v; the problems are %v", broken.Stale, broken.Problems)
+	}
+	if mended := settle(2, object{}); len(mended.Problems) > 0 {
+		t.Errorf("once mended it gives %v", mended.Problems)
+	}
+	before := s.engine.Stats().ShaderCompiles
+	if settle(3, object{"a.procGraph": graph(2)}); s.engine.Stats().ShaderCompiles != before {
+		t.Error("a new number compiled a shader")
+	}
+}

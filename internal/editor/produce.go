@@ -56,7 +56,7 @@ func (s *Server) produce(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = s.options.Produce(r.Context(), job)
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		http.Error(w, fmt.Sprintf("The request is over the limit of %d MiB.", mostRequest>>20), http.StatusRequestEntityTooLarge)
 	} else if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

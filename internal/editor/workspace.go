@@ -164,6 +164,10 @@ func (w *workspace) located(problems diag.List) diag.List {
 	return all
 }
 
+func tooLarge(name string) error {
+	return fmt.Errorf("%s is over the editor's limit of %d MiB", name, mostText>>20)
+}
+
 func contentOf(data []byte) content {
 	return content{Text: decode(data), Version: fmt.Sprintf("%x", sha256.Sum256(data))}
 }
@@ -180,7 +184,7 @@ func (w *workspace) read(name string) ([]byte, content, error) {
 	case err != nil:
 		return nil, content{}, err
 	case len(file.Data) > mostText:
-		return nil, content{}, fmt.Errorf("%s is over the editor's limit of %d MiB", name, mostText>>20)
+		return nil, content{}, tooLarge(name)
 	}
 	return file.Data, contentOf(file.Data), nil
 }
@@ -191,7 +195,7 @@ func (w *workspace) save(name string, next content) (content, error) {
 		return content{}, errors.New("the showcase cannot be written; copy it to disk first")
 	}
 	if len(next.Text) > mostText {
-		return content{}, fmt.Errorf("%s is over the editor's limit of %d MiB", name, mostText>>20)
+		return content{}, tooLarge(name)
 	}
 	w.saving.Lock()
 	defer w.saving.Unlock()

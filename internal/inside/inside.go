@@ -19,6 +19,9 @@ var (
 	// at all: its generators fail only if they need a broken node.
 	Compile func(ctx context.Context, engine any, file *assets.File) (loaded any, g *program.Graph, problems diag.List)
 
+	// Try evaluates all of a plan for its first moment, and compiles its shaders.
+	Try func(ctx context.Context, engine any, plan *program.Plan) diag.List
+
 	// Instance returns what a generator evaluates.
 	Instance func(generator any) *eval.Instance
 

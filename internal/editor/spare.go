@@ -1,0 +1,66 @@
+package editor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/inside"
+	"github.com/procgen/procgen/internal/node"
+	"github.com/procgen/procgen/internal/program"
+	"github.com/procgen/procgen/internal/shaders"
+)
+
+// A spareChecker compiles the shaders of nodes that no output needs yet, which drawing never would.
+type spareChecker struct {
+	passed digest.Key // of the nodes and files that last had no problem, so that a slider compiles nothing
+}
+
+func (c *spareChecker) check(ctx context.Context, engine *procgen.Engine, g *program.Graph) diag.List {
+	needed := map[*program.Node]bool{}
+	for _, t := range g.Plan(g.Outputs).Tasks {
+		needed[t.Node] = true
+	}
+	var spare []*program.Node
+	var content digest.Builder
+	for _, n := range g.Nodes {
+		if files := shadersOf(n); !needed[n] && len(files) > 0 {
+			spare, content = append(spare, n), content.Key(digest.Of([]byte(n.Name+"\x00"+strings.Join(files, "\x00"))))
+		}
+	}
+	for _, file := range g.File.Package().Files() {
+		if file != g.File {
+			content = content.Key(file.Key)
+		}
+	}
+	if len(spare) == 0 || content.Sum() == c.passed {
+		return nil
+	}
+	problems := inside.Try(ctx, engine, g.Plan(nil, spare...))
+	if len(problems) == 0 {
+		c.passed = content.Sum()
+	}
+	return problems
+}
+
+// shadersOf returns the shaders and material files that a node names.
+func shadersOf(n *program.Node) (names []string) {
+	if n.Type == nil {
+		return nil
+	}
+	for _, port := range n.Type.Inputs.Members {
+		if name, ok := namedFile(n, &port); ok && name != "" && !strings.HasPrefix(name, shaders.BuiltinPrefix) && takesWGSL(port) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func takesWGSL(port node.Port) bool {
+	return slices.ContainsFunc(port.Extensions, func(extension string) bool {
+		return extension == string(shaders.Material) || extension == string(shaders.Solver) || extension == ".material"
+	})
+}
