@@ -139,11 +139,8 @@ export interface Sheet {
   columns: { name: string; type: string; values: string[][] }[];
 }
 
-/** All that the page wants to be shown. */
-export interface Wish {
-  graph: string;
-  editing: string;
-  drafts: Record<string, string>;
+/** The part of a wish that the artist sets directly. */
+export interface Viewing {
   solo: string;
   seed: number;
   width: number;
@@ -152,9 +149,16 @@ export interface Wish {
   fit: number;
   playing: boolean;
   loop: boolean;
-  end: number;
   sweep: boolean;
   seek: { time: number; serial: number };
+}
+
+/** All that the page wants to be shown. */
+export interface Wish extends Viewing {
+  graph: string;
+  editing: string;
+  drafts: Record<string, string>;
+  end: number;
   sheet: { node: string; prefix: string; first: number; rows: number };
 }
 

@@ -182,6 +182,28 @@ test("nodes are viewed alone, tabulated, completed, exposed, renamed, copied, by
   }
 });
 
+test("nodes with odd names are wired from any output, moved and selected", async () => {
+  const [source, target] = ['the "jet" \\ 100%', "a.b[0] 'é'"];
+  const nodes = {
+    emit: { type: "particles.emit", rate: 10, lifetime: 0.1 },
+    [source]: { type: "particles.simulate", particles: "emit" },
+    [target]: { type: "geometry.transform" },
+  };
+  const layout = { emit: [0, 0], [source]: [260, 0], [target]: [520, 0], "outputs.all": [780, 0] };
+  const editor = await edit("odd.procGraph", { "odd.procGraph": JSON.stringify({ procGraph: 1, nodes, outputs: { all: {} }, layout }) });
+  await editor.drag(editor.card(source).locator(".output .socket").last(), editor.input(target, "geometry"));
+  await editor.drag(editor.output(target), editor.input("outputs.all", "geometry"));
+  await editor.drag(editor.card(source).locator("header .name"), { dx: 0, dy: 40 });
+  await editor.select(source);
+  expect(await editor.inspector.getByLabel("Name", { exact: true }).inputValue()).toBe(source);
+  expect(await editor.page.locator(".react-flow__edge").count()).toBe(3);
+  await editor.save();
+  const saved = parse(editor.read("odd.procGraph"));
+  expect([saved.nodes[target].geometry, saved.outputs.all.geometry]).toEqual([`${source}.deaths`, target]);
+  expect(saved.layout[source][1]).toBeGreaterThan(20);
+  execFileSync(binary, ["check", "odd.procGraph"], { cwd: editor.folder });
+});
+
 test("a .vfx.ron opens as a graph on the timeline, where a track is added and given a curve", async () => {
   const effect = `(name: "Puff", lifetime: 1.0, playback: Looping, tracks: [(name: "Smoke",
     clips: [(start: 0.25, end: 0.75, emit: Some(Rate(rate: 20.0)))])])`;

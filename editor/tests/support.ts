@@ -43,7 +43,7 @@ export class Editor {
   read = (name: string) => readFileSync(join(this.folder, name), "utf8");
   write = (name: string, text: string) => writeFileSync(join(this.folder, name), text);
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
-  card = (id: string) => this.page.locator(`.react-flow__node[data-id="${id}"]`);
+  card = (id: string) => this.page.locator(`.react-flow__node[aria-label=${JSON.stringify(id)}]`);
   select = (id: string) => this.card(id).locator("header .name").click();
   output = (id: string) => this.card(id).locator(".output .socket").first();
   input = (id: string, port: string) => this.card(id).locator(`[data-port="${port}"] .socket`);

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
@@ -145,6 +143,7 @@ func TestRandomGraphsKeepTheLaws(t *testing.T) {
 		byName[kind.Name] = kind
 	}
 	warm, gpu := newEngine(t, procgen.CPU), newEngine(t, procgen.GPU)
+	page := openEditor(t)
 	for round := range *rounds {
 		for _, last := range types {
 			t.Run(fmt.Sprint(last.Name, "/", round), func(t *testing.T) {
@@ -167,13 +166,13 @@ func TestRandomGraphsKeepTheLaws(t *testing.T) {
 					s.put(t, warm, byName["particles.simulate"], len(s.nodes), 5)
 				}
 				s.put(t, warm, pick(s, types...), len(s.nodes), 2)
-				keepsTheLaws(t, s, warm, gpu)
+				keepsTheLaws(t, s, warm, gpu, page)
 			})
 		}
 	}
 }
 
-func keepsTheLaws(t *testing.T, s *sketch, warm, gpu *procgen.Engine) {
+func keepsTheLaws(t *testing.T, s *sketch, warm, gpu *procgen.Engine, page *page) {
 	text := s.text()
 	g, want, err := play(t, warm, text)
 	graphtest.Must(t, err)
@@ -195,10 +194,6 @@ func keepsTheLaws(t *testing.T, s *sketch, warm, gpu *procgen.Engine) {
 		law(fmt.Sprint(cores, " cores agree"), got, 0)
 	}
 
-	saved, err := hujson.Format([]byte("// Saved again.\n" + text))
-	graphtest.Must(t, err)
-	law("a file saved again agrees", mustPlay(t, warm, "\ufeff"+strings.ReplaceAll(string(saved), "\n", "\r\n")), 0)
-
 	snapshot, err := g.Save(t.Context())
 	graphtest.Must(t, err)
 	graphtest.Must(t, g.Advance(t.Context(), 0.05))
@@ -207,9 +202,11 @@ func keepsTheLaws(t *testing.T, s *sketch, warm, gpu *procgen.Engine) {
 	graphtest.Must(t, err)
 	law("a restored snapshot agrees", restored, 0)
 
-	at := s.IntN(len(s.nodes))
+	before, at := text, s.IntN(len(s.nodes))
 	s.put(t, warm, s.nodes[at].kind, at, 5)
 	text = s.text()
 	want = mustPlay(t, newEngine(t, procgen.CPU), text)
 	law("after an edit, the cache agrees", mustPlay(t, warm, text), 0)
+
+	page.savesWhole(t, s.Rand, warm, before, text)
 }

@@ -77,7 +77,7 @@ func (s *sketch) record(p *node.Port, before int) map[string]any {
 	return ports
 }
 
-func pick[T any](s *sketch, options ...T) T { return options[s.IntN(len(options))] }
+func pick[T any](r interface{ IntN(int) int }, options ...T) T { return options[r.IntN(len(options))] }
 
 // value returns something that a port might take, or nil.
 func (s *sketch) value(p *node.Port, before int) any {

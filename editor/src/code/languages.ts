@@ -62,7 +62,7 @@ const lua = language(
 );
 
 const byExtension: [RegExp, StreamLanguage<unknown>][] = [
-  [/\.(procGraph|material|json)$/i, json],
+  [/\.(procGraph|material)$/i, json],
   [/\.(shader|computeShader|shaderModule|wgsl)$/i, wgsl],
   [/\.(module|lua)$/i, lua],
 ];

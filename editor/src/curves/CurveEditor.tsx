@@ -1,5 +1,5 @@
 import { useState, type KeyboardEvent, type MouseEvent, type PointerEvent } from "react";
-import { inOrder, packed, sample, slopesAt, withKey, withKeys, withNewKey, withSlopes, type Key, type Ramp } from "../model/ramp";
+import { inOrder, packed, sample, slopesAt, withKey, withoutKey, withNewKey, withSlopes, type Key, type Ramp } from "../model/ramp";
 import type { Json } from "../protocol";
 import { clamp, roundStep, snap, startDrag, ticks } from "../widgets/drag";
 import { useSize } from "../widgets/useSize";
@@ -89,12 +89,7 @@ export function CurveEditor({ label, ramp, span, height, inset, selected, onSele
   const removeKey = (event: KeyboardEvent) => {
     if (!["Delete", "Backspace", "x"].includes(event.key) || !key || ramp.keys.length < 2) return;
     event.stopPropagation();
-    onChange(
-      withKeys(
-        ramp,
-        ramp.keys.filter((k) => k !== key).map((k) => k.written),
-      ),
-    );
+    onChange(withoutKey(ramp, key));
     onSelect(undefined);
   };
 

@@ -1,5 +1,5 @@
 import { print } from "../json/edit";
-import { interpolations, packed, withKey, withKeys, type Ramp } from "../model/ramp";
+import { interpolations, packed, withKey, withoutKey, type Ramp } from "../model/ramp";
 import type { Json } from "../protocol";
 import { ColorField } from "../widgets/ColorField";
 import { IconButton } from "../widgets/IconButton";
@@ -23,13 +23,7 @@ export function KeyFields({ label, ramp, index, isColor, onChange }: Props) {
   if (!key) return null;
   const change = (item: number, value: Json, typed?: boolean) =>
     onChange(withKey(ramp, index, key.written.toSpliced(item, 1, value)), typed);
-  const remove = () =>
-    onChange(
-      withKeys(
-        ramp,
-        ramp.keys.filter((k) => k !== key).map((k) => k.written),
-      ),
-    );
+  const remove = () => onChange(withoutKey(ramp, key));
   const [, written = 0] = key.written;
   const value = () => {
     if (key.computed) {

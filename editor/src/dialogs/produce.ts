@@ -1,5 +1,5 @@
 import { token } from "../state/connection";
-import { baseName } from "../state/navigation";
+import { graphName } from "../state/navigation";
 import { useSession } from "../state/session";
 import { currentWish } from "../state/sync";
 
@@ -21,7 +21,7 @@ export async function produce(job: Job, signal: AbortSignal): Promise<void> {
   const response = await fetch("/api/produce", { method: "POST", headers: { Authorization: `Bearer ${token}` }, body, signal });
   if (!response.ok) throw new Error(await response.text());
   const file = await response.blob();
-  const download = `${baseName(graph).replace(/\.procGraph$/i, "")}.${file.type === "application/zip" ? "zip" : job.format}`;
+  const download = `${graphName(graph)}.${file.type === "application/zip" ? "zip" : job.format}`;
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

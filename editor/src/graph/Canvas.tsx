@@ -20,7 +20,7 @@ import type { LooseEnd } from "./additions";
 import { CanvasBar } from "./CanvasBar";
 import { familyColor } from "./colors";
 import { cardMenu } from "./commands";
-import { edgesOf, nodesOf, type CardNode } from "./elements";
+import { cardIdOf, edgesOf, flowId, nodesOf, type CardNode } from "./elements";
 import { FarWires } from "./FarWires";
 import { NodeCard } from "./NodeCard";
 import { Palette, type PaletteRequest } from "./Palette";
@@ -31,6 +31,7 @@ import { canWire, cut, looseEnd, offerPorts, rewire, wire } from "./wiring";
 const nodeTypes = { card: NodeCard };
 const framing = { maxZoom: 1, padding: 0.06 };
 const extending = ["Control", "Meta", "Shift"];
+const asNode = (id: string) => ({ id: flowId(id) });
 const nodeColor = (node: CardNode) => familyColor(node.data.card.type);
 
 /** A graph too large to be read when framed opens at its top left corner. An empty one must not jump at its first card. */
@@ -82,18 +83,18 @@ export function Canvas({ graph }: { graph: Graph }) {
     setPalette({ x: from.clientX, y: from.clientY, at: [end && "row" in end ? x - cardWidth : x, y - 20], end });
   };
   const frame = (all = false) => {
-    void flow.fitView({ ...framing, duration: 200, nodes: all || selected.size === 0 ? undefined : selectedIds.map((id) => ({ id })) });
+    void flow.fitView({ ...framing, duration: 200, nodes: all || selected.size === 0 ? undefined : selectedIds.map(asNode) });
   };
   useCanvasKeys({ pointer: () => placeOf(pointer.current), add: () => openPalette(pointer.current), frame, wires });
   useEffect(() => {
-    if (reveal) void flow.fitView({ ...framing, maxZoom: Math.max(flow.getZoom(), 0.8), nodes: [reveal] });
+    if (reveal) void flow.fitView({ ...framing, maxZoom: Math.max(flow.getZoom(), 0.8), nodes: [asNode(reveal.id)] });
   }, [reveal, flow]);
 
   const changeNodes: OnNodesChange<CardNode> = (changes) => {
-    const picks = changes.getByType("select");
+    const picks = changes.getByType("select").map(({ id, selected }) => ({ id: cardIdOf(id), selected }));
     if (picks.length > 0) useUI.setState((ui) => ({ selected: [...reselected(ui.selected, picks)] }));
     const moves = changes.getByType("position");
-    const moved: Places = new Map(moves.flatMap(({ id, position }) => (position ? [[id, [position.x, position.y]]] : [])));
+    const moved: Places = new Map(moves.flatMap(({ id, position }) => (position ? [[cardIdOf(id), [position.x, position.y]]] : [])));
     if (moves.some((move) => move.dragging)) return setDragged(moved);
     if (moves.length > 0) editGraph(({ text }, all) => writeLayout(text, new Map([...all, ...moved])));
     if (moves.length > 0) setDragged(undefined);
@@ -104,7 +105,7 @@ export function Canvas({ graph }: { graph: Graph }) {
     if (state.isValid || rewiring.current || !end || !(event instanceof MouseEvent)) return;
     const under = document.elementFromPoint(event.clientX, event.clientY);
     const id = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
-    if (id !== undefined) offerPorts(event, end, id);
+    if (id !== undefined) offerPorts(event, end, cardIdOf(id));
     else if (under?.closest(".react-flow")) openPalette(event, end);
   };
 
@@ -133,8 +134,9 @@ export function Canvas({ graph }: { graph: Graph }) {
             if (!state.toHandle) cut(edge);
           }}
           onNodeDoubleClick={(event, node) => !(event.target as Element).closest(".nodrag") && enter(node.data.card)}
-          onNodeContextMenu={(event, { id }) => {
+          onNodeContextMenu={(event, node) => {
             event.preventDefault();
+            const { id } = node.data.card;
             const card = graph.cards.get(id);
             if (!selected.has(id)) useUI.setState({ selected: [id] });
             if (card) showMenu(event, cardMenu(card), card.name);

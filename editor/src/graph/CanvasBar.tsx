@@ -1,6 +1,6 @@
 import { Fragment, type MouseEvent } from "react";
 import { useGraph } from "../state/graph";
-import { baseName, leaveTo, reveal } from "../state/navigation";
+import { graphName, leaveTo, reveal } from "../state/navigation";
 import { useUI } from "../state/ui";
 import { Icon } from "../widgets/Icon";
 import { IconButton } from "../widgets/IconButton";
@@ -30,7 +30,7 @@ export function CanvasBar({ onAdd, onFrame }: { onAdd(event: MouseEvent): void; 
           <Fragment key={depth}>
             {depth > 0 && <Icon name="right" />}
             <button title={file} disabled={depth === trail.length - 1} onClick={() => leaveTo(depth)}>
-              {node ?? baseName(file).replace(/\.procGraph$/i, "")}
+              {node ?? graphName(file)}
             </button>
           </Fragment>
         ))}

@@ -7,7 +7,7 @@ import type { CardNode } from "./elements";
 
 /** All the wires as one path of each colour. Hundreds of separate edges in sight would make panning slow. */
 export const FarWires = memo(function FarWires({ wires, nodes }: { wires: Wire[]; nodes: CardNode[] }) {
-  const places = new Map(nodes.map(({ id, position }) => [id, position]));
+  const places = new Map(nodes.map(({ data, position }) => [data.card.id, position]));
   const paths = new Map<string, string>();
   for (const { from, output, to, row } of wires) {
     const [a, b] = [places.get(from.id), places.get(to.id)];

@@ -12,11 +12,11 @@ import { RowValue } from "./RowValue";
 import { Socket } from "./Socket";
 import { useFar } from "./useFar";
 
-export const NodeCard = memo(function NodeCard({ data: { card } }: NodeProps<CardNode>) {
+export const NodeCard = memo(function NodeCard({ id, data: { card } }: NodeProps<CardNode>) {
   const far = useFar();
   const solo = useUI((ui) => card.section === "nodes" && ui.solo === card.name);
   const [problem] = useProblemsOf(card.id);
-  useMeasuredSockets(card.id, `${far} ${card.outputs.length} ${card.rows.map((row) => row.id)}`, far);
+  useMeasuredSockets(id, `${far} ${card.outputs.length} ${card.rows.map((row) => row.id)}`, far);
   const className = ["card", far && "far", card.value.bypass === true && "bypassed", solo && "solo", problem?.severity]
     .filter(Boolean)
     .join(" ");

@@ -1,6 +1,5 @@
 // What the palette offers: every type in the registry, and the kinds of input and output.
-import { cardId, wireablePlaces, type Card, type Graph, type Row, type Section } from "../model/graph";
-import { readGraph } from "../model/graph";
+import { cardId, readGraph, wireablePlaces, type Card, type Graph, type Row, type Section } from "../model/graph";
 import type { Place } from "../model/layout";
 import { addCard, connect, nameFor } from "../model/operations";
 import { accepts, isWireOnly, startingValue } from "../model/ports";

@@ -7,6 +7,11 @@ import { socketColor } from "./colors";
 export type CardNode = Node<{ card: Card; look: string }, "card">;
 
 const socket = 12; // as in styles/canvas.css
+
+/** A card's id as xyflow knows it, which writes it into selectors within quotes. */
+export const flowId = (id: string) => id.replace(/["\\%\p{Cc}]/gu, encodeURIComponent);
+export const cardIdOf = decodeURIComponent;
+
 export const outputHandle = (index: number) => `out ${index}`;
 export const outputOf = (handle: string | null | undefined) => Number(handle?.slice(4));
 
@@ -35,7 +40,7 @@ export function nodesOf(graph: Graph, places: Places, selected: Set<string>): Ca
     if (node?.data.look !== look) {
       const size = { width: cardWidth, height: cardHeight(card) };
       node = {
-        id,
+        id: flowId(id),
         type: "card",
         position: { x, y },
         data: { card, look },
@@ -62,7 +67,7 @@ export function edgesOf(wires: Wire[], selectedCards: Set<string>, selectedWires
     const className = `${row.wired ? "" : "within"} ${near ? "near" : ""} ${from.section === "inputs" ? "from-input" : ""}`;
     const [old, selected] = [edges.get(id), selectedWires.has(id)];
     if (old?.className === className && old.selected === selected && old.style?.stroke === stroke) return old;
-    const ends = { source: from.id, sourceHandle: outputHandle(output), target: to.id, targetHandle: row.id };
+    const ends = { source: flowId(from.id), sourceHandle: outputHandle(output), target: flowId(to.id), targetHandle: row.id };
     return { id, ...ends, className, selected, style: { stroke }, ariaLabel: `${from.id} to ${to.id}` };
   };
   edges = new Map(wires.map((wire) => [wire.id, edge(wire)]));

@@ -7,11 +7,11 @@ import { beginGesture } from "../state/files";
 import { editGraph, useGraph } from "../state/graph";
 import { showMenu } from "../state/ui";
 import type { LooseEnd } from "./additions";
-import { outputOf } from "./elements";
+import { cardIdOf, outputOf } from "./elements";
 
 function endsOf({ source, sourceHandle, target, targetHandle }: Connection | Edge) {
   const { graph } = useGraph.getState();
-  const [from, to] = [graph?.cards.get(source), graph?.cards.get(target)];
+  const [from, to] = [graph?.cards.get(cardIdOf(source)), graph?.cards.get(cardIdOf(target))];
   const row = to?.rows.find(({ id }) => id === targetHandle);
   return graph && from && to && row && { graph, from, output: outputOf(sourceHandle), to, row };
 }
@@ -50,7 +50,7 @@ export function rewire(edge: Edge, connection: Connection): void {
 }
 
 export function looseEnd({ fromHandle }: FinalConnectionState): LooseEnd | undefined {
-  const card = useGraph.getState().graph?.cards.get(fromHandle?.nodeId ?? "");
+  const card = useGraph.getState().graph?.cards.get(cardIdOf(fromHandle?.nodeId ?? ""));
   const row = card?.rows.find(({ id }) => id === fromHandle?.id);
   if (!card || !fromHandle) return undefined;
   return fromHandle.type === "source" ? { card, output: outputOf(fromHandle.id) } : row && { card, row };

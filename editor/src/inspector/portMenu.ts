@@ -1,7 +1,7 @@
 import { print } from "../json/edit";
 import { isNumbers, isObject } from "../json/tree";
 import { expose, inputFor, reset } from "../model/operations";
-import { isCompound, isRamp, isText, isWireOnly, startingValue, widthOf } from "../model/ports";
+import { isCompound, isFixedFile, isRamp, isText, isWireOnly, startingValue, widthOf } from "../model/ports";
 import type { Json } from "../protocol";
 import { editGraph, setValue } from "../state/graph";
 import { registry } from "../state/session";
@@ -15,7 +15,10 @@ function spellings({ port, value: given, plain }: FieldProps): [string, Json][] 
   const constant = isNumbers([value].flat())
     ? value
     : startingValue({ ...port, default: isNumbers([port.default].flat()) ? port.default : undefined });
-  if (isText(port)) return plain ? [] : [isObject(value) ? ["Plain text", startingValue(port)] : ["Expression", { expr: `'${value}'` }]];
+  if (isText(port))
+    return plain || isFixedFile(port)
+      ? []
+      : [isObject(value) ? ["Plain text", startingValue(port)] : ["Expression", { expr: `'${value}'` }]];
   const ramp = (from: Json, to: Json): Json => ({
     keys: [
       [0, from],

@@ -50,6 +50,8 @@ export interface Graph {
   top: JsonObject;
   cards: Map<string, Card>;
   wires: Wire[];
+  /** The expressions of its view and stage, which have no cards. Paths start at the top. */
+  settings: Row["expressions"];
   layout: Map<string, [number, number]>;
 }
 
@@ -58,12 +60,7 @@ const rowId = (path: Path) => encodeURIComponent(JSON.stringify(path)); // xyflo
 export const pathOf = (card: Card, path: Path = []): Path => [card.section, card.name, ...path];
 
 /** Every string within a port's value that is read as an expression. */
-export function expressionsIn(
-  port: Port,
-  value: Json | undefined,
-  path: Path,
-  entry: (table: Port, name: string) => Port,
-): Row["expressions"] {
+function expressionsIn(port: Port, value: Json | undefined, path: Path, entry: (table: Port, name: string) => Port): Row["expressions"] {
   const within = (p: Port, v: Json | undefined, step: string | number) => expressionsIn(p, v, [...path, step], entry);
   if (port.type === "list" && !Array.isArray(value)) return expressionsIn(port.element ?? anyPort, value, path, entry);
   if (typeof value === "string") return isText(port) ? [] : [{ path, text: value }];
@@ -200,7 +197,10 @@ export function readGraph(text: string, registry: Registry, signatures: Record<s
   for (const [id, place] of Object.entries(isObject(top.layout) ? top.layout : {})) {
     if (isNumbers(place)) layout.set(id, [place[0] ?? 0, place[1] ?? 0]);
   }
-  return { text, top, cards, wires: wiresOf(cards), layout };
+  const settings = (["view", "stage"] as const).flatMap((part) =>
+    expressionsIn({ type: "object", members: registry.parts[part] }, top[part], [part], () => anyPort),
+  );
+  return { text, top, cards, wires: wiresOf(cards), settings, layout };
 }
 
 /** Every single value of a card that a wire could be given to, shown on it or not. */

@@ -4,7 +4,7 @@ import { get, isObject, type Path } from "../json/tree";
 import type { Json, JsonObject, Port } from "../protocol";
 import { cardId, pathOf, wireText, type Card, type Graph, type Row, type Section, type Wire } from "./graph";
 import type { Place, Places } from "./layout";
-import { isRamp, isText, isWireOnly, startingValue, widthOf } from "./ports";
+import { isFixedFile, isRamp, isText, isWireOnly, startingValue, widthOf } from "./ports";
 import { freeName, isIdentifier, referencesIn, renamedIn } from "./references";
 
 export const emptyGraph = '{\n  "procGraph": 1,\n  "nodes": {},\n  "outputs": {}\n}\n';
@@ -51,14 +51,14 @@ export function removeAll(graph: Graph, cards: Card[], wires: Wire[]): string {
   return cards.reduce((text, card) => remove(remove(text, pathOf(card)), ["layout", card.id]), disconnect(graph.text, cut));
 }
 
-function renameReferences(text: string, cards: Iterable<Card>, names: Map<string, string>): string {
-  for (const card of cards) {
-    for (const { path, text: expression } of card.rows.flatMap((row) => row.expressions)) {
-      const renamed = renamedIn(expression, names);
-      if (renamed !== expression) text = set(text, pathOf(card, path), renamed);
-    }
-  }
-  return text;
+function renameReferences(graph: Graph, names: Map<string, string>): string {
+  const inCards = [...graph.cards.values()].flatMap((card) =>
+    card.rows.flatMap((row) => row.expressions).map(({ path, text }) => ({ path: pathOf(card, path), text })),
+  );
+  return [...inCards, ...graph.settings].reduce((text, { path, text: expression }) => {
+    const renamed = renamedIn(expression, names);
+    return renamed === expression ? text : set(text, path, renamed);
+  }, graph.text);
 }
 
 /** Why a card cannot take a name, if it cannot. */
@@ -69,8 +69,9 @@ export function nameFault(graph: Graph, card: Card, name: string): string | unde
 
 export function rename(graph: Graph, card: Card, name: string): string {
   const id = cardId(card.section, name);
-  let text = renameReferences(graph.text, graph.cards.values(), new Map([[card.id, id]]));
-  const random = /\brand/.test(card.raw) || card.ports.some((p) => p.name === "seed");
+  let text = renameReferences(graph, new Map([[card.id, id]]));
+  const defaults = JSON.stringify(card.ports.map((port) => port.default));
+  const random = /\brand/.test(card.raw + defaults) || card.ports.some((port) => port.name === "seed");
   if (card.section === "nodes" && (random || card.value.seedName !== undefined)) {
     const seedName = card.value.seedName ?? card.name;
     text = set(text, pathOf(card, ["seedName"]), seedName === name ? undefined : seedName);
@@ -91,7 +92,7 @@ export function inputFor(port: Port, given: Json | undefined): JsonObject | unde
   if (isWireOnly(port)) return given === undefined ? { type: port.type, ...doc } : undefined;
   if (isText(port)) {
     const choices: JsonObject = port.choices ? { choices: port.choices } : {};
-    return typeof value === "string" ? { type: "text", default: value, ...choices, ...doc } : undefined;
+    return typeof value === "string" && !isFixedFile(port) ? { type: "text", default: value, ...choices, ...doc } : undefined;
   }
   if (!isRamp(value) && JSON.stringify(value).includes('"')) return undefined;
   const byShape = isRamp(value) ? "ramp" : Array.isArray(value) ? `vec${value.length}` : typeof value === "boolean" ? "bool" : "float";
@@ -139,7 +140,7 @@ export function paste(
   const corner = [0, 1].map((axis) => Math.min(...[...clipPlaces.values()].map((place) => place[axis] ?? 0))) as Place;
   const all = new Map(places);
   let text = graph.text;
-  for (const card of reread(renameReferences(clip.text, clip.cards.values(), ids))?.cards.values() ?? []) {
+  for (const card of reread(renameReferences(clip, ids))?.cards.values() ?? []) {
     const [x, y] = clipPlaces.get(card.id) ?? corner;
     text = add(text, [card.section, names.get(card.id) ?? card.name], card.raw.replace(/\r?\n/g, lineEnding(graph.text)));
     all.set(ids.get(card.id) ?? card.id, [at[0] + x - corner[0], at[1] + y - corner[1]]);

@@ -7,6 +7,8 @@ const widths: Record<string, number> = { float: 1, int: 1, bool: 1, vec2: 2, vec
 /** How many numbers a type holds; 0 if it is not numeric. */
 export const widthOf = (type: string) => own(widths, type) ?? 0;
 export const isText = (port: Port) => port.type === "text" || port.type === "file";
+/** Whether a port names a file that gives the node its ports, and so cannot be computed. */
+export const isFixedFile = (port: Port) => port.extensions?.some((extension) => [".procGraph", ".module"].includes(extension)) ?? false;
 export const isCompound = (port: Port) => port.type === "list" || port.type === "table" || port.type === "object";
 
 /** Whether a port can be given only a wire, such as geometry. */

@@ -79,7 +79,7 @@ export function slopesAt(ramp: Ramp, key: Key): Record<"in" | "out", number[]> {
   return { in: along(before, key, key.in), out: along(key, after, key.out) };
 }
 
-export const withKeys = (ramp: Ramp, keys: Json[]): JsonObject => ({ ...ramp.written, keys });
+const withKeys = (ramp: Ramp, keys: Json[]): JsonObject => ({ ...ramp.written, keys });
 
 export function withKey(ramp: Ramp, index: number, item: Json[]): JsonObject {
   return withKeys(
@@ -87,6 +87,12 @@ export function withKey(ramp: Ramp, index: number, item: Json[]): JsonObject {
     ramp.keys.map((key, i) => (i === index ? item : key.written)),
   );
 }
+
+export const withoutKey = (ramp: Ramp, key: Key) =>
+  withKeys(
+    ramp,
+    ramp.keys.filter((k) => k !== key).map((k) => k.written),
+  );
 
 /** Adds a key, on the curve unless a value is given, and says which it is. */
 export function withNewKey(ramp: Ramp, t: number, value = sample(ramp, t)): { value: JsonObject; index: number } {

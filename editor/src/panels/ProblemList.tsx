@@ -12,7 +12,7 @@ export function ProblemList() {
         <button key={i} className={`problem ${problem.severity}`} onClick={() => goTo(problem, nodePrefix())}>
           {problemText(problem)}
           <span className="muted">
-            {[problem.node, problem.file && `${baseName(problem.file)}:${problem.line}`, ...(problem.notes ?? [])]
+            {[problem.node, problem.file && baseName(problem.file) + (problem.line ? `:${problem.line}` : ""), ...(problem.notes ?? [])]
               .filter(Boolean)
               .join(" · ")}
           </span>

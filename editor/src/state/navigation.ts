@@ -11,6 +11,7 @@ import { complain, editedFile, notify, seekTo, useUI } from "./ui";
 export const isGraphFile = (path: string) => /\.procGraph$/i.test(path);
 export const isEffectFile = (path: string) => /\.vfx\.ron$/i.test(path);
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const graphName = (path: string) => baseName(path).replace(/\.procGraph$/i, "");
 
 export async function openGraph(path: string, fallback = emptyGraph): Promise<void> {
   if (isEffectFile(path)) {

@@ -1,6 +1,6 @@
 // What the artist is looking at. None of it is in the file.
 import { create } from "zustand";
-import type { Camera } from "../protocol";
+import type { Viewing } from "../protocol";
 
 export type Tab = "code" | "sheet" | "timeline" | "problems";
 
@@ -11,28 +11,18 @@ export interface MenuItem {
   run(): void;
 }
 
-interface UI {
+interface UI extends Viewing {
   /** The graph that plays, then each subgraph that has been entered, with the node that uses it. */
   trail: { file: string; node?: string }[];
   selected: string[];
   /** A request that the canvas bring a card into view. */
   reveal?: { id: string };
-  solo: string;
   tab: Tab;
   code: { file: string; line?: number };
   sheet: { node: string; first: number; rows: number };
 
-  seed: number;
-  width: number;
-  height: number;
-  camera: Camera | null;
-  fit: number;
-  playing: boolean;
-  loop: boolean;
   /** The length of the preview, for a graph that has no loop. */
   length?: number;
-  sweep: boolean;
-  seek: { time: number; serial: number };
   /** The time under the pointer, during a scrub. */
   scrubbed?: number;
 

@@ -55,7 +55,7 @@ const append = (track: Card, port: string, item: JsonObject) => setValue(pathOf(
 /** What can be added to a track at a time. */
 export function additionsTo(track: Card, time: number, length: number): MenuItem[] {
   const start = tidy(time, 2);
-  const flat = (type: string | undefined) => (type === "tint" ? [1, 1, 1, 1] : 1);
+  const flat = (lane: string) => (lane === "tint" ? [1, 1, 1, 1] : 1);
   const lanes = laneTargets(track).map(({ name = "" }) => {
     const taken = track.value.lanes !== undefined && Object.hasOwn(track.value.lanes as object, name);
     const lane = {
