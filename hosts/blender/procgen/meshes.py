@@ -22,7 +22,9 @@ def _start(mesh: bpy.types.Mesh, positions: np.ndarray) -> None:
 
 def _store(mesh: bpy.types.Mesh, name: str, values: np.ndarray) -> None:
     kind, member = ("INT", "value") if values.dtype == np.int32 else _KINDS[values.shape[1]]
-    mesh.attributes.new(name, kind, "POINT").data.foreach_set(member, values.ravel())
+    # Blender refuses the names of its own attributes, such as position and normal.
+    attribute = mesh.attributes.new(name, kind, "POINT") or mesh.attributes.new(name + "_", kind, "POINT")
+    attribute.data.foreach_set(member, values.ravel())
 
 
 def write_mesh(mesh: bpy.types.Mesh, source: library.Mesh) -> None:

@@ -55,7 +55,7 @@ class Player:
         inputs = self.inputs()
         for described in inputs:
             _offer(obj, described)
-        values = tuple(_value(animated if i.name.decode() in animated else obj, i) for i in inputs)
+        values = tuple(_value(animated if _key(i) in animated else obj, i) for i in inputs)
         place = parts.Z_UP.inverted() @ animated.matrix_world @ parts.Z_UP
         state = (seconds, animated.procgen.seed, values, tuple(x for column in place.col for x in column))
         if state == self.shown:
@@ -77,9 +77,15 @@ class Player:
         _say(obj, self.broken or frame.warnings.decode())
 
 
+def _key(described: library.Input) -> str:
+    """The name of an input's custom property. Blender allows 63 bytes, and add-ons keep their settings among those properties."""
+    name = described.name[:63].decode(errors="ignore")
+    return name + "_" if name in ("procgen", "cycles") else name
+
+
 def _offer(obj: bpy.types.Object, described: library.Input) -> None:
     """Gives obj a custom property for an input, unless it has one of the right shape. Such a property takes keyframes and drivers."""
-    name, whole = described.name.decode(), described.type in (b"int", b"bool")
+    name, whole = _key(described), described.type in (b"int", b"bool")
     numbers = [int(x) if whole else x for x in described.numbers[:described.width]]
     default: Any = described.text.decode() if not numbers else numbers[0] if len(numbers) == 1 else numbers
     if name in obj and isinstance(obj[name], str) == (not numbers) and (not numbers or len(_value(obj, described)) == len(numbers)):
@@ -88,7 +94,7 @@ def _offer(obj: bpy.types.Object, described: library.Input) -> None:
     settings: dict[str, Any] = {"description": described.doc.decode(), "default": default}
     limits = (0, 1) if described.type == b"bool" else (described.min, described.max)
     for key, limit in zip(("min", "max"), limits):
-        if numbers and math.isfinite(limit):
+        if numbers and abs(limit) < (2**31 if whole else math.inf):
             settings[key] = settings["soft_" + key] = int(limit) if whole else limit
     if described.type == b"color":
         settings["subtype"] = "COLOR"
@@ -96,7 +102,7 @@ def _offer(obj: bpy.types.Object, described: library.Input) -> None:
 
 
 def _value(obj: bpy.types.Object, described: library.Input) -> Any:
-    value = obj[described.name.decode()]
+    value = obj[_key(described)]
     return value if isinstance(value, str) else tuple(value) if hasattr(value, "__len__") else (value,)
 
 
@@ -113,7 +119,7 @@ _updating = False
 
 def input_names(obj: bpy.types.Object) -> list[str]:
     player = _players.get(obj.name_full)
-    return [i.name.decode() for i in player.inputs()] if player else []
+    return [_key(i) for i in player.inputs()] if player else []
 
 
 def _player(obj: bpy.types.Object) -> Optional[Player]:

@@ -93,6 +93,14 @@ bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
 bpy.context.scene.frame_set(49)
 assert len(chips()) == 8 and len(bpy.data.objects) == count
 
+# Names that Blender keeps for itself, and a range that its integers cannot hold.
+odd = Path("odd.procGraph").resolve()
+odd.write_text("""{"procGraph": 1, "inputs": {"procgen": {"type": "int", "default": 7, "max": 1e12}, "%s": {"type": "float", "default": 1}},
+  "nodes": {"box": {"type": "mesh.box"}, "marked": {"type": "attribute.set", "geometry": "box", "set": {"position": "$procgen"}}},
+  "outputs": {"box": {"geometry": "marked"}}}""" % ("long" * 20))
+bpy.ops.procgen.add_generator(filepath=str(odd))
+assert bpy.context.object["procgen_"] == bpy.data.objects["odd box"].data.attributes["position_"].data[0].value == 7
+
 bpy.ops.procgen.add_generator(filepath="no_such_graph")
 assert "no_such_graph" in bpy.context.object.procgen.message
 addon_utils.disable("procgen", default_set=True)
