@@ -222,7 +222,7 @@ typedef struct {
 } procgen_frame;
 
 /* What there is to draw now, read back from the GPU where need be. *frame and all that it points to are valid until
- * this generator is next asked for a frame, rendered or freed. */
+ * the next call on this generator, other than procgen_generator_state. */
 procgen_status procgen_generator_frame(procgen_generator generator, const procgen_frame **frame);
 
 /* ---- Pictures ---- */
