@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/inside"
 	"github.com/procgen/procgen/internal/node"
@@ -27,11 +28,13 @@ func (c *spareChecker) check(ctx context.Context, engine *procgen.Engine, g *pro
 	var spare []*program.Node
 	var content digest.Builder
 	for _, n := range g.Nodes {
-		if files := shadersOf(n); !needed[n] && len(files) > 0 {
-			spare, content = append(spare, n), content.Key(digest.Of([]byte(n.Name+"\x00"+strings.Join(files, "\x00"))))
+		if names := shadersOf(n); !needed[n] && len(names) > 0 {
+			spare, content = append(spare, n), content.Text(n.Name).Text(strings.Join(names, " "))
 		}
 	}
-	for _, file := range g.File.Package().Files() {
+	files := g.File.Package().Files()
+	slices.SortFunc(files, func(a, b *assets.File) int { return strings.Compare(a.Name, b.Name) })
+	for _, file := range files {
 		if file != g.File {
 			content = content.Key(file.Key)
 		}
