@@ -91,7 +91,7 @@ func describe(t *testing.T, name string, object types.Object) (lines []string) {
 	case *types.Struct:
 		lines = append(lines, name+" type struct")
 		for f := range kind.Fields() {
-			if f.Exported() && !(f.Embedded() && opaque(f.Type())) {
+			if f.Exported() && (!f.Embedded() || !opaque(f.Type())) {
 				add(name+"."+f.Name(), f.Type(), "")
 			}
 		}

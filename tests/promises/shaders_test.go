@@ -34,10 +34,12 @@ func TestWhatShadersSee(t *testing.T) {
 			t.Errorf("the manual promises %s, which no frozen file uses", name)
 		}
 	}
-	pbr, err := shaders.Builtin("pbr", shaders.Material)
-	graphtest.Must(t, err)
-	for _, p := range pbr.Properties {
-		offered = append(offered, "@builtin::pbr has "+p.Name+" "+string(p.Type))
+	for _, name := range []string{"@builtin::pbr", "@builtin::pbr_cutout"} {
+		shader, err := shaders.Builtin(name, shaders.Material)
+		graphtest.Must(t, err)
+		for _, p := range shader.Properties {
+			offered = append(offered, name+" has "+p.Name+" "+string(p.Type))
+		}
 	}
 	record(t, "shaders.txt", offered)
 }

@@ -5,7 +5,7 @@ const decode = (x: number) => (x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) 
 const tidy = (x: number) => Number(x.toPrecision(3));
 
 /** How far a colour exceeds white; 1 if it does not. */
-export const intensityOf = (color: number[]) => Math.max(1, ...color.slice(0, 3));
+const intensityOf = (color: number[]) => Math.max(1, ...color.slice(0, 3));
 
 /** The colour's hue at an intensity of at most 1, as #rrggbb. */
 export function hexOf(color: number[]): string {

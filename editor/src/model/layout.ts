@@ -86,7 +86,7 @@ function besideNeighbour(graph: Graph, places: Places, card: Card): Place {
 }
 
 /** The first spot at or below a place where a card would cover no other. */
-export function freePlace(graph: Graph, places: Places, [x, y]: Place, height: number): Place {
+function freePlace(graph: Graph, places: Places, [x, y]: Place, height: number): Place {
   const column = [...graph.cards.values()].flatMap((card) => {
     const [left, top] = places.get(card.id) ?? [Infinity, 0];
     return Math.abs(left - x) < cardWidth ? [{ top, bottom: top + cardHeight(card) }] : [];

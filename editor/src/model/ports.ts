@@ -35,7 +35,7 @@ export function entryPort(table: Port, name: string, signature: Signature | unde
   return { ...element, ...attribute, name };
 }
 
-export const plainRamp: Json = {
+const plainRamp: Json = {
   keys: [
     [0, 0],
     [1, 1],
