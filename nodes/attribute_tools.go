@@ -26,8 +26,11 @@ type attributeTransferIn struct {
 var _ = add(graph.Define("attribute.transfer", "Gives each point attributes of the nearest point of other geometry.",
 	func(c *graph.Context, in attributeTransferIn) (geometryOut, error) {
 		from, err := chosen(c, in.From, in.Attributes)
-		if err = cmp.Or(err, c.Reserve(float64(in.Geometry.Count)*float64(table.PointBytes(from.Attributes)+8)+spatial.TreeBytes*float64(from.Count))); err != nil || from.Count == 0 {
-			return geometryOut{in.Geometry}, err
+		if err = cmp.Or(err, c.Reserve(float64(in.Geometry.Count)*float64(table.PointBytes(from.Attributes)+8)+spatial.TreeBytes*float64(from.Count))); err != nil {
+			return geometryOut{}, err
+		}
+		if from.Count == 0 {
+			return allMissed(in.Geometry, from), nil
 		}
 		rows, hits := points.Nearest(in.Geometry.Positions(), in.From.Positions(), in.MaxDistance)
 		return overlay(c, in.Geometry, table.Gather(from, rows), hits)

@@ -101,6 +101,27 @@ func TestTheWrongKindOfGeometryIsPointedOut(t *testing.T) {
 	}
 }
 
+// A slider that takes a count to zero must not make a later node's attribute unknown.
+func TestAttributesOutlastTheirPoints(t *testing.T) {
+	const inputs = `"box": {"type": "mesh.box"}, "marked": {"type": "attribute.set", "geometry": "box", "set": {"mark": 1}},
+		"gone": {"type": "geometry.filter", "geometry": "marked", "keep": false}, "none": {"type": "points.create", "count": 0},
+		"copies": {"type": "geometry.instance", "geometry": "none", "mesh": "marked"}, "out": {"type": `
+	for ports, names := range map[string]string{
+		`"geometry.realize", "geometry": "copies"`:                                      "mark",
+		`"mesh.fracture", "geometry": "gone"`:                                           "mark piece center inner",
+		`"mesh.fracture", "geometry": "marked", "gap": 9`:                               "mark piece center inner",
+		`"points.project", "geometry": "box", "target": "gone", "attributes": "mark"`:   "mark hit",
+		`"attribute.transfer", "geometry": "box", "from": "gone", "attributes": "mark"`: "mark",
+	} {
+		g := mt.Sound(t, graphtest.Geometry(t, inputs+ports+"}"))
+		for name := range strings.FieldsSeq(names) {
+			if _, ok := g.Stored(name); !ok {
+				t.Errorf("%s lacks %s", ports, name)
+			}
+		}
+	}
+}
+
 func TestSmoothingIsAtMostFull(t *testing.T) {
 	for _, kind := range []string{"mesh.smooth", "curve.smooth"} {
 		with := func(strength string) geometry.Geometry {

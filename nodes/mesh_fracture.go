@@ -5,7 +5,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/model/fracture"
-	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -29,20 +28,7 @@ var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed piec
 		if err != nil {
 			return out, err
 		}
-		body, err := fracture.NewBody(c, g)
-		if body == nil {
-			if err == nil && g.Count > 0 {
-				c.Warnf("geometry", "this encloses nothing to break: it is flat, or inside out")
-			}
-			return out, err
-		}
-		var sites []vec.Vec3
-		if in.Points != nil {
-			sites = in.Points.Positions()
-		} else if sites, err = body.Sites(c, in.Count, uint32(in.Seed)); err != nil {
-			return out, err
-		}
-		pieces, volumes, err := body.Break(c, sites, in.Gap)
+		pieces, volumes, err := in.pieces(c, g)
 		for k := 0; err == nil && k < len(pieces) && field.Given(in.Color); k++ {
 			pieces[k], err = c.Set(pieces[k], "color", in.Color)
 		}
@@ -50,6 +36,23 @@ var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed piec
 			return out, err
 		}
 		out.Pieces = fracture.Instances(pieces, volumes)
-		out.Geometry, err = table.Concat(c, pieces)
+		out.Geometry, err = fracture.Join(c, g, pieces)
 		return out, err
 	}))
+
+func (in meshFractureIn) pieces(c *graph.Context, g geometry.Geometry) (_ []geometry.Geometry, volumes []float32, _ error) {
+	body, err := fracture.NewBody(c, g)
+	if body == nil {
+		if err == nil && g.Count > 0 {
+			c.Warnf("geometry", "this encloses nothing to break: it is flat, or inside out")
+		}
+		return nil, nil, err
+	}
+	var sites []vec.Vec3
+	if in.Points != nil {
+		sites = in.Points.Positions()
+	} else if sites, err = body.Sites(c, in.Count, uint32(in.Seed)); err != nil {
+		return nil, nil, err
+	}
+	return body.Break(c, sites, in.Gap)
+}

@@ -82,11 +82,14 @@ type pointsProjectIn struct {
 var _ = add(graph.Define("points.project", "Moves points on to a surface. @hit is false for those that find none, and they stay as they are.",
 	func(c *graph.Context, in pointsProjectIn) (geometryOut, error) {
 		target, err := surfaceAt(c, "target", in.Target)
-		if err != nil || len(target.Triangles) == 0 {
-			return geometryOut{in.Geometry.With("hit", geometry.NewColumn(geometry.Bool, in.Geometry.Count))}, err
+		if err != nil {
+			return geometryOut{}, err
 		}
 		if target, err = chosen(c, meshes.WithNormals(target), append([]string{"P"}, in.Attributes...)); err != nil {
 			return geometryOut{}, err
+		}
+		if len(target.Triangles) == 0 {
+			return allMissed(in.Geometry.With("hit", geometry.NewColumn(geometry.Bool, in.Geometry.Count)), target), nil
 		}
 		how := points.Projection{BothWays: in.Mode == "line", Reach: in.MaxDistance}
 		if in.Mode != "nearest" {
@@ -118,6 +121,16 @@ func chosen(c *graph.Context, g geometry.Geometry, names []string) (geometry.Geo
 		}
 	}
 	return out, nil
+}
+
+// allMissed is overlay for a source with nothing to find: g gets zeros for those of its attributes that it lacks.
+func allMissed(g, source geometry.Geometry) geometryOut {
+	for _, a := range source.Attributes {
+		if _, ok := g.Lookup(a.Name); !ok {
+			g = g.With(a.Name, geometry.NewColumn(a.Type, g.Count))
+		}
+	}
+	return geometryOut{g}
 }
 
 // overlay gives g the attributes of found where hits is not zero. As elsewhere, a new P renews N unless N comes too.

@@ -205,3 +205,12 @@ func Instances(pieces []geometry.Geometry, volumes []float32) geometry.Geometry 
 	return out.With(geometry.PrototypeIndex, index).With("piece", index).With("center", geometry.ColumnOf(centres)).
 		With("volume", geometry.Column{Type: geometry.Float, Floats: volumes})
 }
+
+// Join returns Break's pieces of g as one mesh, which has their attributes even if there are none.
+func Join(b table.Budget, g geometry.Geometry, pieces []geometry.Geometry) (geometry.Geometry, error) {
+	if len(pieces) > 0 {
+		return table.Concat(b, pieces)
+	}
+	return table.Gather(table.Only(g), nil).With("piece", geometry.Column{Type: geometry.Int}).
+		With("center", geometry.Column{Type: geometry.Vec3}).With("inner", geometry.Column{Type: geometry.Bool}), nil
+}

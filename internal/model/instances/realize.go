@@ -114,6 +114,7 @@ func (r realizer) realize(g geometry.Geometry) (geometry.Geometry, error) {
 	j := job{g: g, sources: append(make([]geometry.Geometry, len(counts)), plain)}
 	for k, n := range counts {
 		if n == 0 || r.size(&g.Prototypes[k]).Points == 0 {
+			j.sources[k] = ownAttributes(g.Prototypes[k])
 			continue
 		}
 		if j.sources[k], err = r.checked(&g.Prototypes[k]); err != nil {
@@ -147,6 +148,13 @@ func (r realizer) realize(g geometry.Geometry) (geometry.Geometry, error) {
 		out.Attributes = append(out.Attributes, geometry.Attribute{Name: a.Name, Column: j.column(a, inherited)})
 	}
 	return j.withMaterials(out), nil
+}
+
+// ownAttributes returns no points, with g's attributes that are not standard, so that they can be read with no copy of g too.
+func ownAttributes(g geometry.Geometry) geometry.Geometry {
+	own := table.Only(g, append(geometry.StandardNames(), geometry.PrototypeIndex, geometry.MaterialIndex)...)
+	own.Materials = nil
+	return table.Gather(own, nil)
 }
 
 func (j *job) each(body func(c copyOf)) {
