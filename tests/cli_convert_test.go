@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/procgen/procgen/internal/formats/formatstest"
 )
 
 const shardsEffect = `(name: "Shards", tracks: [(
@@ -13,7 +15,8 @@ const shardsEffect = `(name: "Shards", tracks: [(
 
 func TestConvertGivesTheSameDumpAnywhere(t *testing.T) {
 	inFolder(t, "game/procgen.json", "{}", "game/vfx/Shards.VFX.RON", shardsEffect,
-		"game/models/shard.obj", "mtllib shard.mtl\nusemtl ore\nv 0 0 0\nv 5 0 0\nv 0 7 0\nf 1 2 3\n", "game/models/shard.mtl", "newmtl ore\nKd 1 0 0\n")
+		"game/models/shard.obj", "mtllib shard.mtl\nusemtl ore\nv 0 0 0\nv 5 0 0\nv 0 7 0\nf 1 2 3\n", "game/models/shard.mtl", "newmtl ore\nKd 1 0 0\nmap_Kd -s 2 2 2 C:\\art\\red ore.png\n",
+		"game/models/red ore.png", formatstest.Picture())
 	const source = "game/vfx/Shards.VFX.RON"
 	want := run(t, "eval", source, "--time", "0.5", "--json", "--dump").succeeds(`"Big Shards"`, `"Dust"`)
 	if !strings.Contains(want.log, `Shards.VFX.RON:4:51: warning: the texture "gone.png" is missing`) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/atomicfile"
+	"github.com/procgen/procgen/internal/formats/models"
 	"github.com/procgen/procgen/internal/formats/vfx"
 	"github.com/procgen/procgen/internal/program"
 )
@@ -45,12 +47,12 @@ func (c *convertCommand) Run(s *session) error {
 		if name, reachable := used.PathFrom(dir); reachable {
 			return name
 		}
-		for _, f := range vfx.WithCompanions(used) {
+		for _, f := range append(models.Companions(s, used), used) {
 			copies[path.Join(folder, f.Path())] = f
 		}
 		return path.Join(folder, used.Path())
 	})
-	if err := problems.Err(); err != nil {
+	if err := cmp.Or(problems.Err(), s.Err()); err != nil {
 		return err
 	}
 	s.warn(problems)

@@ -8,21 +8,18 @@ import (
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // registers the format
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/formats/models"
 )
 
 // usualRoot is what Floptle calls a new project's root, and old files begin their paths with.
 const usualRoot = "assets"
 
-var (
-	builtinMeshes  = []string{"sphere", "cube", "capsule", "pyramid", "cone", "cylinder"}
-	meshExtensions = []string{".glb", ".gltf", ".obj", ".ply"}
-)
+var builtinMeshes = []string{"sphere", "cube", "capsule", "pyramid", "cone", "cylinder"}
 
 // find looks for a file as its path is given, and then without the folders up to one that has the name of the project's root.
 // It returns the name by which the graph finds the same file.
@@ -89,8 +86,8 @@ func (l *lowering) mesh(file reference) string {
 		err = diag.Span{}.Errorf("the built-in meshes are %s", diag.Enumerate(builtinMeshes)).Suggest(name, builtinMeshes)
 	default:
 		name, err = l.find(name, func(f *assets.File) error {
-			if !slices.Contains(meshExtensions, strings.ToLower(path.Ext(f.Path()))) {
-				return fmt.Errorf("the mesh formats are %s", diag.Enumerate(meshExtensions))
+			if !models.Is(f.Name) {
+				return fmt.Errorf("the mesh formats are %s", diag.Enumerate(models.Extensions))
 			}
 			return nil
 		})

@@ -1,0 +1,48 @@
+// Package models reads a model file in whichever format its name gives.
+package models
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/assets"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/formats/gltf"
+	"github.com/procgen/procgen/internal/formats/obj"
+	"github.com/procgen/procgen/internal/formats/ply"
+	"github.com/procgen/procgen/internal/headroom"
+	"github.com/procgen/procgen/internal/node"
+)
+
+var readers = map[string]func(formats.Source) (geometry.Geometry, error){".glb": gltf.Read, ".gltf": gltf.Read, ".obj": obj.Read, ".ply": ply.Read}
+
+// Extensions lists those of the formats, in order.
+var Extensions = slices.Sorted(maps.Keys(readers))
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// Is reports whether a file's name is that of a model.
+func Is(name string) bool { return readers[extension(name)] != nil }
+
+// Read returns the geometry of a model.
+func Read(source formats.Source) (geometry.Geometry, error) {
+	if !Is(source.File.Name) {
+		return geometry.Geometry{}, fmt.Errorf("%s is not a .glb, .gltf, .obj or .ply file", source.File.Name)
+	}
+	return readers[extension(source.File.Name)](source)
+}
+
+// Companions returns the other files that reading a model opens: its buffers, materials and pictures.
+// A fault in the model ends the list, and is left for whoever imports it to report.
+func Companions(ctx context.Context, file *assets.File) []*assets.File {
+	run := &node.Run{Context: ctx, Env: &node.Env{Memory: headroom.Reading()}, Held: new(atomic.Int64), Locate: func(string) diag.Span { return diag.Span{} }}
+	_, _ = Read(formats.Source{Run: run, File: file, Materials: true, Instances: true})
+	return run.Read
+}
