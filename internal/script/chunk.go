@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
@@ -38,6 +39,10 @@ func Compile(source *diag.Source) (*Chunk, error) {
 	if bad, ok := errors.AsType[*parse.Error](err); ok {
 		if bad.Pos.Line == parse.EOF {
 			return nil, c.line(strings.Count(strings.TrimSpace(source.Text), "\n")+1).Errorf("%s at the end of the file", bad.Message)
+		}
+		if len(bad.Token) == 1 && bad.Token[0] >= utf8.RuneSelf {
+			return nil, c.line(bad.Pos.Line).Errorf("outside strings and comments, Lua takes only ASCII").
+				Hintf("look for an accent, a curly quote or a no-break space")
 		}
 		return nil, c.line(bad.Pos.Line).Errorf("%s near %q", bad.Message, bad.Token)
 	}

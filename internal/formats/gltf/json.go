@@ -39,8 +39,11 @@ func (v *quad) UnmarshalJSON(text []byte) error   { return exactly(v[:], text) }
 func (v *matrix) UnmarshalJSON(text []byte) error { return exactly(v[:], text) }
 
 func exactly(into []float32, text []byte) error {
-	var numbers []float32
-	if err := json.Unmarshal(text, &numbers); err != nil || numbers != nil && len(numbers) != len(into) {
+	if string(text) == "null" {
+		return nil
+	}
+	var numbers []float32 // a null among them, which is how JavaScript writes NaN, would be read as 0
+	if err := json.Unmarshal(text, &numbers); err != nil || len(numbers) != len(into) || bytes.Contains(text, []byte("null")) {
 		return &json.UnmarshalTypeError{Value: fmt.Sprintf("other than %d numbers", len(into)), Type: reflect.TypeOf(into)}
 	}
 	copy(into, numbers)

@@ -68,6 +68,9 @@ func Read(source formats.Source) (geometry.Geometry, error) {
 
 func (r *reader) parse() error {
 	text := r.File.Data
+	if len(text) == 0 {
+		return errors.New("the file is empty")
+	}
 	if bytes.HasPrefix(text, []byte(markGLB)) {
 		var err error
 		if text, r.chunk, err = chunks(text); err != nil {

@@ -162,6 +162,8 @@ func TestUnknownChunksAreIgnored(t *testing.T) {
 
 func TestBrokenRules(t *testing.T) {
 	for text, want := range map[string]string{
+		"": "the file is empty",
+		file(strip, `"nodes": [{"mesh": 0, "translation": [null, 0, 0]}]`):                     "nodes[0].translation",
 		`{"asset": {"version": "2.1", "minVersion": "2.1"}}`:                                   "asset.minVersion",
 		file(strip, `"nodes": [{"mesh": 0, "scale": [2, 2]}]`):                                 "nodes[0].scale cannot be other than 3 numbers",
 		file(strip+`, "material": 0`, `"materials": [{"alphaMode": "blend"}]`):                 "materials[0].alphaMode",

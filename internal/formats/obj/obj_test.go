@@ -70,6 +70,15 @@ func TestOnlyAndAMissingLibrary(t *testing.T) {
 	read.Fails(t, source, `did you mean "wire"`)
 }
 
+func TestMaterialsThatAreLostAreWarnedOf(t *testing.T) {
+	for library, want := range map[string]string{"newmtl other": "has no material", "newmtl caf\xe9\nnewmtl caf\xe8": "not UTF-8"} {
+		source := formatstest.Source(t, "a.obj", "mtllib a.mtl\nusemtl caf\xe9\nv 0 0 0\np 1", "a.mtl", library)
+		if read.Must(t, source); !strings.Contains(source.Warnings.Error(), want) {
+			t.Errorf("%q: got the warnings %v", library, source.Warnings)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"v 0 0 0\rv 1,5 0 0":        "a.obj:2:3",

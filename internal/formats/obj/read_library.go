@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/formats"
@@ -97,6 +98,9 @@ func (l *library) parse(file *assets.File) error {
 		switch keyword {
 		case "newmtl":
 			d = &definition{PBR: materials.PBR{Name: lines.Rest(), BaseColor: vec.Vec4{0.8, 0.8, 0.8, 1}, Roughness: 0.6}, file: file}
+			if l.defined[d.Name] != nil && strings.ContainsRune(d.Name, utf8.RuneError) {
+				l.Warnf("the names in %s are not UTF-8, so some materials cannot be told apart; save it and the model as UTF-8", file.Name)
+			}
 			l.defined[d.Name] = d
 		case "kd":
 			copy(d.BaseColor[:], x[:])
@@ -133,7 +137,7 @@ const sharpest = 1000
 // mapName returns the file name that follows a map's options, such as -s 1 1 1 or -clamp on.
 func mapName(text string) string {
 	for argument := false; ; {
-		word, rest, more := strings.Cut(text, " ")
+		word, rest, more := strings.Cut(strings.ReplaceAll(text, "\t", " "), " ")
 		_, err := strconv.ParseFloat(word, 32)
 		if !more || !argument && err != nil && !strings.HasPrefix(word, "-") {
 			return strings.Trim(text, `"`)
@@ -148,6 +152,9 @@ func (l *library) build() (built []*material.Material, places []int32, err error
 	for i, name := range l.used {
 		d := l.defined[name]
 		if d == nil {
+			if len(l.loaded) > 0 && name != "(null)" { // which is Blender's word for none
+				l.Warnf("its .mtl has no material %.60q, so those faces take the output's", name)
+			}
 			continue
 		}
 		d.Blended = d.Blended || d.BaseColor[3] < 1

@@ -60,6 +60,8 @@ func (in *numbers) next(t scalar) (x float64) {
 	case in.lines != nil:
 		if x, in.err = in.lines.Number(); !t.float && x != math.Trunc(x) {
 			in.failf("the header says that this is a whole number")
+		} else if t.size == 1 && (x < math.MinInt8 || x > math.MaxUint8) {
+			in.failf("the header says that this fits in one byte")
 		}
 		return x
 	case in.at+t.size > len(in.data):

@@ -89,6 +89,13 @@ func TestCloudWithHoles(t *testing.T) {
 	}
 }
 
+func TestEdgesThatAreLeftOutAreWarnedOf(t *testing.T) {
+	source := formatstest.Source(t, "a.ply", start+"element edge 1\nproperty int from\nproperty int to\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 1")
+	if read.Must(t, source); !strings.Contains(source.Warnings.Error(), "edges are left out") {
+		t.Errorf("warnings: %v", source.Warnings)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	text, packed := samples()[0], samples()[4]
 	for sample, want := range map[string]string{
@@ -99,6 +106,7 @@ func TestFaults(t *testing.T) {
 		strings.Replace(packed, "vertex 4", "vertex 2000000000", 1): "a.ply:4:16: error: the file is cut short",
 		strings.Replace(text, "4 0 1 2 3", "4 0 1 2 4", 1):          "a.ply:24:9: error: there is no vertex 4",
 		strings.Replace(text, "4 0 1 2 3", "2000000000 0 1 2 3", 1): "a number is missing",
+		strings.Replace(painted, "255", "256", 1):                   "one byte",
 		strings.Replace(text, "double", "doubel", 1):                `did you mean "double"`,
 	} {
 		read.Fails(t, formatstest.Source(t, "a.ply", sample), want)

@@ -54,6 +54,8 @@ func Read(source formats.Source) (g geometry.Geometry, err error) {
 			segments = append(segments, uint32(first), uint32(ends[1].Ints[i]))
 		}
 		g, err = formats.WithPaths(source, g, formats.Chain(segments))
+	} else if named["edge"].count > 0 {
+		source.Warnf("its edges are left out: they lack the properties vertex1 and vertex2")
 	}
 	if err != nil {
 		return g, err
