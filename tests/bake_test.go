@@ -121,6 +121,12 @@ func TestBakeRefusesSlipsBeforeItStarts(t *testing.T) {
 	run(t, "bake", "card.procGraph", "-o", "out", "--seeds", "0..2000000000").fails(2, "1,000,000")
 	run(t, "bake", "card.procGraph", "-o", "a.png", "--seeds", "1,2").fails(2, "folder")
 	run(t, "bake", "card.procGraph", "-o", "a.png", "--frames", "1e6").fails(1, "16,384")
+	run(t, "bake", "card.procGraph", "-o", "out", "--size", "9000x9000").fails(1, "16,384")
+	run(t, "bake", "card.procGraph", "-o", "out", "--vary", "side=1,").fails(1, "--vary side=:")
+	run(t, "bake", "card.procGraph", "-o", "a.png", "--shard", "2/2").fails(2, "folder")
+	run(t, "bake", "card.procGraph", "-o", "a.jpg").fails(2, ".png or a folder")
+	run(t, "bake", "card.procGraph", "-o", "").fails(2, ".png or a folder")
+	run(t, "bake", "fx_rift", "-o", "out").fails(2, "is a scene")
 	if files := folderContent(t, "."); len(files) != 1 {
 		t.Errorf("it left %d files", len(files))
 	}

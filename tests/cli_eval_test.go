@@ -177,3 +177,21 @@ func TestInterruptLeavesNoFile(t *testing.T) {
 		t.Errorf("ended with %v, and left %v", err, left)
 	}
 }
+
+func TestASeedIsDecimal(t *testing.T) {
+	inFolder(t, "a.procGraph", `{"procGraph": 1, "nodes": {}, "outputs": {"seed": {"value": "$seed"}}}`)
+	run(t, "eval", "a.procGraph", "--seed", "010").succeeds("seed = 10")
+	run(t, "eval", "a.procGraph", "--seed", "-09").succeeds("seed = -9")
+}
+
+func TestSlipsAreNamed(t *testing.T) {
+	inFolder(t, "a.procGraph", `{"procGraph": 1, "nodes": {}, "outputs": {"three": {"value": 3}}}`)
+	run(t, "check", "glow.shader").fails(1, "not a graph")
+	run(t, "eval", "statue.GLB").fails(1, "not a graph")
+	run(t, "new", "folder/").fails(2, "lacks a name")
+	run(t, "plan", "a.procGraph", "--draw", "8x8").fails(2, "--timings")
+	run(t, "render", "a.procGraph", "-o", "a.gif", "--duration", "3600").fails(1, "GIF is too large")
+	if r := run(t, "export", "a.procGraph", "-o", "a.glb").succeeds(); !strings.Contains(r.log, "no geometry at 0 s") {
+		t.Errorf("an empty export said %q", r.log)
+	}
+}

@@ -96,7 +96,8 @@ func TestCompletion(t *testing.T) {
 	self, err := os.Executable()
 	must(t, err)
 	script := run(t, "completion", "bash").succeeds().out + `COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _procgen "$1"; echo "${COMPREPLY[*]}"`
-	for line, want := range map[string]string{"ren": "render", "render a --si": "--size", "eval a --backend ": "auto cpu gpu", "completion z": "zsh", "render -o ": ""} {
+	for line, want := range map[string]string{"ren": "render", "render a --si": "--size", "eval a --backend ": "auto cpu gpu", "completion z": "zsh", "render -o ": "",
+		"eval --backend = g": "gpu", "eval --backend=g": "--backend=gpu", "eval --he": "--help", "help ex": "export", "nodes custom": "custom.row"} {
 		shell := exec.CommandContext(t.Context(), "bash", append([]string{"-c", script, "bash", self}, strings.Split(line, " ")...)...)
 		shell.Env = command(t).Env
 		if got, err := shell.Output(); err != nil || strings.TrimSpace(string(got)) != want {
@@ -107,6 +108,7 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestBenchTimesAnEffect(t *testing.T) {
+	run(t, "bench", "--list", "showcase").succeeds("arcane_rift", "fx_rift")
 	for _, name := range []string{"arcane_rift", "fx_rift"} {
 		var got struct {
 			Count, Runs int

@@ -117,10 +117,13 @@ func (b Batch) staging(name string) string { return filepath.Join(b.Dir, "."+nam
 // so that the next run clears up after a killed one.
 func (b Batch) stage(name string, write func(dir string) ([]string, error)) error {
 	dir := b.staging(name)
+	if err := os.MkdirAll(b.Dir, 0o777); err != nil {
+		return err
+	}
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/procgen/procgen"
-	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/scene"
 	effectshowcase "github.com/procgen/procgen/packages/effectShowcase"
 )
@@ -33,28 +32,18 @@ func Effects() (names []string) {
 	return names
 }
 
-// A show is a graph or a scene that can be played.
-type show struct {
-	seconds float64
-	seek    func(context.Context, float64) error
-	frames  func(context.Context) ([]*frame.Frame, error)
-}
-
-func openShow(ctx context.Context, engine *procgen.Engine, name string) (show, error) {
+// openEffect returns a showcase graph or scene, and the seconds for which it is played.
+func openEffect(ctx context.Context, engine *procgen.Engine, name string) (scene.Subject, float64, error) {
 	if scene.Named(name) {
 		s, err := scene.Open(engine, name, scene.Options{MaxSteps: 1_000_000})
-		return show{effectSeconds, s.Seek, s.Frames}, err
+		return s, effectSeconds, err
 	}
 	program, err := engine.Load(ctx, name)
 	if err != nil {
-		return show{}, err
+		return nil, 0, err
 	}
 	g, err := program.NewGenerator(procgen.GeneratorOptions{})
-	frames := make([]*frame.Frame, 1)
-	return show{cmp.Or(program.Loop(), effectSeconds), g.Seek, func(ctx context.Context) (_ []*frame.Frame, err error) {
-		frames[0], err = g.Frame(ctx)
-		return frames, err
-	}}, err
+	return scene.Alone(g), cmp.Or(program.Loop(), effectSeconds), err
 }
 
 // RunEffect times the frames of a showcase graph or scene: its steps and its picture, up to the device's idle.
@@ -65,7 +54,7 @@ func RunEffect(ctx context.Context, name string, options Options) (Result, error
 		return r, err
 	}
 	defer engine.Close()
-	s, err := openShow(ctx, engine, name)
+	s, seconds, err := openEffect(ctx, engine, name)
 	if err != nil {
 		return r, err
 	}
@@ -74,16 +63,16 @@ func RunEffect(ctx context.Context, name string, options Options) (Result, error
 		return r, err
 	}
 	draw := func(number int) error {
-		if err := s.seek(ctx, float64(number)/60); err != nil {
+		if err := s.Seek(ctx, float64(number)/60); err != nil {
 			return err
 		}
-		frames, err := s.frames(ctx)
+		frames, err := s.Frames(ctx)
 		if err != nil {
 			return err
 		}
 		return renderer.Draw(procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, RasterOnly: options.RasterOnly}, frames...)
 	}
-	total := int(cmp.Or(options.Count, int64(s.seconds*60)))
+	total := int(cmp.Or(options.Count, int64(seconds*60)))
 	// A first pass, of one frame in each stretch, compiles the shaders.
 	for number := 0; number < total && err == nil; number += framesAStretch {
 		err = draw(number)

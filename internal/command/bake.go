@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/bake"
-	"github.com/procgen/procgen/internal/headroom"
-	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/picture"
+	"github.com/procgen/procgen/internal/scene"
 )
 
 // defaultBakeLength is the seconds in a flipbook of a graph that has no loop.
@@ -51,14 +51,18 @@ func (c *bakeCommand) single() bool { return strings.EqualFold(filepath.Ext(c.Ou
 
 func (c *bakeCommand) usage() error {
 	switch extension := strings.ToLower(filepath.Ext(c.Output)); {
-	case c.single() && (len(c.Seeds)+len(c.Vary) > 0 || c.Format != "png"):
+	case c.Output == "":
+		return errors.New("-o must name a .png or a folder")
+	case c.single() && (len(c.Seeds)+len(c.Vary) > 0 || c.Format != "png" || c.Shard != bake.Shard{}):
 		return errors.New("a sweep makes many files, so -o must name a folder")
-	case slices.Contains([]string{".glb", ".obj", ".ply", ".gif", ".mp4", ".json"}, extension):
+	case slices.Contains([]string{".glb", ".gltf", ".obj", ".ply", ".gif", ".mp4", ".jpg", ".jpeg", ".json"}, extension):
 		return fmt.Errorf("-o must be a .png or a folder, not a %s; --format chooses what a sweep makes", extension)
 	case c.Duration > 0 && (c.Format == "obj" || c.Format == "ply"):
 		return errors.New("only a sheet or a GLB has a --duration")
 	case len(c.Seeds) > 0 && c.Seed != 0:
 		return errors.New("give --seed or --seeds, not both")
+	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
+		return errNoDirection
 	}
 	return nil
 }
@@ -72,7 +76,7 @@ func (c *bakeCommand) Run(s *session) error {
 		return err
 	}
 	defer engine.Close()
-	program, err := engine.Load(s, c.File)
+	program, err := s.program(engine, c.File)
 	if err != nil {
 		return err
 	}
@@ -81,6 +85,11 @@ func (c *bakeCommand) Run(s *session) error {
 		return err
 	}
 	b := baker{bakeCommand: c, s: s, engine: engine, program: program, extension: "." + c.Format}
+	if c.Format == "png" {
+		if b.book, err = b.layout(); err != nil {
+			return err
+		}
+	}
 	batch := bake.Batch{Dir: c.Output, Graph: filepath.Base(program.Name())}
 	if batch.Recipe, err = b.recipe(variants[0]); err != nil {
 		return err
@@ -124,7 +133,7 @@ func (c *bakeCommand) variants(program *procgen.Program) ([]bake.Variant, error)
 		for _, value := range values {
 			g, err := program.NewGenerator(procgen.GeneratorOptions{Inputs: map[string]any{vary.name: value}})
 			if err != nil {
-				return nil, err
+				return nil, setting{vary.name, value}.explain("--vary", diag.From(err, diag.Span{})[0], program.Inputs())
 			}
 			g.Close()
 		}
@@ -132,7 +141,7 @@ func (c *bakeCommand) variants(program *procgen.Program) ([]bake.Variant, error)
 	}
 	seeds := c.Seeds
 	if len(seeds) == 0 {
-		seeds = bake.Seeds{c.Seed}
+		seeds = bake.Seeds{int32(c.Seed)}
 	}
 	stem, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(program.Name()), "."), ".")
 	return bake.Sweep(stem, seeds, axes)
@@ -146,11 +155,12 @@ type baker struct {
 	program   *procgen.Program
 	renderer  *procgen.Renderer
 	extension string
+	book      bake.Flipbook // of each sheet, but for its name
 }
 
 func (b *baker) generator(v bake.Variant) (*procgen.Generator, error) {
 	flags := b.sharedFlags
-	flags.Seed, flags.Set = v.Seed, slices.Clone(b.Set)
+	flags.Seed, flags.Set = seed(v.Seed), slices.Clone(b.Set)
 	for _, name := range slices.Sorted(maps.Keys(v.Inputs)) {
 		flags.Set = append(flags.Set, setting{name, v.Inputs[name]})
 	}
@@ -180,6 +190,7 @@ func (b *baker) write(v bake.Variant, dir string) (*bake.Flipbook, error) {
 		return nil, err
 	}
 	defer g.Close()
+	defer func() { b.s.warn(g.Warnings()) }()
 	path := filepath.Join(dir, v.Name+b.extension)
 	if b.Format == "png" {
 		return b.sheet(g, path)
@@ -189,8 +200,8 @@ func (b *baker) write(v bake.Variant, dir string) (*bake.Flipbook, error) {
 }
 
 // layout returns the flipbook that the flags ask for.
-func (b *baker) layout(path string) (*bake.Flipbook, error) {
-	book := &bake.Flipbook{Image: filepath.Base(path), FrameWidth: b.Size.X, FrameHeight: b.Size.Y, Start: float64(b.Time)}
+func (b *baker) layout() (bake.Flipbook, error) {
+	book := bake.Flipbook{FrameWidth: b.Size.X, FrameHeight: b.Size.Y, Start: float64(b.Time)}
 	book.Duration = cmp.Or(float64(b.Duration), b.program.Loop(), defaultBakeLength)
 	frames := float64(cmp.Or(b.Frames, 64))
 	switch fps := float64(b.FPS); {
@@ -199,35 +210,34 @@ func (b *baker) layout(path string) (*bake.Flipbook, error) {
 	case fps > 0 && b.Duration == 0:
 		book.Duration = frames / fps
 	case fps > 0 && math.Round(book.Duration*fps) != frames:
-		return nil, usageError{errors.New("--frames is not --duration times --fps; give only two of them")}
+		return book, usageError{errors.New("--frames is not --duration times --fps; give only two of them")}
 	}
 	columns := cmp.Or(float64(b.Columns), math.Ceil(math.Sqrt(frames)))
 	rows := math.Ceil(frames / columns)
 	if width, height := columns*float64(b.Size.X), rows*float64(b.Size.Y); max(width, height) > largestSide {
-		return nil, fmt.Errorf("a sheet of %.0fx%.0f is over the limit of 16,384 pixels a side", width, height)
+		return book, fmt.Errorf("a sheet of %.0fx%.0f is over the limit of 16,384 pixels a side", width, height)
 	}
-	budget := table.Limit(min(int64(b.Memory), headroom.Geometry()))
-	if err := budget.Reserve(4 * columns * rows * float64(b.Size.X*b.Size.Y)); err != nil {
-		return nil, fmt.Errorf("the sheet is too large: %w", err)
+	if err := b.budget().Reserve(4 * columns * rows * float64(b.Size.X*b.Size.Y)); err != nil {
+		return book, fmt.Errorf("the sheet is too large: %w", err)
 	}
 	book.Frames, book.Columns, book.Rows = int(frames), int(columns), int(rows)
 	book.FPS, book.Loops = frames/book.Duration, book.Duration == b.program.Loop()
 	return book, nil
 }
 
-func (b *baker) sheet(g *procgen.Generator, path string) (*bake.Flipbook, error) {
-	book, err := b.layout(path)
-	if err == nil && b.renderer == nil {
-		b.renderer, err = b.engine.NewRenderer()
+func (b *baker) sheet(g *procgen.Generator, path string) (_ *bake.Flipbook, err error) {
+	if b.renderer == nil {
+		if b.renderer, err = b.engine.NewRenderer(); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
+	book := b.book
+	book.Image = filepath.Base(path)
 	out := picture.NewSheet(path, image.Point(b.Size), book.Columns, book.Rows)
 	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, Eye: b.Eye, Target: b.Target, Raw: b.Raw, Transparent: !b.Opaque}
-	shot := shot{renderCommand: camera, s: b.s, subject: alone{g}, renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames}
+	shot := shot{renderCommand: camera, s: b.s, subject: scene.Alone(g), renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames}
 	if err := b.s.repeat(book.Frames, book.Image, shot.draw); err != nil {
 		return nil, err
 	}
-	return book, out.Commit()
+	return &book, out.Commit()
 }

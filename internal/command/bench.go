@@ -71,9 +71,12 @@ func (c *benchCommand) Run(s *session) error {
 func listWorkloads(s *session, names []string) error {
 	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)
 	for _, name := range names {
-		doc, err := bench.Doc(s, name)
-		if err != nil {
-			return err
+		doc := "An effect of the showcase."
+		if slices.Contains(bench.Workloads(), name) {
+			var err error
+			if doc, err = bench.Doc(s, name); err != nil {
+				return err
+			}
 		}
 		fmt.Fprintf(table, "%s\t%s\n", name, doc)
 	}

@@ -28,7 +28,9 @@ func (c *checkCommand) Run(s *session) error {
 			return err
 		}
 		if problems.Err() == nil && !c.JSON {
-			fmt.Fprintf(s.out, "%s: ok\n", file)
+			if _, err := fmt.Fprintf(s.out, "%s: ok\n", file); err != nil {
+				return err
+			}
 		}
 		all = append(all, problems...)
 	}
@@ -51,6 +53,9 @@ func (c *checkCommand) check(s *session, engine *procgen.Engine, file string) di
 			return diag.From(err, diag.Span{})
 		}
 		return played.Check(s, cmp.Or(float64(c.Time), 1))
+	}
+	if err := notGraph(file); err != nil {
+		return diag.From(err, diag.Span{})
 	}
 	problems := engine.Check(s, file)
 	if problems.Err() == nil && (c.Time > 0 || len(c.Set) > 0 || c.Seed != 0 || c.Node != "") {

@@ -52,6 +52,7 @@ type session struct {
 	context.Context
 	out, log io.Writer
 	nodes    []graph.Type // beside the built-in ones
+	warned   map[string]bool
 
 	load func(*procgen.Engine) (*procgen.Program, error) // if set, gives the graph in place of the file that is named
 }
@@ -107,8 +108,15 @@ func explainUsage(stderr io.Writer, fault *kong.ParseError) {
 	fmt.Fprintf(stderr, "error: %v\n  see %s --help\n", fault, help)
 }
 
+// warn prints the warnings that it has not printed before.
 func (s *session) warn(warnings diag.List) {
-	if len(warnings) > 0 {
-		fmt.Fprintln(s.log, warnings.Sorted())
+	if s.warned == nil {
+		s.warned = map[string]bool{}
+	}
+	for _, warning := range warnings.Sorted() {
+		if text := warning.Error(); !s.warned[text] {
+			s.warned[text] = true
+			fmt.Fprintln(s.log, text)
+		}
 	}
 }

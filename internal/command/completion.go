@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/procgen/procgen/internal/bench"
 )
 
 type completionCommand struct {
@@ -19,12 +21,22 @@ complete -o default -F _procgen procgen
 `,
 	"zsh": `#compdef procgen
 _procgen() {
-  local -a found=(${(f)"$(procgen complete -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
-  if (($#found)); then compadd -a found; else _files; fi
+  local -a found=(${(f)"$(${~words[1]} complete -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  if (($#found)); then compadd -a found; else compset -P '--*='; _files; fi
 }
-compdef _procgen procgen
+if [[ $funcstack[1] == _procgen ]]; then
+  _procgen # loaded from a folder of $fpath, by the first Tab
+else
+  (($+functions[compdef])) || { autoload -Uz compinit && compinit }
+  compdef _procgen procgen
+fi
 `,
-	"fish": `complete -c procgen -a '(set -l word (commandline -ct); procgen complete -- (commandline -opc)[2..] "$word" 2>/dev/null)'
+	"fish": `function __procgen_words
+    set -l words (commandline -opc)
+    set -l word (commandline -ct)
+    $words[1] complete -- $words[2..-1] "$word" 2>/dev/null
+end
+complete -c procgen -n '__procgen_words | string length -q' -f -a '(__procgen_words)'
 `,
 }
 
@@ -44,26 +56,33 @@ func (c *completeCommand) Run(s *session, parsed *kong.Context) error {
 		words = words[1:]
 	}
 	if len(words) == 0 {
-		words = []string{""}
+		return nil
 	}
-	for _, word := range candidates(parsed.Model.Node, words[:len(words)-1], words[len(words)-1]) {
-		if strings.HasPrefix(word, words[len(words)-1]) {
-			fmt.Fprintln(s.out, word)
+	// Bash makes three words of --flag=value, and the other shells one.
+	before := slices.DeleteFunc(slices.Clone(words[:len(words)-1]), func(word string) bool { return word == "=" })
+	word, lead := strings.TrimPrefix(words[len(words)-1], "="), ""
+	if flag, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(flag, "--") {
+		before, word, lead = append(before, flag), value, flag+"="
+	}
+	for _, candidate := range s.candidates(parsed.Model.Node, before, word) {
+		if strings.HasPrefix(candidate, word) {
+			fmt.Fprintln(s.out, lead+candidate)
 		}
 	}
 	return nil
 }
 
-func candidates(root *kong.Node, before []string, word string) (all []string) {
-	command := root
+// candidates returns what may follow some words, or nothing where a file's name may.
+func (s *session) candidates(root *kong.Node, before []string, word string) (all []string) {
+	command, flags := root, root.Flags
 	for _, child := range root.Children {
-		if len(before) == 0 && !child.Hidden {
+		if (len(before) == 0 || slices.Equal(before, []string{"help"})) && !child.Hidden {
 			all = append(all, child.Name)
 		} else if len(before) > 0 && child.Name == before[0] {
-			command = child
+			command, flags = child, slices.Concat(child.Flags, root.Flags)
 		}
 	}
-	for _, flag := range command.Flags {
+	for _, flag := range flags {
 		names := []string{"--" + flag.Name, "-" + string(flag.Short)}
 		if len(before) > 0 && slices.Contains(names, before[len(before)-1]) && !flag.IsBool() {
 			return slices.DeleteFunc(flag.EnumSlice(), func(choice string) bool { return choice == "" })
@@ -72,9 +91,15 @@ func candidates(root *kong.Node, before []string, word string) (all []string) {
 			all = append(all, names[0])
 		}
 	}
-	for _, argument := range command.Positional {
-		if argument.Enum != "" {
-			all = append(all, argument.EnumSlice()...)
+	switch command.Name {
+	case "completion":
+		all = append(all, command.Positional[0].EnumSlice()...)
+	case "bench":
+		all = slices.Concat(all, bench.Workloads(), bench.Effects(), []string{"showcase"})
+	case "nodes":
+		types, _ := s.types() // a build whose types clash has none to offer
+		for _, t := range types {
+			all = append(all, t.Name)
 		}
 	}
 	return all

@@ -10,14 +10,13 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/atomicfile"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/formats/gltf"
 	"github.com/procgen/procgen/internal/formats/obj"
 	"github.com/procgen/procgen/internal/formats/ply"
-	"github.com/procgen/procgen/internal/headroom"
-	"github.com/procgen/procgen/internal/model/table"
 )
 
 type exportCommand struct {
@@ -45,13 +44,16 @@ func (c *exportCommand) write(s *session, g *procgen.Generator, format string) e
 		return err
 	}
 	defer out.Discard()
-	scene := &formats.Scene{Budget: table.Limit(min(int64(c.Memory), headroom.Geometry()))}
+	scene := &formats.Scene{Budget: c.budget()}
 	defer func() { s.warn(scene.Warnings) }()
 	if err := c.gather(s, g, scene); err != nil {
 		return err
 	}
 	if err := scene.Finish(format != ".glb" || c.Instances == "realize"); err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(scene.Outputs, func(o *formats.Output) bool { return len(o.Groups)+len(o.Lights) > 0 }) {
+		scene.Warnings = append(scene.Warnings, diag.Span{}.Warnf("the outputs hold no geometry at %g s, so the file is empty", c.Time))
 	}
 	return out.Fill(func(w io.Writer) (err error) {
 		switch format {

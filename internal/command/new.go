@@ -20,6 +20,9 @@ type newCommand struct {
 
 func (c *newCommand) Run(s *session) error {
 	path := c.File
+	if _, name := filepath.Split(path); name == "" {
+		return usageError{fmt.Errorf("%q lacks a name for the file", path)}
+	}
 	if !strings.EqualFold(filepath.Ext(path), program.Extension) {
 		path += program.Extension
 	}

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"errors"
+
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/report"
 )
@@ -13,6 +15,9 @@ type planCommand struct {
 }
 
 func (c *planCommand) Run(s *session) error {
+	if c.Draw != nil && !c.Timings {
+		return usageError{errors.New("--draw only adds to --timings")}
+	}
 	return c.play(s, c.Timings, func(engine *procgen.Engine, g *procgen.Generator) error {
 		passes, err := c.evaluate(s, engine, g)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/picture"
+	"github.com/procgen/procgen/internal/scene"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -17,6 +18,8 @@ const (
 	largestSide = 16384
 	defaultFPS  = 30
 )
+
+var errNoDirection = errors.New("--eye and --target are the same point")
 
 type renderCommand struct {
 	graphArgs
@@ -40,7 +43,7 @@ func (c *renderCommand) usage() error {
 	case format != picture.PNG && c.Transparent:
 		return errors.New("only a .png can be --transparent")
 	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
-		return errors.New("--eye and --target are the same point")
+		return errNoDirection
 	}
 	return nil
 }
@@ -57,10 +60,15 @@ func (c *renderCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	if format, _ := picture.FormatOf(c.Output); format == picture.GIF && clip.FPS > picture.MaxGIFRate {
-		s.warn(diag.List{diag.Span{}.Warnf("browsers slow down a GIF of more than %d frames a second", picture.MaxGIFRate)})
+	if format, _ := picture.FormatOf(c.Output); format == picture.GIF {
+		if err := c.budget().Reserve(float64(frames) * float64(c.Size.X*c.Size.Y)); err != nil {
+			return fmt.Errorf("the GIF is too large, though an MP4 would not be: %w", err)
+		}
+		if clip.FPS > picture.MaxGIFRate {
+			s.warn(diag.List{diag.Span{}.Warnf("browsers slow down a GIF of more than %d frames a second", picture.MaxGIFRate)})
+		}
 	}
-	return c.show(s, float64(frames-1)/clip.FPS, func(engine *procgen.Engine, what subject, reach func() error) error {
+	return c.show(s, float64(frames-1)/clip.FPS, func(engine *procgen.Engine, what scene.Subject, reach func() error) error {
 		renderer, err := engine.NewRenderer()
 		if err != nil {
 			return err
@@ -86,7 +94,7 @@ func (c *renderCommand) Run(s *session) error {
 type shot struct {
 	*renderCommand
 	s        *session
-	subject  subject
+	subject  scene.Subject
 	renderer *procgen.Renderer
 	out      picture.Writer
 	fps      float64

@@ -4,10 +4,15 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/formats/models"
+	"github.com/procgen/procgen/internal/headroom"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/scene"
 )
 
@@ -15,7 +20,7 @@ import (
 type sharedFlags struct {
 	Time     seconds         `placeholder:"T" help:"The moment, in seconds."`
 	Set      []setting       `sep:"none" placeholder:"NAME=VALUE" help:"Set an input of the graph. May be repeated."`
-	Seed     int32           `placeholder:"N" help:"The graph's seed."`
+	Seed     seed            `placeholder:"N" help:"The graph's seed."`
 	Node     string          `placeholder:"NAME" help:"Show this node, or NODE.OUTPUT, in place of the outputs."`
 	FPS      positive        `name:"fps" placeholder:"F" help:"Frames a second: the slices in which the moment is reached, and a clip's rate."`
 	Backend  procgen.Backend `enum:"auto,cpu,gpu" default:"auto" help:"Where fields and particles run: ${enum}."`
@@ -38,16 +43,38 @@ func (f *sharedFlags) engine(s *session) (*procgen.Engine, error) {
 	return engine, err
 }
 
+// budget bounds what a command itself holds, beside the graph.
+func (f *sharedFlags) budget() table.Budget {
+	return table.Limit(min(int64(f.Memory), headroom.Geometry()))
+}
+
+// assetKinds are the extensions of the files that graphs name, beside models.
+var assetKinds = []string{".shader", ".computeshader", ".shadermodule", ".material", ".module", ".png", ".jpg", ".jpeg"}
+
+// notGraph refuses a file whose name says that it is something else.
+func notGraph(file string) error {
+	if scene.Named(file) {
+		return usageError{fmt.Errorf("%s is a scene, which only render and check take", file)}
+	}
+	if models.Is(file) || slices.Contains(assetKinds, strings.ToLower(filepath.Ext(file))) {
+		return fmt.Errorf("%s is not a graph; name a .procGraph that uses it", file)
+	}
+	return nil
+}
+
+func (s *session) program(engine *procgen.Engine, file string) (*procgen.Program, error) {
+	if s.load != nil {
+		return s.load(engine)
+	}
+	if err := notGraph(file); err != nil {
+		return nil, err
+	}
+	return engine.Load(s, file)
+}
+
 // generator loads a file and returns a generator of it, at time 0, as the flags ask.
 func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string, timed bool) (*procgen.Generator, error) {
-	if scene.Named(file) {
-		return nil, usageError{fmt.Errorf("%s is a scene, which only render and check take", file)}
-	}
-	load := s.load
-	if load == nil {
-		load = func(engine *procgen.Engine) (*procgen.Program, error) { return engine.Load(s, file) }
-	}
-	program, err := load(engine)
+	program, err := s.program(engine, file)
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +83,14 @@ func (f *sharedFlags) generator(s *session, engine *procgen.Engine, file string,
 
 // start returns a generator of a program, at time 0, as the flags ask.
 func (f *sharedFlags) start(program *procgen.Program, timed bool) (*procgen.Generator, error) {
-	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: f.Seed, Node: f.Node, Timed: timed})
+	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: int32(f.Seed), Node: f.Node, Timed: timed})
 	if err != nil {
 		return nil, err
 	}
 	var faults diag.List
 	for _, set := range f.Set {
 		for _, fault := range diag.From(g.Set(set.name, set.value), diag.Span{}) {
-			faults = append(faults, set.explain(fault, program.Inputs()))
+			faults = append(faults, set.explain("--set", fault, program.Inputs()))
 		}
 	}
 	if faults != nil {
@@ -73,9 +100,9 @@ func (f *sharedFlags) start(program *procgen.Program, timed bool) (*procgen.Gene
 	return g, nil
 }
 
-// explain restates a fault in terms of the flag, and says what the input takes.
-func (set setting) explain(fault *diag.Diagnostic, inputs []procgen.Input) *diag.Diagnostic {
-	d := diag.Span{}.Errorf("--set %s=%s: %s", set.name, set.value, fault.Message)
+// explain restates a fault in terms of a flag, and says what the input takes.
+func (set setting) explain(flag string, fault *diag.Diagnostic, inputs []procgen.Input) *diag.Diagnostic {
+	d := diag.Span{}.Errorf("%s %s=%s: %s", flag, set.name, set.value, fault.Message)
 	d.Hint, d.Notes = fault.Hint, fault.Notes
 	for _, input := range inputs {
 		if input.Name != set.name {
@@ -120,20 +147,20 @@ func (f *sharedFlags) reach(s *session, g *procgen.Generator) error {
 		return g.Seek(s, end)
 	}
 	// Without --fps the way is cut up only to show progress.
-	slices := int(min(steps/10+1, 100))
-	next := func(n int) error { return g.Seek(s, end*(float64(n+1)/float64(slices))) }
+	pieces := int(min(steps/10+1, 100))
+	next := func(n int) error { return g.Seek(s, end*(float64(n+1)/float64(pieces))) }
 	if fps := float64(f.FPS); fps > 0 {
-		if slices, err = f.frames(end, fps); err != nil {
+		if pieces, err = f.frames(end, fps); err != nil {
 			return err
 		}
 		next = func(n int) error {
-			if n == slices-1 {
+			if n == pieces-1 {
 				return g.Advance(s, end-float64(n)/fps)
 			}
 			return g.Advance(s, 1/fps)
 		}
 	}
-	return s.repeat(slices, "simulating", next)
+	return s.repeat(pieces, "simulating", next)
 }
 
 // frames returns how many frames start within a length of time.

@@ -1,38 +1,19 @@
 package command
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/procgen/procgen"
-	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/scene"
-	"github.com/procgen/procgen/vec"
 )
-
-// A subject is what render draws: one graph, or a scene.
-type subject interface {
-	Seek(ctx context.Context, time float64) error
-	Bounds(ctx context.Context) (vec.Box, error)
-	// Frames returns what there is to draw. The first has the view, if there is one.
-	Frames(ctx context.Context) ([]*frame.Frame, error)
-}
-
-// alone is the subject of one graph.
-type alone struct{ *procgen.Generator }
-
-func (a alone) Frames(ctx context.Context) ([]*frame.Frame, error) {
-	f, err := a.Frame(ctx)
-	return []*frame.Frame{f}, err
-}
 
 // show calls use with the file's subject, which will be played for some seconds beyond --time, and then prints its warnings.
 // reach takes the subject from time 0 to --time, and shows progress.
-func (a *graphArgs) show(s *session, length float64, use func(_ *procgen.Engine, _ subject, reach func() error) error) error {
+func (a *graphArgs) show(s *session, length float64, use func(_ *procgen.Engine, _ scene.Subject, reach func() error) error) error {
 	if !scene.Named(a.File) {
 		return a.play(s, false, func(engine *procgen.Engine, g *procgen.Generator) error {
-			return use(engine, alone{g}, func() error { return a.reach(s, g) })
+			return use(engine, scene.Alone(g), func() error { return a.reach(s, g) })
 		})
 	}
 	engine, err := a.engine(s)
@@ -62,7 +43,7 @@ func (f *sharedFlags) scene(s *session, engine *procgen.Engine, file string) (*s
 	if f.Node != "" {
 		return nil, usageError{errors.New("--node names a node of a graph, and a scene has none")}
 	}
-	options := scene.Options{Seed: f.Seed, Inputs: map[string]string{}, Paths: f.Path, MaxSteps: int64(f.MaxSteps),
+	options := scene.Options{Seed: int32(f.Seed), Inputs: map[string]string{}, Paths: f.Path, MaxSteps: int64(f.MaxSteps),
 		Log: func(text string) { fmt.Fprintln(s.log, text) }}
 	for _, set := range f.Set {
 		options.Inputs[set.name] = set.value

@@ -48,6 +48,18 @@ func (c *count) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// seed is a decimal number, even with the leading zeros that a shell's loop gives it.
+type seed int32
+
+func (s *seed) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseInt(string(text), 10, 32)
+	if err != nil {
+		return fmt.Errorf("%q is not a whole number from %d to %d", text, math.MinInt32, math.MaxInt32)
+	}
+	*s = seed(n)
+	return nil
+}
+
 // byteSize is a number of bytes with an optional unit. K, KB and KiB are all 1024.
 type byteSize int64
 

@@ -190,6 +190,9 @@ func (e *entity) remove(kind string) {
 		e.light = nil
 	case kind == "Camera" && e.w.camera == e:
 		e.lens, e.w.camera = nil, nil
+		if i := slices.IndexFunc(e.w.entities, func(other *entity) bool { return other.lens != nil }); i >= 0 {
+			e.w.camera = e.w.entities[i]
+		}
 	case kind == "Camera":
 		e.lens = nil
 	case e.generator != nil:

@@ -55,6 +55,11 @@ func (e *entity) addGenerator(given lua.LValue) *lua.LTable {
 	if when := t.RawGetString("playOn"); when != lua.LNil {
 		options.PlayOn = procgen.PlayOn(w.Text(when))
 	}
+	if params := t.RawGetString("params"); params != lua.LNil {
+		for name, value := range script.Pairs(w.params(params)) {
+			options.Inputs[w.Text(name)] = g.input(w.Text(name), value)
+		}
+	}
 	for _, input := range g.graph.program.Inputs() {
 		if value, set := s.Inputs[input.Name]; set {
 			options.Inputs[input.Name], s.taken[input.Name] = value, true
@@ -63,9 +68,6 @@ func (e *entity) addGenerator(given lua.LValue) *lua.LTable {
 	g.Generator, err = g.graph.program.NewGenerator(options)
 	w.Must(err)
 	e.generator = g
-	if params := t.RawGetString("params"); params != lua.LNil {
-		g.setParams(params)
-	}
 	handle := w.Object(g.methods())
 	w.withProperties(handle, "a Generator", lua.LNil, nil).RawSetString("handlers", g.handlers)
 	return handle
@@ -79,33 +81,41 @@ func (w *world) plain(value lua.LValue, t expr.Type, what string) expr.Value {
 	return v
 }
 
-func (g *generator) setParams(params lua.LValue) {
-	t, ok := params.(*lua.LTable)
+func (w *world) params(given lua.LValue) *lua.LTable {
+	t, ok := given.(*lua.LTable)
 	if !ok {
-		g.entity.w.Must(errors.New("params must be a table of the graph's inputs"))
+		w.Must(errors.New("params must be a table of the graph's inputs"))
 	}
-	for name, value := range script.Pairs(t) {
+	return t
+}
+
+func (g *generator) setParams(params lua.LValue) {
+	for name, value := range script.Pairs(g.entity.w.params(params)) {
 		g.set(g.entity.w.Text(name), value)
 	}
 }
 
+// set changes an input, unless the scene's own Inputs have it.
 func (g *generator) set(name string, value lua.LValue) {
-	w := g.entity.w
-	var converted any
-	switch value.Type() {
-	case lua.LTNil:
-	case lua.LTString:
-		converted = value.String()
-	default:
-		t := expr.Unknown
-		if slices.ContainsFunc(g.graph.program.Inputs(), func(in procgen.Input) bool { return in.Name == name && in.Type == "int" }) {
-			t = expr.Int // a float would lose its last digits
-		}
-		converted = node.GoValue(expr.Uniform(w.plain(value, t, name)))
-	}
+	w, converted := g.entity.w, g.input(name, value)
 	if _, overridden := w.scene.Inputs[name]; !overridden {
 		w.Must(g.Set(name, converted))
 	}
+}
+
+// input returns a script's value for an input, as Generator.Set takes it.
+func (g *generator) input(name string, value lua.LValue) any {
+	switch value.Type() {
+	case lua.LTNil:
+		return nil
+	case lua.LTString:
+		return value.String()
+	}
+	t := expr.Unknown
+	if slices.ContainsFunc(g.graph.program.Inputs(), func(in procgen.Input) bool { return in.Name == name && in.Type == "int" }) {
+		t = expr.Int // a float would lose its last digits
+	}
+	return node.GoValue(expr.Uniform(g.entity.w.plain(value, t, name)))
 }
 
 func (g *generator) methods() script.Functions {

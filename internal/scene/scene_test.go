@@ -133,3 +133,29 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherCameraTakesOver(t *testing.T) {
+	s, _ := open(t, `local first = entity.spawn("first", { position = { 1, 0, 0 } })
+	first.component.add("Camera")
+	entity.spawn("second", { position = { 2, 0, 0 } }).component.add("Camera")
+	first.destroy()`)
+	if view := framesAt(t, s, 0)[0].View; view == nil || view.Eye != (vec.Vec3{2, 0, 0}) {
+		t.Errorf("the view is %v", view)
+	}
+}
+
+func TestARefusedGeneratorDoesNotPlay(t *testing.T) {
+	s, _ := open(t, `local e = entity.spawn("impact")
+	assert(not pcall(e.component.add, "Generator", { params = { size = 99 } }))`)
+	if frames := framesAt(t, s, 0); len(frames) != 1 {
+		t.Errorf("there are %d frames", len(frames))
+	}
+}
+
+func TestANoBreakSpaceIsNamed(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "s.lua")
+	graphtest.Must(t, os.WriteFile(name, []byte("local\u00a0a = 1"), 0o666))
+	if _, err := scene.Open(nil, name, scene.Options{}); err == nil || !strings.Contains(err.Error(), "no-break space") {
+		t.Errorf("got %v", err)
+	}
+}
