@@ -111,10 +111,15 @@ var builtinFS = func() fs.FS {
 	return files
 }()
 
-var builtins = assets.New(assets.Root{FS: builtinFS, Dir: "@builtin"})
+var builtins = assets.New(assets.Root{FS: builtinFS, Dir: builtinDir})
+
+const builtinDir = "@builtin"
+
+// InBuiltin reports whether a span, which must have a source, lies in a built-in shader.
+func InBuiltin(at diag.Span) bool { return strings.HasPrefix(at.Source.Name, builtinDir+"/") }
 
 func find(from *assets.File, name string, role Role) (*assets.File, error) {
-	if strings.HasPrefix(name, "@builtin") {
+	if strings.HasPrefix(name, builtinDir) {
 		return findBuiltin(name, role)
 	}
 	return from.Find(name, string(role))

@@ -163,6 +163,7 @@ func TestMistakesAreLocated(t *testing.T) {
 		"writable past":  {wgsl: "#binding prev_P read_write" + empty, want: []string{"s.computeShader:1:10", "cannot be written"}},
 		"no solve":       {wgsl: "fn other() {}", want: []string{graphtest.Main, "does not define solve"}},
 		"wrong solve":    {wgsl: "fn solve(i: f32) {}", want: []string{"fn solve(i: u32)"}},
+		"wrong gather":   {wgsl: "#include \"@builtin::systems.procgen.gather\"\nfn gather(s: f32) {}" + empty, want: []string{graphtest.Main, "the type Sum"}},
 		"wrong type":     {`"attributes": {"v": "float"}`, empty, []string{graphtest.Main, "vec3"}},
 		"no such type":   {`"attributes": {"x": "flaot"}`, empty, []string{graphtest.Main, "float"}},
 		"no such param":  {`"uniforms": {"gian": 1}`, "#param gain float 1" + empty, []string{graphtest.Main, `did you mean "gain"`}},

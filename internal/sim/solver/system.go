@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/node"
@@ -89,18 +88,23 @@ func (s *system) build(params shaders.Layout, radius float32) error {
 	s.kernel = o.Kernel(gpu.KernelDesc{Label: s.unit.Files[0].Name, Source: code.Text, Entry: "zero_main", Entries: m.entries})
 	s.group = o.Group(s.kernel, m.resources...)
 	if mistake, ok := errors.AsType[*gpu.ShaderError](o.Err); ok {
-		return locate(mistake, code, s.at)
+		return s.locate(mistake, code)
 	}
 	return o.Err
 }
 
-func locate(mistake *gpu.ShaderError, code shaders.Code, fallback diag.Span) error {
+// locate reports a compiler's complaint in the user's file or, if it is about the engine's own lines, at the shader's name.
+func (d *design) locate(mistake *gpu.ShaderError, code shaders.Code) error {
 	at := code.Locate(mistake.Line, mistake.Column)
-	if at.Source == nil || at == fallback {
-		return fallback.Errorf("%s does not compile: %s", mistake.Label, mistake.Message).
-			Notef("a solver defines fn solve(i: u32), and leaves params and names that start with zero_ to the engine")
+	if at.Source != nil && at != d.at && !shaders.InBuiltin(at) {
+		return at.Errorf("%s", mistake.Message)
 	}
-	return at.Errorf("%s", mistake.Message)
+	problem := d.at.Errorf("%s does not compile: %s", mistake.Label, mistake.Message).
+		Notef("a solver defines fn solve(i: u32), and leaves params, names that start with zero_ and those of WGSL's functions to the engine")
+	if d.gather {
+		return problem.Notef("in the gather form it also defines the type Sum, and fn gather(sum: Sum, n: Neighbor) -> Sum")
+	}
+	return problem
 }
 
 func (s *system) buildGrid(m *module, radius float32) (err error) {
