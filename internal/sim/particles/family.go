@@ -125,8 +125,9 @@ func (f *family) adoptLive(live *stream.Stream, at *expr.Expr, e *rules.Emitter,
 			return e.Locate("at").Errorf(`an event bears when it happens, so "at" is only for ordinary points`)
 		}
 		if e.Scheduled() {
-			return e.Locate("from").Errorf("an event bears when it happens, so its emitter takes no rate, bursts or clips").
-				Hintf(`set "perEvent" for how many`)
+			return e.Locate("from").Errorf("a hit or a death lasts only a moment, so an emitter fed by them takes no rate, bursts or clips").
+				Hintf(`set "perEvent" for how many each bears`).
+				Notef(`for a stream at each, bear one particle there, and give those particles as "from" to an emitter with a rate`)
 		}
 	}
 	if live.Schema().Events || e.Scheduled() {

@@ -56,27 +56,27 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 	s.clock["origin"] = s.Add(clock("origin"), s.Mul(s.Sub(row("#wasAt"), clock("origin")), lead))
 	s.values["id"], s.values["index"], s.values["count"] = input(ID, expr.Int), index, row("#total")
 
+	// The lifetime is worked out as late as it can be, so that it may read the attributes that do not read it.
+	s.needLifetime = func() {
+		if s.values["lifetime"] == nil {
+			s.assign(Assignment{Name: "lifetime", At: e.Locate("lifetime")}, l.lifetime(s), expr.Float)
+		}
+	}
+
 	// Like @parent, @launch is kept only if it is set.
 	frame, offersLaunch := l.launch(s), s.values["launch"] == nil
 	if offersLaunch {
 		s.values["launch"] = frame
 	}
 
-	// The lifetime is worked out as late as it can be, so that it may read the attributes that do not read it.
-	needLifetime := func() {
-		if s.values["lifetime"] == nil {
-			s.assign(Assignment{Name: "lifetime", At: e.Locate("lifetime")}, l.lifetime(s), expr.Float)
-		}
-	}
 	for _, a := range e.Set {
-		if slices.Contains(expr.Attributes(a.Value), "lifetime") {
-			needLifetime()
-		}
 		s.assign(a, s.resolve(a.Value), l.widened[a.Name])
 	}
-	needLifetime()
+	s.needLifetime()
 	for name, t := range l.widened {
-		s.values[name] = s.Convert(s.values[name], t)
+		if value := s.values[name]; value != nil {
+			s.values[name] = s.Convert(value, t)
+		}
 	}
 	if v := s.values["v"]; v != nil {
 		s.values["v"] = l.scaled(s, v, e.Lanes.Speed)

@@ -33,7 +33,7 @@ const (
 
 // Lifelong reports whether e follows a particle's age.
 func Lifelong(e *expr.Expr) bool {
-	return e != nil && slices.ContainsFunc(expr.Attributes(e), func(name string) bool { return name == "life" || name == "age" })
+	return e != nil && (reads(e, "life") || reads(e, "age"))
 }
 
 // phase resolves e if it is lifelong, or if it is not, as asked. Otherwise it returns nil.

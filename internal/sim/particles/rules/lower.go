@@ -85,7 +85,7 @@ func (l *lowering) lower(whole *Program) {
 	l.compile(Age, map[string]*expr.Expr{Lead: l.age(state)})
 	l.compile(Move, l.changes(state, false))
 	l.compile(MoveNew, l.changes(state, true))
-	l.selections(state, shown)
+	l.selections(state, shown, trial)
 }
 
 // stored returns the scope of a living particle whose columns have the names and types in columns.

@@ -121,14 +121,10 @@ func (m *mover) update(a Assignment) {
 			t = value.Type
 		}
 	}
-	previous := before
-	if previous == nil && slices.Contains(expr.Attributes(a.Value), a.Name) {
-		previous = m.get(a.Name)
-	}
 	m.assign(a, value, t)
 	// A value that builds on itself has not begun to in a particle that has lived no time.
-	if m.newborn && m.Err == nil && slices.Contains(expr.Attributes(a.Value), a.Name) {
-		m.values[a.Name] = m.If(m.less(m.Float(0), m.h), m.values[a.Name], previous)
+	if m.newborn && m.Err == nil && reads(a.Value, a.Name) {
+		m.values[a.Name] = m.If(m.less(m.Float(0), m.h), m.values[a.Name], before)
 	}
 	if a.Name == "lifetime" {
 		m.values["life"] = m.life(m.get("age"), m.get("lifetime"))
@@ -185,11 +181,13 @@ func (m *mover) accelerate(by *expr.Expr) {
 // brake applies the drags. With wind, the velocity tends to the mean of the airs', in which plain drag is still air.
 func (m *mover) brake() {
 	if m.drag != nil && (m.values["v"] != nil || m.air != nil) {
-		kept := m.Call("exp", m.Call("-", m.Mul(m.drag, m.h)))
-		if m.air == nil {
-			m.values["v"] = m.Mul(m.get("v"), kept)
-		} else {
-			m.values["v"] = m.Call("mix", m.Div(m.air, m.Call("max", m.drag, m.Float(tiny))), m.get("v"), kept)
+		decay, one := m.Mul(m.drag, m.h), m.Float(1)
+		kept := m.Call("exp", m.Call("-", decay))
+		m.values["v"] = m.Mul(m.get("v"), kept)
+		if m.air != nil {
+			// The mean of the decay over the step, by its series where the quotient would cancel. Drags may sum to 0 or less.
+			mean := m.If(m.less(m.Call("abs", decay), m.Float(1e-3)), m.Sub(one, m.Mul(decay, m.Float(0.5))), m.Div(m.Sub(one, kept), decay))
+			m.accelerate(m.Mul(m.air, mean))
 		}
 	}
 	if m.rationalDrag != nil && m.values["v"] != nil {

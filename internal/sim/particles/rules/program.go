@@ -140,6 +140,8 @@ func (e *Emitter) Check() error {
 		return e.Locate("lifetime").Errorf("a lifetime cannot follow the particle's age").Hintf(`write a range as { "min": 1, "max": 2 }`)
 	case e.From == nil && e.At != nil:
 		return e.Locate("at").Errorf(`"at" is the time at which each point of "from" bears, and there is no "from"`)
+	case e.From == nil && e.PerEvent != 1:
+		return e.Locate("perEvent").Errorf(`"perEvent" is the births from each point of "from", and there is no "from"`)
 	case e.At != nil && e.Scheduled():
 		return e.Locate("at").Errorf(`"at" and a rate, bursts or clips both say when the points of "from" bear`).Hintf("leave one out")
 	}

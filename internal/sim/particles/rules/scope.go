@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
@@ -14,13 +15,17 @@ type scope struct {
 	*expr.Builder
 	values map[string]*expr.Expr
 	clock  map[string]*expr.Expr
+
+	needLifetime func() // at birth, gives "lifetime" a value if it has none yet
 }
 
 func newScope(b *expr.Builder) *scope {
-	return &scope{b, map[string]*expr.Expr{}, map[string]*expr.Expr{}}
+	return &scope{Builder: b, values: map[string]*expr.Expr{}, clock: map[string]*expr.Expr{}}
 }
 
-func (s *scope) clone() *scope { return &scope{s.Builder, maps.Clone(s.values), maps.Clone(s.clock)} }
+func (s *scope) clone() *scope {
+	return &scope{Builder: s.Builder, values: maps.Clone(s.values), clock: maps.Clone(s.clock)}
+}
 
 func (s *scope) fail(err error) { s.Err = cmp.Or(s.Err, err) }
 
@@ -40,6 +45,9 @@ func absent(name string, t expr.Type) *expr.Expr {
 
 // resolve rewrites a user's expression in terms of the kernel's inputs.
 func (s *scope) resolve(e *expr.Expr) *expr.Expr {
+	if s.needLifetime != nil && reads(e, "lifetime") {
+		s.needLifetime()
+	}
 	types := make(map[string]expr.Type, len(s.values))
 	for name, value := range s.values {
 		types[name] = value.Type
@@ -62,6 +70,10 @@ func (s *scope) resolve(e *expr.Expr) *expr.Expr {
 		return s.Float(0)
 	}
 	return e
+}
+
+func reads(e *expr.Expr, attribute string) bool {
+	return slices.Contains(expr.Attributes(e), attribute)
 }
 
 // computed are the attributes that the engine works out.

@@ -60,8 +60,8 @@ func splitShown(p *Program) (*Program, []Assignment) {
 }
 
 // selections defines the three outputs over the same storage: the living, those that hit something in the latest step,
-// and those that died in it.
-func (l *lowering) selections(state *scope, shown []Assignment) {
+// and those that died in it. A shown attribute has the type that it has in trial, where it is stored.
+func (l *lowering) selections(state *scope, shown []Assignment, trial *scope) {
 	s, lead := state, input(Lead, expr.Float)
 	zero := s.Float(0)
 	living, present := s.atLeast(lead, zero), s.less(s.Float(Gone+0.5), lead)
@@ -71,7 +71,7 @@ func (l *lowering) selections(state *scope, shown []Assignment) {
 		s := state.clone()
 		l.setAge(s, lead)
 		for _, a := range shown {
-			s.assign(a, s.resolve(a.Value), expr.Unknown)
+			s.assign(a, s.resolve(a.Value), trial.values[a.Name].Type)
 		}
 		l.finish(s)
 		return s

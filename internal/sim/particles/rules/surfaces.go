@@ -90,7 +90,8 @@ func (s ellipsoid) sweep(p, d *expr.Expr) (fraction, normal *expr.Expr) {
 
 func (s ellipsoid) eject(p *expr.Expr) *expr.Expr {
 	q := s.Div(s.Sub(p, s.center), s.radii)
-	return s.If(s.less(s.dot(q, q), s.Float(1)), s.Add(s.center, s.Mul(s.unit(q), s.radii)), p)
+	out := s.If(s.less(s.dot(q, q), s.Float(tiny)), s.Vec(0, 1, 0), s.unit(q))
+	return s.If(s.less(s.dot(q, q), s.Float(1)), s.Add(s.center, s.Mul(out, s.radii)), p)
 }
 
 // A terrain is solid below a height that is a field of the place, measured from center.

@@ -82,7 +82,13 @@ func (l *lowering) lifetime(s *scope) *expr.Expr {
 	e, own := l.program.Emitter, row(ClipLifetimeName)
 	seconds := own
 	if !e.TimedByClips() {
-		seconds = s.resolve(e.Lifetime)
+		inner := s.clone()
+		if l.Parent["lifetime"] != expr.Unknown {
+			inner.values["lifetime"] = input(parentPrefix+"lifetime", expr.Float)
+		} else if reads(e.Lifetime, "lifetime") {
+			s.fail(e.Locate("lifetime").Errorf(`@lifetime here is the parent's, and there is no "from" that has one`))
+		}
+		seconds = inner.resolve(e.Lifetime)
 		if slices.ContainsFunc(e.Clips, func(c Clip) bool { return c.Lifetime >= 0 }) {
 			seconds = s.If(s.less(own, s.Float(0)), seconds, own)
 		}
