@@ -60,8 +60,6 @@ func (in *numbers) next(t scalar) (x float64) {
 	case in.lines != nil:
 		if x, in.err = in.lines.Number(); !t.float && x != math.Trunc(x) {
 			in.failf("the header says that this is a whole number")
-		} else if t.size == 1 && (x < math.MinInt8 || x > math.MaxUint8) {
-			in.failf("the header says that this fits in one byte")
 		}
 		return x
 	case in.at+t.size > len(in.data):
@@ -150,6 +148,8 @@ func (in *numbers) cell(p *property, isIndex bool, vertices int) {
 		x := in.next(p.scalar)
 		if isIndex && !(x >= 0 && x < float64(vertices)) {
 			in.failf("there is no vertex %.0f: they count from 0, and the file has %d", x, vertices)
+		} else if !isIndex && p.size == 1 && (x < math.MinInt8 || x > math.MaxUint8) {
+			in.failf("the header says that this fits in one byte")
 		}
 		if p.Type == geometry.Float {
 			p.Floats = append(p.Floats, float32(x))
