@@ -106,8 +106,6 @@ func syntaxError(source *diag.Source, standard []byte) error {
 	}
 	d := source.Span(offset, offset+1).Errorf("this is not valid JSON: %s", message)
 	switch {
-	case strings.Contains(source.Text, "\x00"):
-		d.Hintf("the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
 	case strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, "“") || strings.HasPrefix(rest, "”"):
 		d.Hintf(`strings take straight double quotes, "like this"`)
 	case strings.HasSuffix(message, "key:value pair") || strings.HasSuffix(message, "array element"):

@@ -82,6 +82,7 @@ func TestMaterialsThatAreLostAreWarnedOf(t *testing.T) {
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"v 0 0 0\rv 1,5 0 0":        "a.obj:2:3",
+		"v\x00 \x000\x00.\x005\x00": "UTF-16",
 		"v 0 0":                     "a number is missing",
 		"v 0 0 0\nf 1 1 2":          "a.obj:2:7: error: there is no vertex 2",
 		"v 0 0 0\nf 1 1 0":          "there is no vertex 0",

@@ -87,8 +87,6 @@ func (p *parser) unexpected(wanted string) {
 	r, size := utf8.DecodeRuneInString(p.rest())
 	d := p.source.Span(p.at, p.at+size).Errorf("this is not valid RON: expected %s, not %q", wanted, r)
 	switch {
-	case strings.Contains(p.text, "\x00"):
-		d.Hintf("the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
 	case r == '“' || r == '”':
 		d.Hintf(`strings take straight double quotes, "like this"`)
 	case strings.HasPrefix(wanted, "','") && (isNameStart(r) || unicode.IsDigit(r) || strings.ContainsRune(`("-`, r)):
