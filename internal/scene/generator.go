@@ -65,8 +65,9 @@ func (e *entity) addGenerator(given lua.LValue) *lua.LTable {
 			options.Inputs[input.Name], s.taken[input.Name] = value, true
 		}
 	}
-	g.Generator, err = g.graph.program.NewGenerator(options)
-	w.Must(err)
+	if g.Generator, err = g.graph.program.NewGenerator(options); err != nil {
+		w.Must(diag.From(err, diag.Span{})[0]) // which, unlike a list, takes the script's place
+	}
 	e.generator = g
 	handle := w.Object(g.methods())
 	w.withProperties(handle, "a Generator", lua.LNil, nil).RawSetString("handlers", g.handlers)
