@@ -17,6 +17,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // ErrLost is wrapped by every error after the driver has dropped the device, it has stopped answering, or it has been closed.
@@ -257,6 +259,11 @@ type resource struct {
 func (d *Device) create(r *resource, label string, proc, free, parent, desc uintptr) error {
 	if d.lost != nil {
 		return d.lost
+	}
+	if d.info.Software && r.bytes > 0 {
+		if err := headroom.ForAdapter(int64(d.counters.Bytes), int64(r.bytes)); err != nil {
+			return err
+		}
 	}
 	d.fail(d.check())
 	handle := d.call(proc, parent, desc)

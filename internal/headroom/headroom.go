@@ -5,6 +5,8 @@ package headroom
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 )
 
@@ -12,7 +14,7 @@ import (
 const Unlimited = math.MaxInt64
 
 // Bytes returns the memory that the process could still take when it first asked, or Unlimited.
-var Bytes = sync.OnceValue(measure)
+var Bytes = sync.OnceValue(func() int64 { return measure(0) })
 
 // Geometry returns the most that one generator may hold. The rest is for the results that a step has just replaced,
 // which the heap cannot reuse for a larger one, and for the cache and nodes' scratch space.
@@ -33,6 +35,42 @@ func Refuse(need float64, limit int64) error {
 			size(need), size(float64(limit)))
 	}
 	return fmt.Errorf("this needs %s of geometry, over the memory limit of %s; raise it with --memory", size(need), size(float64(limit)))
+}
+
+// What the checks below leave free.
+const (
+	slack   = 64 << 20 // Go's heap grows by this much at a time
+	scratch = 48 << 20 // for a software adapter to compile shaders and sort triangles in; it aborts without
+)
+
+// ForHeap refuses geometry that is within its limit, but for which other generators, the host or a GPU driver have left no room.
+// It asks the system, so it is for large amounts.
+func ForHeap(need int64) error {
+	if Bytes() == Unlimited || need+slack <= measure(0) {
+		return nil
+	}
+	debug.FreeOSMemory()
+	idle := []metrics.Sample{{Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(idle)
+	if left := measure(int64(idle[0].Value.Uint64())) - slack; need > left {
+		return fmt.Errorf("this needs %s more of geometry, and the system's memory limit leaves this process %s; --memory cannot go above that",
+			size(float64(need)), size(float64(max(left, 0))))
+	}
+	return nil
+}
+
+// ForAdapter refuses more memory to a software adapter that holds some already. Its buffers and textures lie in this process,
+// and a container counts them only once they are used, too late for an error.
+func ForAdapter(held, need int64) error {
+	most := Bytes() / 2
+	if need >= 1<<20 && Bytes() != Unlimited {
+		most = min(most, held+max(measure(0)-slack-scratch, 0))
+	}
+	if held+need > most {
+		return fmt.Errorf("the software adapter would hold %s, over the memory limit of %s, which is its share of what the system lets this process have",
+			size(float64(held+need)), size(float64(most)))
+	}
+	return nil
 }
 
 func size(bytes float64) string {

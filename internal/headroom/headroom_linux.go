@@ -2,20 +2,28 @@ package headroom
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
-// measure takes the least that the caps on address space and on data, and a container's, leave.
-func measure() int64 {
+// measure takes the least that the caps on address space and on data, and a control group's, leave.
+// The first two count the pages that Go's heap has given back and can take again, of which there are idle bytes.
+func measure(idle int64) int64 {
 	status, _ := os.ReadFile("/proc/self/status") // Without it, nothing counts as used.
 	room := int64(Unlimited)
-	for field, most := range map[string]int64{"VmSize:": capOn(syscall.RLIMIT_AS), "VmData:": capOn(syscall.RLIMIT_DATA), "VmRSS:": containerCap()} {
+	for field, most := range map[string]int64{"VmSize:": capOn(syscall.RLIMIT_AS), "VmData:": capOn(syscall.RLIMIT_DATA), "VmRSS:": groupCap()} {
 		if most != Unlimited {
 			_, line, _ := strings.Cut(string(status), field)
 			var kibibytes int64
 			_, _ = fmt.Sscan(line, &kibibytes)
+			if field != "VmRSS:" {
+				most += idle
+			}
 			room = min(room, max(most-kibibytes<<10, 0))
 		}
 	}
@@ -30,17 +38,32 @@ func capOn(resource int) int64 {
 	return int64(min(limit.Cur, Unlimited))
 }
 
-// containerCap reads the control group that a container sees as its top one, in version 2 and then version 1.
-func containerCap() int64 {
-	for _, name := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		text, _ := os.ReadFile(name)
-		var most int64
-		// No cap is "max" in the one, and nearly the largest number in the other.
-		if _, err := fmt.Sscan(string(text), &most); err == nil && most < Unlimited/2 {
-			return most
+var groupCap = sync.OnceValue(func() int64 { return leastGroupCap(os.DirFS("/")) })
+
+// leastGroupCap returns the least cap on the process's control group and those above it, in version 2 or 1.
+// A container may see only the top of that path, which is then its own group.
+func leastGroupCap(root fs.FS) int64 {
+	least := int64(Unlimited)
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(line, ":")
+		mount, file := "sys/fs/cgroup", "memory.max"
+		if slices.Contains(strings.Split(controllers, ","), "memory") {
+			mount, file = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		} else if controllers != "" {
+			continue
+		}
+		for dir := path.Join(mount, path.Clean("/"+group)); dir != path.Dir(mount); dir = path.Dir(dir) {
+			text, _ := fs.ReadFile(root, path.Join(dir, file))
+			var most int64
+			// No cap is "max" in version 2, and nearly the largest number in version 1.
+			if _, err := fmt.Sscan(string(text), &most); err == nil && most < Unlimited/2 {
+				least = min(least, most)
+			}
 		}
 	}
-	return Unlimited
+	return least
 }
 
 // SpareAddresses starts the program again if its address space is capped, with the C library's allocator held to one arena.

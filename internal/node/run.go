@@ -56,6 +56,12 @@ func (r *Run) Reserve(bytes float64) error {
 	if total := float64(r.Held.Load()) + bytes; !(total <= float64(limit)) {
 		return headroom.Refuse(total, limit)
 	}
+	const look = 8 << 20 // bytes between two looks at what the system has left
+	if held := r.Held.Load(); held/look != (held+int64(bytes))/look {
+		if err := headroom.ForHeap(int64(bytes)); err != nil {
+			return err
+		}
+	}
 	r.Held.Add(int64(bytes))
 	r.Reserved.Add(int64(bytes))
 	return r.Err()
