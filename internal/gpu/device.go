@@ -102,7 +102,7 @@ func (d *Device) open() error {
 	if err := d.connect(chosen); err != nil {
 		return err
 	}
-	d.startWaiter()
+	d.waiter.start(d.info.Software)
 	d.epoch = 1
 	d.arena, err = d.newBuffer("uniforms", arenaSize, usageUniform|usageCopySrc|usageCopyDst)
 	return err
@@ -165,6 +165,7 @@ func (d *Device) Close() {
 		<-d.waiter.answered
 		d.mu.Lock()
 		defer d.unlock()
+		d.freeDoomed()
 		d.disconnect()
 	}()
 }
@@ -284,7 +285,7 @@ func (d *Device) release(r *resource) {
 	if r.handle == 0 {
 		return
 	}
-	if d.encoder != 0 && r.epoch == d.epoch {
+	if d.encoder != 0 && r.epoch == d.epoch || d.waiter.stuck {
 		d.doomed = append(d.doomed, [2]uintptr{r.free, r.handle})
 	} else {
 		d.call(r.free, r.handle)

@@ -87,6 +87,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 	for range 1 + min(time.Second/took, 4000) {
 		k.Dispatch(batch, group.With(nil))
 	}
+	must(t, d.Flush())
+	k.Dispatch(batch, group.With(nil)) // Submitting this may wait too.
 	return d
 }
 

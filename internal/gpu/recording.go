@@ -100,19 +100,25 @@ func (d *Device) submit() {
 	}
 	if d.fail(d.check()); d.failed == nil {
 		copy(d.inFlight[:], d.inFlight[1:])
-		d.inFlight[maxInFlight-1] = uint64(d.call(wgpu.QueueSubmitForIndex, d.queue, 1, address(d, &d.commandBuffer)))
+		d.inFlight[maxInFlight-1] = d.enqueue()
 		d.counters.Submissions++
 	} else {
 		d.timer.labels = nil
 	}
-	d.call(wgpu.CommandBufferRelease, d.commandBuffer)
-	d.call(wgpu.CommandEncoderRelease, d.encoder)
+	d.doomed = append(d.doomed, [2]uintptr{wgpu.CommandBufferRelease, d.commandBuffer}, [2]uintptr{wgpu.CommandEncoderRelease, d.encoder})
+	if !d.waiter.stuck {
+		d.freeDoomed()
+	}
+	d.encoder, d.commands, d.invocations = 0, 0, 0
+	d.staged = d.staged[:0]
+	d.epoch++
+}
+
+func (d *Device) freeDoomed() {
 	for _, doomed := range d.doomed {
 		d.call(doomed[0], doomed[1])
 	}
-	d.encoder, d.commands, d.invocations = 0, 0, 0
-	d.staged, d.doomed = d.staged[:0], d.doomed[:0]
-	d.epoch++
+	d.doomed = d.doomed[:0]
 }
 
 func (d *Device) flush() error {

@@ -155,12 +155,12 @@ func (t *Texture) Write(pixels []byte) {
 	d := t.device
 	d.mu.Lock()
 	defer d.unlock()
+	if t.image.epoch == d.epoch {
+		d.submit()
+	}
 	if err := t.checkPixels(pixels); err != nil {
 		d.fail(err)
 		return
-	}
-	if t.image.epoch == d.epoch {
-		d.submit()
 	}
 	layout := &cTexelLayout{bytesPerRow: uint32(t.rowBytes()), rows: uint32(t.desc.Height)}
 	d.call(wgpu.QueueWriteTexture, d.queue, address(d, new(t.texels())), address(d, &pixels[0]), uintptr(len(pixels)),
