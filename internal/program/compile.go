@@ -233,6 +233,7 @@ func (c *compiler) output(f document.Field) {
 	}
 	n := c.part(f, OutputType, fields, what)
 	c.graph.Outputs = append(c.graph.Outputs, n)
+	c.graph.outputNumbers[f.Name] = len(c.graph.Outputs)
 	var kinds []string
 	for _, given := range fields {
 		if _, ok := outputKinds[given.Name]; ok {

@@ -130,7 +130,7 @@ func withFallbackMaterial(g geometry.Geometry, m *material.Material) geometry.Ge
 		for i, part := range joined.Parts {
 			parts[i] = withFallbackMaterial(part, m)
 		}
-		return geometry.Geometry{Live: &node.Joined{Parts: parts, Merge: joined.Merge}}
+		return geometry.Geometry{Live: &node.Joined{Parts: parts, Merge: joined.Merge, Draws: joined.Draws}}
 	}
 	index, mixed := g.Stored(geometry.MaterialIndex)
 	switch {

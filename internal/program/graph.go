@@ -2,6 +2,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/assets"
 	"github.com/procgen/procgen/internal/node"
@@ -28,12 +30,13 @@ type Graph struct {
 	// Clocked reports that the graph, or one that it uses, reads the clock.
 	Clocked bool
 
-	seed        *Node
-	byName      map[string]*Node
-	inputByName map[string]*Node
-	size        int // nodes, with subgraphs expanded
-	height      int // levels of subgraphs below it
-	broken      bool
+	seed          *Node
+	byName        map[string]*Node
+	inputByName   map[string]*Node
+	outputNumbers map[string]int // places in Outputs, from 1
+	size          int            // nodes, with subgraphs expanded
+	height        int            // levels of subgraphs below it
+	broken        bool
 }
 
 // Role tells how a Node gets its outputs.
@@ -69,6 +72,17 @@ type Node struct {
 
 	graph  *Graph
 	tables map[string][]node.Port
+}
+
+// output returns the place of the output that has a name, or -1.
+func (n *Node) output(name string) int {
+	switch {
+	case name == "":
+		return -1
+	case n.Subgraph != nil:
+		return n.Subgraph.outputNumbers[name] - 1
+	}
+	return slices.IndexFunc(n.Outputs, func(p node.Port) bool { return p.Name == name })
 }
 
 // File returns the file that the node is written in.

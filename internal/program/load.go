@@ -42,7 +42,8 @@ func Compile(ctx context.Context, registry *Registry, file *assets.File) (*Graph
 }
 
 func (l *loader) compile(file *assets.File) *Graph {
-	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}, inputByName: map[string]*Node{}}
+	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}, inputByName: map[string]*Node{},
+		outputNumbers: map[string]int{}}
 	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
 	c := &compiler{loader: l, graph: g}
 	l.open = append(l.open, file)

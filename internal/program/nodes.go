@@ -128,6 +128,9 @@ func (c *compiler) sign(n *Node, ports []document.Field) error {
 			if err != nil {
 				return err
 			}
+			if err := c.afford(itemBytes*(len(body.Inputs)+len(body.Outputs)), file.At); err != nil {
+				return err
+			}
 			file.Graph = &node.Graph{}
 			file.Graph.Inputs, file.Graph.Outputs = body.Ports()
 			if n.Bodies == nil {

@@ -37,7 +37,15 @@ type Task struct {
 	Needs   []*Task   // what must be evaluated first; for a switch, only to choose
 	Options [][]*Task // for a switch, what each option needs
 	Heavy   bool      // it or something before it builds geometry, so it is worth a goroutine
+	// Ahead is set on one task in every so many of a long chain, to the last such that it needs.
+	// Evaluating that first keeps the recursion shallow.
+	Ahead *Task
+
+	depth     int   // of the longest chain of Needs behind it
+	milestone *Task // the last on that chain whose depth is a multiple of milestoneEvery
 }
+
+const milestoneEvery = 256
 
 // A Source is a Wire within a Plan.
 type Source struct {
@@ -55,10 +63,17 @@ type scope struct {
 	prefix string
 	tasks  map[*Node]*Task
 	inner  map[*Node]*scope
+	given  map[string]*node.Arg // by use, to the graph's inputs
 }
 
 func newScope(outer *scope, use *Node, prefix string) *scope {
-	return &scope{outer, use, prefix, map[*Node]*Task{}, map[*Node]*scope{}}
+	s := &scope{outer, use, prefix, map[*Node]*Task{}, map[*Node]*scope{}, map[string]*node.Arg{}}
+	if use != nil && use.Args.Part("inputs") != nil {
+		for _, entry := range use.Args.Part("inputs").Parts {
+			s.given[entry.Name] = entry
+		}
+	}
+	return s
 }
 
 // Plan returns the plan for some outputs, of the graph's own or from Show, and for any other nodes of the graph.
@@ -66,7 +81,7 @@ func (g *Graph) Plan(outputs []*Node, others ...*Node) *Plan {
 	p := &Plan{Graph: g, Inputs: map[*Node]*Task{}}
 	top := newScope(nil, nil, "")
 	for _, n := range outputs {
-		p.Outputs = append(p.Outputs, p.task(top, n))
+		p.Outputs = append(p.Outputs, p.source(top, Wire{From: n}).Task)
 	}
 	for _, n := range others {
 		for output := range max(len(n.Outputs), 1) {
@@ -130,82 +145,138 @@ func (g *Graph) Show(name string, player *node.Type) (*Node, error) {
 	return n, nil
 }
 
-func (p *Plan) source(s *scope, wire Wire) Source {
-	from, output := wire.From, wire.Output
-	switch {
+// A draft is a task whose sources are being planned.
+type draft struct {
+	*Task
+	scope *scope  // in which its Args are written
+	owner *Node   // and in which node
+	slots [][]int // of owner's that make up its Needs, and then each of its Options
+	links []link  // those left to plan
+}
+
+// A link is a wire that is yet to be planned.
+type link struct {
+	wire Wire
+	into *Source
+}
+
+// source plans all that a wire needs. It keeps its own stack, since a chain may be as long as the graph.
+func (p *Plan) source(s *scope, wire Wire) (found Source) {
+	open := []draft{{scope: s, links: []link{{wire, &found}}}}
+	for {
+		top := &open[len(open)-1]
+		if len(top.links) == 0 {
+			if top.Task == nil {
+				return found
+			}
+			p.finish(top)
+			open = open[:len(open)-1]
+			continue
+		}
+		next := top.links[0]
+		top.links = top.links[1:]
+		s, from, output := top.scope.follow(next.wire)
+		*next.into = Source{Task: s.tasks[from], Output: output, Read: next.wire.Read, Random: next.wire.Random}
+		if next.wire.Random {
+			next.into.Salt = uint32(digest.Of([]byte(top.owner.SeedName)).Uint64())
+		}
+		if next.into.Task == nil {
+			open = append(open, p.begin(s, from))
+			next.into.Task = s.tasks[from]
+		}
+	}
+}
+
+// follow returns the node that computes what a wire carries.
+func (s *scope) follow(wire Wire) (_ *scope, from *Node, output int) {
+	switch from, output = wire.From, wire.Output; {
 	case from.Role == RoleUse:
 		if s.inner[from] == nil {
 			s.inner[from] = newScope(s, from, s.prefix+from.Name+"/")
 		}
-		s, from, output = s.inner[from], from.Subgraph.Outputs[output], 0
+		return s.inner[from], from.Subgraph.Outputs[output], 0
 	case from.Role == RoleAlias && output > 0:
-		from, output = emptyOutput(from, output), 0
+		return s, emptyOutput(from, output), 0
 	}
-	return Source{Task: p.task(s, from), Output: output, Read: wire.Read, Random: wire.Random}
+	return s, from, output
 }
 
-func (p *Plan) task(s *scope, n *Node) *Task {
-	if t := s.tasks[n]; t != nil {
-		return t
-	}
+func (p *Plan) begin(s *scope, n *Node) draft {
 	t := &Task{Node: n, Path: s.prefix + n.Name, Role: n.Role, Args: n.Args}
 	s.tasks[n] = t
+	d := draft{Task: t, scope: s, owner: n}
 	switch {
 	case n.Role == RoleBroken:
 	case n.Role == RoleInput && s.outer == nil:
 		p.Inputs[n] = t
 	case n.Role == RoleInput:
 		t.Role = RoleAlias
-		if inputs := s.use.Args.Part("inputs"); inputs != nil && inputs.Part(n.Name) != nil {
-			t.Args = inputs.Part(n.Name)
-			t.Needs = p.wire(t, s.outer, s.use, t.Args)
+		if given := s.given[n.Name]; given != nil {
+			t.Args, d.scope, d.owner = given, s.outer, s.use
+			d.wire(t.Args)
 		}
 	case n.Role == RoleSeed && s.outer == nil:
 		p.Seed = t
 	case n.Role == RoleSeed:
-		t.Args = s.use.Args.Part("seed")
-		t.Outer = p.source(s.outer, Wire{From: s.use.graph.seed})
-		t.Needs = append(p.wire(t, s.outer, s.use, t.Args), t.Outer.Task)
+		t.Args, d.scope, d.owner = s.use.Args.Part("seed"), s.outer, s.use
+		d.links = []link{{Wire{From: s.use.graph.seed}, &t.Outer}}
+		d.wire(t.Args)
 	case n.Role == RoleSwitch:
-		t.Needs = p.wire(t, s, n, n.Args.Part("index"))
+		d.wire(n.Args.Part("index"))
 		for _, option := range n.Args.Part("options").Parts {
-			t.Options = append(t.Options, p.wire(t, s, n, option))
+			d.wire(option)
 		}
 	default:
-		t.Needs = p.wire(t, s, n, n.Args)
+		d.wire(n.Args)
 		t.Heavy = n.Role == RoleRun && slices.ContainsFunc(n.Outputs, func(p node.Port) bool { return p.Type == expr.Geometry })
 	}
-	for _, source := range t.Sources {
-		t.Heavy = t.Heavy || source.Task != nil && source.Task.Heavy
+	return d
+}
+
+// wire adds the slots in a.
+func (d *draft) wire(a *node.Arg) {
+	slots := appendSlots(nil, a)
+	d.slots = append(d.slots, slots)
+	for _, slot := range slots {
+		if d.Sources == nil {
+			d.Sources = make([]Source, len(d.owner.Slots))
+		}
+		d.links = append(d.links, link{d.owner.Slots[slot], &d.Sources[slot]})
+	}
+}
+
+// finish adds a task whose sources have all been added.
+func (p *Plan) finish(d *draft) {
+	t := d.Task
+	for i, slots := range d.slots {
+		needs := make([]*Task, len(slots))
+		for k, slot := range slots {
+			needs[k] = t.Sources[slot].Task
+			t.Heavy = t.Heavy || needs[k].Heavy
+		}
+		slices.SortFunc(needs, func(a, b *Task) int { return a.Index - b.Index })
+		if needs = slices.Compact(needs); i == 0 {
+			t.Needs = needs
+		} else {
+			t.Options = append(t.Options, needs)
+		}
+	}
+	if t.Outer.Task != nil {
+		t.Needs = append(t.Needs, t.Outer.Task)
+	}
+	for _, need := range t.Needs {
+		if need.depth >= t.depth {
+			t.depth, t.milestone = need.depth+1, need.milestone
+		}
+	}
+	if t.depth > 0 && t.depth%milestoneEvery == 0 {
+		t.Ahead, t.milestone = t.milestone, t
 	}
 	t.Index = len(p.Tasks)
 	p.Tasks = append(p.Tasks, t)
-	if t.Role == RoleRun && n.Type.Start != nil {
+	if t.Role == RoleRun && t.Node.Type.Start != nil {
 		p.States = append(p.States, t)
 	}
-	return t
-}
-
-// wire plans the sources of the slots in a, which is written in the node owner within s, and returns their tasks.
-func (p *Plan) wire(t *Task, s *scope, owner *Node, a *node.Arg) []*Task {
-	if t.Sources == nil {
-		t.Sources = make([]Source, len(owner.Slots))
-	}
-	// The slots are listed first, so that a long chain of nodes does not keep a walk open on the stack for each.
-	slots := appendSlots(nil, a)
-	needs := make([]*Task, len(slots))
-	for i, slot := range slots {
-		source := &t.Sources[slot]
-		if source.Task == nil {
-			*source = p.source(s, owner.Slots[slot])
-			if source.Random {
-				source.Salt = uint32(digest.Of([]byte(owner.SeedName)).Uint64())
-			}
-		}
-		needs[i] = source.Task
-	}
-	slices.SortFunc(needs, func(a, b *Task) int { return a.Index - b.Index })
-	return slices.Compact(needs)
 }
 
 func appendSlots(slots []int, a *node.Arg) []int {

@@ -27,12 +27,7 @@ func (b *binder) Node(name, member string, at, memberAt diag.Span) (*expr.Expr, 
 	if from == nil {
 		return nil, false, b.unknownNode(name, at)
 	}
-	output := -1
-	for i := range from.Outputs {
-		if member != "" && from.Outputs[i].Name == member {
-			output = i
-		}
-	}
+	output := from.output(member)
 	named := output >= 0
 	switch {
 	case named:

@@ -128,7 +128,7 @@ func (b *binder) parse(v document.Value) (*expr.Expr, error) {
 		return e, err
 	}
 	if dot := strings.LastIndexByte(text, '.'); dot >= 0 {
-		if from := b.graph.byName[text[:dot]]; from != nil && slices.Contains(portNames(from.Outputs), text[dot+1:]) {
+		if from := b.graph.byName[text[:dot]]; from != nil && from.output(text[dot+1:]) >= 0 {
 			e, _, err := b.Node(text[:dot], text[dot+1:], locate(0, dot), locate(dot+1, len(text)))
 			return e, err
 		}
