@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"unsafe"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/field"
@@ -19,8 +18,9 @@ import (
 // A Context is a running node's link to the engine. A long loop should check its Err now and then.
 type Context struct {
 	context.Context
-	run  *node.Run
-	live bool // the node has a live port, and so can cope with live results
+	run     *node.Run
+	live    bool // the node has a live port, and so can cope with live results
+	layered bool // and with a node.Layered
 }
 
 // Errorf returns an error located at one of the node's ports. Any other error is located at the node.
@@ -94,25 +94,14 @@ func (c *Context) Set(g geometry.Geometry, name string, f field.Field) (geometry
 	return c.SetAll(g, Entry[field.Any]{Name: name, Value: field.Any{Holder: expr.Hold(expr.Held(f))}})
 }
 
-// Each assignment copies the list of attributes, which from this length on counts as geometry.
-const manyAttributes = 64
-
 // SetAll is Set for several attributes in order, so that each field sees the attributes before it.
 // N is not renewed if it is among them.
 func (c *Context) SetAll(g geometry.Geometry, entries ...Entry[field.Any]) (geometry.Geometry, error) {
 	writesN := slices.ContainsFunc(entries, func(e Entry[field.Any]) bool { return e.Name == "N" })
 	for _, entry := range entries {
 		e, err := assigned(entry)
-		if n := len(g.Attributes); err == nil && n > manyAttributes {
-			err = c.Reserve(float64(n) * float64(unsafe.Sizeof(geometry.Attribute{})))
-		}
 		if err == nil {
 			g, err = c.set(g, entry.Name, e, writesN)
-		}
-		if err == nil && entry.Name == "P" && !writesN && g.Live == nil && len(g.Triangles) > 0 {
-			if err = c.Reserve(12 * float64(g.Count)); err == nil {
-				g = meshes.RenewNormals(g)
-			}
 		}
 		if err != nil {
 			if entry.At.Source != nil && c.Err() == nil {
@@ -120,6 +109,9 @@ func (c *Context) SetAll(g geometry.Geometry, entries ...Entry[field.Any]) (geom
 			}
 			return geometry.Geometry{}, err
 		}
+	}
+	if layers, ok := g.Live.(*node.Layered); ok && !c.layered {
+		return layers.Flat(), nil
 	}
 	return g, nil
 }
@@ -145,6 +137,18 @@ func assigned(entry Entry[field.Any]) (*expr.Expr, error) {
 }
 
 func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
+	if g.Live == nil && len(g.Attributes) >= node.ManyAttributes {
+		g = geometry.Geometry{Live: &node.Layered{Base: new(g)}}
+	}
+	if layers, ok := g.Live.(*node.Layered); ok {
+		part, err := c.setColumn(layers.For(e), name, e, writesN)
+		for _, a := range part.Attributes {
+			if a.Name == name || a.Name == "N" {
+				layers = layers.With(a.Name, a.Column)
+			}
+		}
+		return geometry.Geometry{Live: layers}, err
+	}
 	g, err := c.upload(g, e)
 	if err != nil {
 		return geometry.Geometry{}, err
@@ -157,8 +161,22 @@ func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bo
 		}
 		return g, err
 	}
+	return c.setColumn(g, name, e, writesN)
+}
+
+// setColumn is set for geometry that is not live.
+func (c *Context) setColumn(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
 	column, err := c.eval(g, e)
-	return g.With(name, column), err
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	if g = g.With(name, column); name != "P" || writesN || len(g.Triangles) == 0 {
+		return g, nil
+	}
+	if err := c.Reserve(12 * float64(g.Count)); err != nil {
+		return geometry.Geometry{}, err
+	}
+	return meshes.RenewNormals(g), nil
 }
 
 // upload makes g live if a field is to be computed on the GPU. Geometry that already has instances, or parts in

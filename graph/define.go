@@ -46,8 +46,9 @@ type Entry[T any] = node.Entry[T]
 // its results are cached and shared, and it may be called from several goroutines.
 // An engine refuses a type whose declaration is faulty.
 func Define[In, Out any](name, doc string, run func(*Context, In) (Out, error)) Type {
-	var live bool
-	t := node.Define(name, doc, func(r *node.Run, in In) (Out, error) { return run(&Context{r, r, live}, in) })
+	var live, layered bool
+	t := node.Define(name, doc, func(r *node.Run, in In) (Out, error) { return run(&Context{r, r, live, layered}, in) })
 	live = slices.ContainsFunc(t.Inputs.Members, func(p node.Port) bool { return p.Live })
+	layered = slices.ContainsFunc(t.Inputs.Members, func(p node.Port) bool { return p.Layered })
 	return t
 }

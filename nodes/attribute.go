@@ -9,7 +9,7 @@ import (
 )
 
 type attributeSetIn struct {
-	Geometry geometry.Geometry        `port:"geometry,required,live,splits" doc:"Points to write to."`
+	Geometry geometry.Geometry        `port:"geometry,required,live,splits,layered" doc:"Points to write to."`
 	Set      []graph.Entry[field.Any] `port:"set" doc:"A field for each attribute name. They are assigned in order, so a later one sees the earlier ones."`
 }
 

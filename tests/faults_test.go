@@ -3,6 +3,7 @@ package tests
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"runtime"
@@ -14,7 +15,9 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/graphtest"
+	"github.com/procgen/procgen/internal/inside"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -133,11 +136,17 @@ func TestOneGeneratorsFaultLeavesTheOthersPlaying(t *testing.T) {
 }
 
 func TestWithoutItsDeviceAnEnginePlaysWhatNeedsNone(t *testing.T) {
+	t.Run("closed", func(t *testing.T) { playWithoutDevice(t, (*gpu.Device).Close) })
+	t.Run("lost", func(t *testing.T) { playWithoutDevice(t, (*gpu.Device).Destroy) })
+}
+
+func playWithoutDevice(t *testing.T, lose func(*gpu.Device)) {
 	h, ctx := newHost(t, procgen.CPU), t.Context()
 	solved := h.spawn(t, fountain)
 	plain := h.spawn(t, graphtest.Case{Graph: graphtest.Nodes(`"e": {"type": "particles.emit", "rate": 10}, "out": {"type": "particles.simulate", "particles": "e"}`)})
 	must(t, h.play(ctx, 0.25, solved))
-	h.Close()
+	must(t, solved.Advance(ctx, 0.25)) // These steps are recorded, and not yet submitted.
+	lose(inside.Instance(solved).Env().Opened())
 	for range 2 {
 		drawing := h.play(ctx, 0.25, solved)
 		_, reading := solved.Outputs(ctx)
@@ -152,6 +161,24 @@ func TestWithoutItsDeviceAnEnginePlaysWhatNeedsNone(t *testing.T) {
 		t.Errorf("%d particles, want 5", n)
 	}
 	h.renderer.Close()
+}
+
+func TestCancellingALadderOfDiamondsTakesNoTime(t *testing.T) {
+	nodes := `"n0": {"type": "value", "value": 1}, "out": {"type": "value", "value": "n60"}`
+	for i := range 60 {
+		nodes += fmt.Sprintf(`, "a%[1]d": {"type": "value", "value": "n%[1]d"}, "b%[1]d": {"type": "value", "value": "n%[1]d"},
+			"n%[2]d": {"type": "value", "value": "min(a%[1]d, b%[1]d)"}`, i, i+1)
+	}
+	g := graphtest.Case{Graph: graphtest.Nodes(nodes)}.Generator(t)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	in := inside.Instance(g)
+	if err := in.Evaluate(cancelled, in.Plan().Outputs...); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if got := graphtest.Outputs(t, g)["out"].Value; got != int32(1) {
+		t.Errorf("afterwards it gives %v", got)
+	}
 }
 
 func TestWhatAHostGivesThatIsNotFinitePoisonsNothing(t *testing.T) {

@@ -86,7 +86,8 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"live merges":       {particles(`"rate": 9`) + doubling, "--time 1", memory},
 		"a repeat":          {box + `"out": {"type": "flow.repeat", "graph": "twice", "count": 60, "inputs": {"out": "n0"}}`, "", "kept multiplying"},
 		"a long repeat":     {`"out": {"type": "flow.repeat", "graph": "twice", "count": 2e9}`, "", steps},
-		"attributes":        {box + numbered(4000, `"n#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, `) + `"out": {"type": "value", "value": "n4000"}`, "", memory},
+		"attributes":        {box + numbered(4000, `"s#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, "n#": {"type": "geometry.transform", "geometry": "s#"}, `) + `"out": {"type": "value", "value": "n4000"}`, "", memory},
+		"live filters":      {particles(`"rate": 9`) + numbered(40_000, `"n#": {"type": "geometry.filter", "geometry": "n^", "keep": "@age < #"}, `) + `"out": {"type": "value", "value": "n40000"}`, "", memory},
 		"a rate":            {particles(`"rate": 1e30`) + plain, "--time 1", memory},
 		"a burst":           {particles(`"bursts": [{"time": 0, "count": 2e9}]`) + plain, "", memory},
 		"a seek":            {particles(`"rate": 1`) + plain, "--time 1e9", steps},
@@ -115,12 +116,14 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 }
 
 func TestOrdinaryWorkFitsUnderAMemoryCap(t *testing.T) {
+	t.Setenv("PROCGEN_ADAPTER", "software")
 	inFolder(t, "card.procGraph", cardGraph, "paint.shader", paintShader)
 	for _, kind := range []string{addressCap, dataCap} {
 		capped(t, kind, "render", "card.procGraph", "--raw", "--size", "32x32", "-o", "card.png").succeeds()
 		expectPixel(t, readPNG(t, "card.png"), 16, 16, paint)
 		capped(t, kind, "bake", "card.procGraph", "--size", "2000x2000", "--frames", "64", "--duration", "1", "-o", "sheet.png").fails(1, "--memory")
 		capped(t, kind, "render", "card.procGraph", "--size", "20000x20", "-o", "card.png").fails(1, "limit of 16,384")
+		capped(t, kind, "render", "card.procGraph", "--size", "12000x12000", "-o", "card.png").fails(1, "software adapter", "memory limit")
 	}
 }
 
@@ -132,18 +135,36 @@ func TestCheckRefusesAPrewarmThatCouldNotBePlayed(t *testing.T) {
 // Quadratic work on these would outlast the time or the memory that they are given.
 func TestLongGraphsFitUnderAMemoryCap(t *testing.T) {
 	const n = 50_000
-	inFolder(t)
+	ports := graphtest.File(`"inputs": {` + numbered(n, `"i#": {"type": "int", "default": #}, `) + `}, "outputs": {` + numbered(n, `"o#": {"value": "$i#"}, `) + `}`)
+	inFolder(t, "ports.procGraph", ports)
 	for name, c := range map[string]struct{ graph, want string }{
 		"values": {graphOf(`"n0": {"type": "value", "value": 1}, ` + numbered(99_998, `"n#": {"type": "value", "value": "n^ + 1"}, `) +
 			`"out": {"type": "value", "value": "n99998"}`), "out = 99999"},
 		"forces": {graphOf(`"n0": {"type": "particles.emit", "rate": 10}, ` + numbered(n, `"n#": {"type": "particles.force", "particles": "n^"}, `) +
 			`"out": {"type": "particles.simulate", "particles": "n50000"}`), "2 born"},
-		"inputs": {graphtest.File(`"inputs": {` + numbered(n, `"i#": {"type": "int", "default": #}, `) + `}, "outputs": {` + numbered(n, `"o#": {"value": "$i#"}, `) + `}`), "o50000 = 50000"},
+		"attributes": {graphOf(`"n0": {"type": "points.create", "count": 1}, "s0": {"type": "attribute.set", "geometry": "n0", "set": {"a0": 0}}, ` +
+			numbered(n, `"s#": {"type": "attribute.set", "geometry": "s^", "set": {"a#": "@a^ + 7"}}, `) + `"out": {"type": "value", "value": "s50000"}`), "350000"},
+		"a subgraph's ports": {graphtest.File(`"nodes": {"u": {"type": "graph.use", "graph": "ports", "inputs": {` + numbered(n, `"i#": #, `) + `}}}, "outputs": {` +
+			numbered(n, `"o#": {"value": "u.o#"}, `) + `}`), "o50000 = 50000"},
+		"inputs": {ports, "o50000 = 50000"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			must(t, os.WriteFile("g.procGraph", []byte(c.graph), 0o666))
 			capped(t, addressCap, "eval", "g.procGraph", "--time", "0.2", "--backend", "cpu").succeeds(c.want)
 		})
+	}
+}
+
+func TestAnInterruptEndsAWaitForAnEndlessSolver(t *testing.T) {
+	t.Setenv("PROCGEN_ADAPTER", "software") // which no display depends on
+	inFolder(t, "spin.computeShader", "#binding P read_write\nfn solve(i: u32) { loop { P[3u * i] += 1.0; } }",
+		"g.procGraph", graphOf(`"p": {"type": "points.create", "count": 4e6}, "out": {"type": "sim.shader", "geometry": "p", "shader": "spin"}`))
+	c := command(t, "eval", "g.procGraph", "--time", "1")
+	must(t, c.Start())
+	defer time.AfterFunc(2*time.Second, func() { _ = c.Process.Signal(os.Interrupt) }).Stop()
+	defer time.AfterFunc(time.Minute, func() { _ = c.Process.Kill() }).Stop()
+	if err := c.Wait(); c.ProcessState.ExitCode() != 130 {
+		t.Errorf("it ended with %v", err)
 	}
 }
 

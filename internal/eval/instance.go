@@ -58,6 +58,8 @@ type Instance struct {
 	restarts uint64
 	started  bool // the states have had their first step
 
+	runaway atomic.Pointer[node.Type] // that of a node which has given a node.Runaway in this epoch
+
 	// While edited equals steadyAt, no state's inputs change, so a step goes straight to each of steady.
 	steady   []node.Stepper
 	steadyAt uint64
@@ -166,6 +168,9 @@ func (in *Instance) SetSeed(seed int32) {
 // Touch notes that the moment has changed.
 func (in *Instance) Touch() {
 	in.epoch++
+	if in.runaway.Load() != nil {
+		in.runaway.Store(nil)
+	}
 	clear(in.snapshots)
 }
 

@@ -67,6 +67,12 @@ func (in *Instance) pull(ctx context.Context, t *program.Task) {
 	if checked == in.epoch || checked >= in.edited && !c.varying {
 		return
 	}
+	if checked == 0 && c.err != nil && ctx.Err() != nil {
+		return // It has been cancelled already. Each path to it would otherwise walk all that lies behind.
+	}
+	if t.Ahead != nil {
+		in.pull(ctx, t.Ahead)
+	}
 	c.varying = false
 	changed, failed := in.pullSources(ctx, c, t.Needs, checked)
 	switch {

@@ -99,7 +99,7 @@ func (r *resolver) fill(a *node.Arg) (*node.Arg, error) {
 
 // takesLive reports whether a port takes e with no snapshot. One of no fixed type only passes its value on.
 func takesLive(p *node.Port, e *expr.Expr) bool {
-	if p.Still && movingStream(e) != nil {
+	if p.Still && movingStream(e) != nil || !p.Layered && node.LayeredOf(e) != nil {
 		return false
 	}
 	return p.Live && (p.Joins || p.Type != expr.Geometry || node.JoinedOf(e) == nil)
@@ -181,6 +181,9 @@ func (r *resolver) withClock(e *expr.Expr) (*expr.Expr, error) {
 func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 	if joined := node.JoinedOf(e); joined != nil {
 		return r.merge(joined, e.Key)
+	}
+	if layers := node.LayeredOf(e); layers != nil {
+		return expr.Object(expr.Geometry, layers.Flat(), e.Key), nil
 	}
 	stream := node.StreamOf(e)
 	if stream == nil {

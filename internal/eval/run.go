@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/procgen/procgen/internal/bulk"
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/headroom"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/program"
 )
@@ -64,11 +66,21 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		c.cached = true
 		return hit.outputs, run.Reserve(float64(hit.reserved))
 	}
+	if in.runaway.Load() == n.Type {
+		r.reads.stream = true // so that it is tried in the next epoch
+		return nil, ErrUpstream
+	}
 	result, err := in.call(run, t, c, args)
 	if err != nil {
+		if _, runaway := errors.AsType[node.Runaway](err); runaway {
+			in.runaway.Store(n.Type)
+		}
 		return nil, err
 	}
 	outputs, err := node.Encode(result, n.Outputs, withFiles(content, run.Read))
+	if err == nil {
+		err = run.ReserveLists(outputs)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +123,12 @@ func firstOf(outputs []*expr.Expr) *expr.Expr {
 func (in *Instance) call(run *node.Run, t *program.Task, c *cell, args *node.Arg) (any, error) {
 	if err := run.Err(); err != nil {
 		return nil, err
+	}
+	// No limit counts what a long graph's expressions and states take.
+	if c.runs == 0 && t.Index%64 == 63 {
+		if err := headroom.ForHeap(0); err != nil {
+			return nil, err
+		}
 	}
 	kind, inputs := t.Node.Type, args.Decode(t.Node.File())
 	if isPart(kind) {

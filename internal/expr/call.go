@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // convertPrefix and a type's name, or "color", name the operation that Convert leaves behind.
@@ -74,10 +75,18 @@ func visible(e *Expr) []*Expr {
 // maxDepth bounds a run of operations that each take the result of the one before, since the walks over it recurse.
 const maxDepth = 500_000
 
+// levelBytes is about the stack that such a walk takes for each operation.
+const levelBytes = 1 << 10
+
 func withinDepth(e *Expr) (*Expr, error) {
 	if e.depth > maxDepth {
 		return nil, e.Span.Errorf("this expression passes the limit of %d operations in a row, counting those of the fields that it names", maxDepth).
 			Hintf("store a part of it with attribute.set")
+	}
+	if e.depth > 0 && e.depth%(1<<12) == 0 {
+		if err := headroom.ForHeap(int64(e.depth) * levelBytes); err != nil {
+			return nil, e.Span.Errorf("%w", err)
+		}
 	}
 	return e, nil
 }

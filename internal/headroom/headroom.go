@@ -43,20 +43,23 @@ const (
 	scratch = 48 << 20 // for a software adapter to compile shaders and sort triangles in; it aborts without
 )
 
-// ForHeap refuses geometry that is within its limit, but for which other generators, the host or a GPU driver have left no room.
-// It asks the system, so it is for large amounts.
+// ForHeap refuses memory that is within procgen's limits, but for which other generators, the host or a GPU driver
+// have left no room. It asks the system, so it is not for every allocation.
 func ForHeap(need int64) error {
-	if Bytes() == Unlimited || need+slack <= measure(0) {
+	fits := func() bool {
+		idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		metrics.Read(idle)
+		// About half of what the heap has emptied lies in pieces too small to use.
+		return need+slack*3/2 <= measure(int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())/2)
+	}
+	if Bytes() == Unlimited || fits() {
 		return nil
 	}
-	debug.FreeOSMemory()
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	if left := measure(int64(idle[0].Value.Uint64())) - slack; need > left {
-		return fmt.Errorf("this needs %s more of geometry, and the system's memory limit leaves this process %s; --memory cannot go above that",
-			size(float64(need)), size(float64(max(left, 0))))
+	if debug.FreeOSMemory(); fits() {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("this would go over the memory limit of %s, which is all that the system lets this process have; --memory cannot go above that",
+		size(float64(Bytes())))
 }
 
 // ForAdapter refuses more memory to a software adapter that holds some already. Its buffers and textures lie in this process,

@@ -12,7 +12,7 @@ import (
 )
 
 // measure takes the least that the caps on address space and on data, and a control group's, leave.
-// The first two count the pages that Go's heap has given back and can take again, of which there are idle bytes.
+// The first two count the pages that Go's heap has emptied and can use again, of which there are idle bytes.
 func measure(idle int64) int64 {
 	status, _ := os.ReadFile("/proc/self/status") // Without it, nothing counts as used.
 	room := int64(Unlimited)

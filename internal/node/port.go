@@ -48,6 +48,7 @@ type Port struct {
 	Still    bool // it is Live only for a Static stream
 	Joins    bool // it also takes a Joined as it is
 	Splits   bool // it also takes a Joined whose parts the node can work on one by one
+	Layered  bool // it also takes a Layered as it is, and the node may return one
 	Required bool
 	Default  string // JSON, or empty if the port may be left out with no value
 	Range    Range  // values outside are errors

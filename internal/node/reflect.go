@@ -132,6 +132,7 @@ func portOf(t reflect.Type, tag reflect.StructTag, options []string) (Port, erro
 	p.Stepped, p.Live = slices.Contains(options, "stepped"), slices.Contains(options, "live")
 	p.Joins, p.Varied = slices.Contains(options, "joined"), slices.Contains(options, "varied")
 	p.Still, p.Splits = slices.Contains(options, "still"), slices.Contains(options, "splits")
+	p.Layered = slices.Contains(options, "layered")
 	p.Choices, p.Extensions = strings.Fields(tag.Get("choices")), strings.Fields(tag.Get("extensions"))
 	if p.Range, err = parseRange(tag.Get("range")); err != nil {
 		return p, err

@@ -12,6 +12,11 @@ import (
 	"github.com/procgen/procgen/internal/headroom"
 )
 
+// A Runaway is the error of a node that took long to fail. The other nodes of its type are then left until the next evaluation.
+type Runaway struct{ Cause error }
+
+func (e Runaway) Error() string { return e.Cause.Error() }
+
 // A Run is one call of one node.
 type Run struct {
 	context.Context
