@@ -198,7 +198,7 @@ func sorting(sort lua.LGFunction) lua.LGFunction {
 func whole(x lua.LNumber) uint32 { return uint32(int64(math.Mod(math.Floor(float64(x)), 1<<32))) }
 
 func random(l *lua.LState) int {
-	s := stateOf(l)
+	s := draw(l)
 	s.drawn++
 	x := lua.LNumber(noise.Hash2(s.random, s.drawn)) / (1 << 32)
 	if l.GetTop() == 0 {
@@ -222,7 +222,7 @@ func randomSeed(l *lua.LState) int {
 
 // rand is a pure function of the seed and of any number of integers.
 func rand(l *lua.LState) int {
-	hash := ^stateOf(l).seed
+	hash := ^draw(l).seed
 	for i := range max(l.GetTop(), 1) {
 		hash = noise.Hash2(hash, whole(l.CheckNumber(i+1)))
 	}
@@ -232,6 +232,6 @@ func rand(l *lua.LState) int {
 func noiseAt(at func(x, y, z float32, seed uint32) float32) lua.LGFunction {
 	return func(l *lua.LState) int {
 		p := operand(l, 1).at
-		return push(l, lua.LNumber(at(float32(p[0]), float32(p[1]), float32(p[2]), stateOf(l).seed)))
+		return push(l, lua.LNumber(at(float32(p[0]), float32(p[1]), float32(p[2]), draw(l).seed)))
 	}
 }

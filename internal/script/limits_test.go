@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/script"
@@ -34,14 +35,39 @@ func TestGreedyScriptsAreRefusedByName(t *testing.T) {
 	}
 }
 
-func TestAnEndlessScriptIsStoppedAtTheTimeLimit(t *testing.T) {
-	running(`while true do pcall(function() while true do end end) end`).Fails(t, "m.module:3:", "time limit of 5 s")
+func TestAnEndlessScriptIsWaitedForOnce(t *testing.T) {
+	c := using(`return { inputs = { n = 0 }, outputs = { "result" }, run = function(i)
+		while i.n > 0 do pcall(function() while true do end end) end return 1 end }`, "")
+	c.Graph = `"inputs": {"on": {"type": "int", "default": 1}}, "nodes": {
+		"a": {"type": "script.module", "module": "m", "inputs": {"n": "$on"}}, "b": {"type": "script.module", "module": "m", "inputs": {"n": "2 * $on"}},
+		"fine": {"type": "script.module", "module": "m"}}, "outputs": {"a": {"value": "a"}, "b": {"value": "b"}, "fine": {"value": "fine"}}`
+	engine, err := procgen.New(procgen.Options{})
+	graphtest.Must(t, err)
+	program, err := engine.LoadFS(t.Context(), c.FS(), graphtest.Main)
+	graphtest.Must(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 9*time.Second)
+	defer cancel()
+	for seed := range int32(3) {
+		g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: seed})
+		graphtest.Must(t, err)
+		if _, err := g.Outputs(ctx); err == nil || !strings.Contains(err.Error(), "m.module:2:") || !strings.Contains(err.Error(), "time limit of 5 s") {
+			t.Fatalf("seed %d: got %v", seed, err)
+		}
+		graphtest.Must(t, g.Set("on", 0))
+		if outputs := graphtest.Outputs(t, g); outputs["fine"].Value != float32(1) {
+			t.Errorf("once mended, it gives %v", outputs)
+		}
+	}
 }
 
 func TestCancellingStopsAnyWork(t *testing.T) {
 	for _, text := range []string{
 		`while true do end`,
 		`local function f() return f() end f()`,
+		`local t = setmetatable({}, { __index = function() while true do end end }) return t.x`,
+		`table.sort({ 1, 2, 3 }, function() while true do end end)`,
+		`local s = ("("):rep(1e6) s:find("%b()")`,
+		`local s = ("a"):rep(1e6) s:gsub("[" .. ("b"):rep(1e6) .. "]", "")`,
 		`("a"):rep(200):find(("a*"):rep(20) .. "b")`,
 		`while true do xpcall(function() while true do end end, function() while true do end end) end`,
 	} {

@@ -26,7 +26,7 @@ type meter struct {
 const (
 	lookEvery     = 4096    // instructions
 	bytesPerTick  = 1 << 10 // so much allocation counts as an instruction
-	censusAtLeast = 48 << 20
+	censusAtLeast = 24 << 20
 )
 
 func (m *meter) allocated() uint64 {
@@ -36,7 +36,7 @@ func (m *meter) allocated() uint64 {
 }
 
 func (m *meter) reset(held int) {
-	m.credit, m.due = lookEvery, m.allocated()+uint64(max(censusAtLeast, maxMemory-held))
+	m.credit, m.due = lookEvery, m.allocated()+uint64(max(censusAtLeast, (maxMemory-held)/2))
 }
 
 // spend counts instructions, and reports whether the script has been found to hold too much.
@@ -95,12 +95,13 @@ func concat(l *lua.LState) int {
 	return 0
 }
 
-// About what gopher-lua spends, in bytes.
+// About what gopher-lua spends, in bytes, with the garbage that making and growing each leaves.
 const (
 	tableBytes    = 112
+	stringBytes   = 128
 	slotBytes     = 16
 	numberBytes   = 40 // numbers are boxed in blocks, of which each keeps some dead neighbours alive
-	keyBytes      = 128
+	keyBytes      = 256
 	hashBytes     = 1024
 	functionBytes = 128
 )
@@ -110,12 +111,23 @@ func slots(field reflect.Value) []lua.LValue {
 	return unsafe.Slice((*lua.LValue)(field.UnsafePointer()), field.Cap())[:field.Len()]
 }
 
-// A tally is a census under way.
+// A tally is a census under way. It marks a table by borrowing its metatable, which is many times quicker than a set of them.
 type tally struct {
 	bytes   int
-	seen    map[unsafe.Pointer]bool
-	pending []lua.LValue
+	seen    map[unsafe.Pointer]bool // functions and long strings
+	tables  []markedTable
+	pending []*lua.LFunction
 }
+
+type markedTable struct {
+	*lua.LTable
+	metatable lua.LValue
+}
+
+var (
+	tableArray, _ = reflect.TypeFor[lua.LTable]().FieldByName("array")
+	tableKeys, _  = reflect.TypeFor[lua.LTable]().FieldByName("keys")
+)
 
 // census returns about how many bytes the script can reach. It stops counting at the limit.
 func (s *State) census() int {
@@ -125,31 +137,51 @@ func (s *State) census() int {
 	for shown := range s.serials {
 		t.add(shown)
 	}
-	array, _ := reflect.TypeFor[lua.LTable]().FieldByName("array")
-	keys, _ := reflect.TypeFor[lua.LTable]().FieldByName("keys")
-	for len(t.pending) > 0 && t.bytes <= maxMemory {
-		next := t.pending[len(t.pending)-1]
-		t.pending = t.pending[:len(t.pending)-1]
-		switch v := next.(type) {
-		case *lua.LTable:
-			fields := reflect.ValueOf(v).Elem()
-			items, names := slots(fields.FieldByIndex(array.Index)), slots(fields.FieldByIndex(keys.Index))
-			t.bytes += tableBytes + cap(items)*slotBytes + len(names)*keyBytes + min(len(names), 1)*hashBytes
-			t.add(v.Metatable)
-			t.add(items...)
-			for _, name := range names {
-				t.add(name, v.RawGetH(name))
-			}
-		case *lua.LFunction:
-			t.bytes += functionBytes + len(v.Upvalues)*4*slotBytes
-			for _, up := range v.Upvalues {
-				if up != nil {
-					t.add(up.Value())
-				}
-			}
+	for opened := 0; t.bytes <= maxMemory; {
+		if n := len(t.pending); n > 0 {
+			f := t.pending[n-1]
+			t.pending = t.pending[:n-1]
+			t.openFunction(f)
+		} else if opened < len(t.tables) {
+			t.openTable(t.tables[opened])
+			opened++
+		} else {
+			break
 		}
 	}
+	for _, marked := range t.tables {
+		marked.Metatable = marked.metatable
+	}
 	return t.bytes
+}
+
+func (t *tally) openTable(table markedTable) {
+	fields := reflect.ValueOf(table.LTable).Elem()
+	items, names := slots(fields.FieldByIndex(tableArray.Index)), slots(fields.FieldByIndex(tableKeys.Index))
+	switch n := len(items); {
+	case n < 2:
+		t.bytes += tableBytes // so that hoarding the smallest tables is refused as soon as others
+	case n > 1<<19:
+		t.bytes += n * slotBytes * 3 / 2 // the copies that growing has left
+	}
+	t.bytes += cap(items)*slotBytes + len(names)*keyBytes + min(len(names), 1)*hashBytes
+	t.add(table.metatable)
+	t.add(items...)
+	for i := 0; i < len(names) && t.bytes <= maxMemory; i++ {
+		if name, short := names[i].(lua.LString); !short || len(name) >= stringBytes {
+			t.add(names[i])
+		}
+		t.add(table.RawGetH(names[i]))
+	}
+}
+
+func (t *tally) openFunction(f *lua.LFunction) {
+	t.bytes += functionBytes + len(f.Upvalues)*4*slotBytes
+	for _, up := range f.Upvalues {
+		if up != nil {
+			t.add(up.Value())
+		}
+	}
 }
 
 func (t *tally) add(values ...lua.LValue) {
@@ -158,16 +190,25 @@ func (t *tally) add(values ...lua.LValue) {
 		case lua.LNumber:
 			t.bytes += numberBytes
 		case lua.LString:
-			if len(v) < 64 || t.first(unsafe.Pointer(unsafe.StringData(string(v)))) {
-				t.bytes += slotBytes + len(v)
+			if len(v) < stringBytes || t.first(unsafe.Pointer(unsafe.StringData(string(v)))) {
+				t.bytes += stringBytes + len(v)
 			}
-		case *lua.LTable, *lua.LFunction:
-			if t.first(reflect.ValueOf(v).UnsafePointer()) {
+		case *lua.LTable:
+			if v.Metatable != counted {
+				t.bytes += tableBytes
+				t.tables = append(t.tables, markedTable{v, v.Metatable})
+				v.Metatable = counted
+			}
+		case *lua.LFunction:
+			if t.first(unsafe.Pointer(v)) {
 				t.pending = append(t.pending, v)
 			}
 		}
 	}
 }
+
+// counted stands in for the metatable of a table that a census has met. No script can set it.
+var counted lua.LValue = lua.LTrue
 
 func (t *tally) first(p unsafe.Pointer) bool {
 	before := len(t.seen)

@@ -2,8 +2,10 @@ package script
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -34,6 +36,7 @@ type module struct {
 	chunk           *Chunk
 	inputs, outputs []port
 	err             error
+	runaways        sync.Map // digest.Key of a call's inputs, and its seed if that mattered, to the error that it ended in
 }
 
 type moduleKey struct{}
@@ -117,7 +120,7 @@ type call struct {
 	given map[lua.LValue]*expr.Expr // the objects behind the inputs
 }
 
-// Run calls a module.
+// Run calls a module. A call that has passed a limit is not made again, by any generator, until the file is read again.
 func Run(r *node.Run, in Spec) (values, error) {
 	file, err := r.Open(in.Module, moduleExtension)
 	if err != nil {
@@ -127,8 +130,28 @@ func Run(r *node.Run, in Spec) (values, error) {
 	if err != nil {
 		return nil, err
 	}
+	var inputs digest.Builder
+	for _, given := range in.Inputs {
+		inputs = inputs.Text(given.Name).Key(given.Value.Expr.Key)
+	}
+	anySeed, thisSeed := inputs.Sum(), inputs.Uint(uint64(in.Seed)).Sum()
+	for _, key := range []digest.Key{anySeed, thisSeed} {
+		if err, known := m.runaways.Load(key); known {
+			return nil, err.(error)
+		}
+	}
 	c := call{NewState(m.chunk, uint32(in.Seed)), r, map[lua.LValue]*expr.Expr{}}
-	printed := 0
+	outputs, err := c.evaluate(m, in.Inputs)
+	if _, runaway := errors.AsType[node.Runaway](err); runaway && c.seeded {
+		m.runaways.Store(thisSeed, err)
+	} else if runaway {
+		m.runaways.Store(anySeed, err)
+	}
+	return outputs, err
+}
+
+func (c call) evaluate(m *module, given values) (values, error) {
+	r, printed := c.run, 0
 	c.Print = func(at diag.Span, text string) {
 		if printed++; printed <= maxPrints {
 			r.Warn(at.Warnf("%.2000s", text))
@@ -141,8 +164,8 @@ func Run(r *node.Run, in Spec) (values, error) {
 	inputs := c.L.CreateTable(0, len(m.inputs))
 	for _, p := range m.inputs {
 		e := p.fallback
-		if i := slices.IndexFunc(in.Inputs, func(given node.Entry[node.Value]) bool { return given.Name == p.Name }); i >= 0 {
-			e = in.Inputs[i].Value.Expr
+		if i := slices.IndexFunc(given, func(entry node.Entry[node.Value]) bool { return entry.Name == p.Name }); i >= 0 {
+			e = given[i].Value.Expr
 		}
 		value, err := c.input(p.Type, e)
 		if err != nil {

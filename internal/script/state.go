@@ -13,6 +13,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/node"
 )
 
 // The limits on a script.
@@ -39,6 +40,7 @@ type State struct {
 	chunk   *Chunk
 	vectors *lua.LTable // their metatable
 	seed    uint32
+	seeded  bool               // the script has drawn on it
 	random  uint32             // the stream of math.random
 	drawn   uint32             // from it so far
 	serials map[lua.LValue]int // what tostring shows in place of an address
@@ -66,6 +68,13 @@ func NewState(chunk *Chunk, seed uint32) *State {
 	s.L = lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: maxCalls, RegistrySize: 512, RegistryMaxSize: maxStack, RegistryGrowStep: 4096})
 	s.openLibrary()
 	s.reset(0)
+	return s
+}
+
+// draw returns the machine of a function whose result depends on the seed.
+func draw(l *lua.LState) *State {
+	s := stateOf(l)
+	s.seeded = true
 	return s
 }
 
@@ -102,7 +111,7 @@ func (s *State) Call(ctx context.Context, function lua.LValue, args ...lua.LValu
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case call.Err() != nil:
-		return nil, at.Errorf("%w", context.Cause(call))
+		return nil, at.Errorf("%w", node.Runaway{Cause: context.Cause(call)})
 	case err != nil:
 		return nil, s.explain(err, at)
 	}

@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -60,8 +59,26 @@ func join(l *lua.LState) int {
 	return push(l, lua.LString(out.String()))
 }
 
-// As in Lua, a width or precision has at most two digits.
-var directive = regexp.MustCompile(`^(%[-+ #0]{0,5}\d{0,2}(\.\d{0,2})?)([cdiouxXeEfgGqs%])`)
+// directive splits what begins with a % into that with its flags, width and precision, and its letter, which is empty if
+// there is none. As in Lua, a width or precision has at most two digits.
+func directive(text string) (flags, verb string) {
+	end := 1
+	skip := func(set string, most int) bool {
+		start := end
+		for end < min(start+most, len(text)) && strings.IndexByte(set, text[end]) >= 0 {
+			end++
+		}
+		return end > start
+	}
+	const digits = "0123456789"
+	skip("-+ #0", 5)
+	if skip(digits, 2); skip(".", 1) {
+		skip(digits, 2)
+	}
+	flags = text[:end]
+	skip("cdiouxXeEfgGqs%", 1)
+	return flags, text[len(flags):end]
+}
 
 func format(l *lua.LState) int {
 	rest, arg := l.CheckString(1), 1
@@ -71,12 +88,11 @@ func format(l *lua.LState) int {
 		if out.add(plain); !more {
 			return push(l, lua.LString(out.String()))
 		}
-		found := directive.FindStringSubmatch(rest[len(plain):])
-		if found == nil {
+		flags, verb := directive(rest[len(plain):])
+		if verb == "" {
 			l.RaiseError("string.format does not know %.6q", rest[len(plain):])
 		}
-		rest = rest[len(plain)+len(found[0]):]
-		flags, verb := found[1], found[3]
+		rest = rest[len(plain)+len(flags)+len(verb):]
 		if verb == "%" {
 			out.add("%")
 			continue
@@ -91,7 +107,7 @@ func format(l *lua.LState) int {
 		case "o", "x", "X":
 			out.add(fmt.Sprintf(flags+verb, uint64(int64(l.CheckNumber(arg)))))
 		default:
-			if found[2] == "" {
+			if !strings.Contains(flags, ".") {
 				flags += ".6"
 			}
 			out.add(fmt.Sprintf(flags+verb, float64(l.CheckNumber(arg))))
