@@ -17,11 +17,7 @@ func (g *Generator) Advance(ctx context.Context, seconds float64) error {
 	if err := checkSeconds(seconds); err != nil {
 		return err
 	}
-	if g.paused || g.waiting {
-		seconds = 0
-	}
-	pending := g.fraction + seconds*float64(g.timeScale)*g.in.Moment.Rate
-	steps := node.WholeSteps(pending)
+	steps, fraction := g.stepsIn(seconds, g.in.Moment.Rate)
 	observe := g.composer.HasEvents()
 	if (g.in.Stateful() || observe) && steps > g.program.engine.options.MaxSteps {
 		return g.program.engine.tooFar(steps)
@@ -33,8 +29,18 @@ func (g *Generator) Advance(ctx context.Context, seconds float64) error {
 	if err := g.run(ctx, g.step+steps, observe); err != nil {
 		return err
 	}
-	g.fraction = pending - float64(steps)
+	g.fraction = fraction
 	return nil
+}
+
+// stepsIn returns the whole steps that an advance takes, and the fraction of one that is then left.
+func (g *Generator) stepsIn(seconds, rate float64) (steps int64, fraction float64) {
+	if g.paused || g.waiting {
+		seconds = 0
+	}
+	pending := g.fraction + seconds*float64(g.timeScale)*rate
+	steps = node.WholeSteps(pending)
+	return steps, pending - float64(steps)
 }
 
 // Seek moves the clock to a time. Going back simulates again from the start, with the present inputs.
@@ -81,13 +87,16 @@ func (e *Engine) tooFar(steps int64) error {
 	return fmt.Errorf("that takes %d steps, over the limit of %d steps in one seek; raise it with --max-steps", steps, e.options.MaxSteps)
 }
 
-// ready brings a new generator, or one whose last step failed, to where its clock stands.
+// ready brings a new generator, a follower, or one whose last step failed, to where its clock stands.
 func (g *Generator) ready(ctx context.Context) error {
 	if g.in.Started() {
 		return nil
 	}
 	if _, err := g.Steps(g.Time()); err != nil {
 		return err
+	}
+	if g.leader != nil {
+		return g.in.Seat.Together(func() error { return g.reach(ctx, g.step) })
 	}
 	return g.reach(ctx, g.step)
 }
@@ -97,6 +106,7 @@ func (g *Generator) reach(ctx context.Context, target int64) error {
 	if g.closed {
 		return errClosed
 	}
+	g.leader, g.following = nil, false
 	g.composer.DropEvents()
 	g.composer.ForgetEvents()
 	if g.in.Stateful() && (!g.in.Started() || target < g.step) {

@@ -54,6 +54,7 @@ type Generator struct {
 	closed   bool
 	share    int64 // of the engine's ceiling on generators
 	playback
+	follower
 
 	options GeneratorOptions // with the Inputs that are set now, for Reload
 	unfit   diag.List        // those that the last Reload could not set
@@ -126,6 +127,7 @@ func (g *Generator) Set(name string, value any) error {
 	if e != nil && e.Kind == expr.KindLiteral {
 		e = expr.Uniform(e.Value)
 	}
+	g.stopFollowing()
 	g.in.SetInput(input, e)
 	g.options.Inputs[name] = value
 	return nil
@@ -151,6 +153,13 @@ func (g *Generator) SetTransform(m vec.Mat4) {
 	if g.misplaced = !number.Finite(m[:]...); g.misplaced {
 		return
 	}
+	if g.leader != nil && !g.leader.placed {
+		g.place = m
+		return
+	}
+	if g.leader != nil && m != g.place {
+		g.stopFollowing()
+	}
 	g.place, g.in.Moment.Drawn = m, m
 	if !g.in.Started() || !g.in.Stateful() {
 		g.in.Moment.Place = m
@@ -175,7 +184,7 @@ func (g *Generator) Frame(ctx context.Context) (*frame.Frame, error) {
 
 // Warnings returns those of the program, of the nodes that have run, and of births that Outputs found dropped.
 func (g *Generator) Warnings() diag.List {
-	all := slices.Concat(g.program.warnings, g.in.Warnings(), g.overflows, g.unfit)
+	all := slices.Concat(g.program.warnings, g.evaluated().in.Warnings(), g.overflows, g.unfit)
 	if g.misplaced {
 		all = append(all, diag.Span{}.Warnf("the host's transform is not used: it holds a number that is not finite"))
 	}
@@ -187,5 +196,5 @@ func (g *Generator) Close() {
 	g.composer.Close()
 	g.in.Close()
 	g.discharge()
-	g.closed = true
+	g.closed, g.leader, g.following = true, nil, false
 }

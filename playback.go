@@ -57,6 +57,9 @@ func (g *Generator) SetControls(c Controls) error {
 		return errors.New("the intensity, rate, size and time scale must each be 0 or more")
 	}
 	p, plain := &g.in.Moment.Playing, node.AsAuthored()
+	if c.Intensity != 1 || c.Rate != 1 || c.Size != 1 || c.Tint != plain.Tint || c.Wind != plain.Wind || c.BeamEnd != nil {
+		g.stopFollowing()
+	}
 	// Particles pay for these three only once a host has used them.
 	if p.Tint == plain.Tint && c.Tint != plain.Tint || p.Size == 1 && c.Size != 1 || p.Intensity == 1 && c.Intensity != 1 {
 		g.in.Refresh()
@@ -69,7 +72,12 @@ func (g *Generator) SetControls(c Controls) error {
 
 // SetGravity gives the world's gravity as a field, for particles.gravity. Each step asks it once, for the generator's
 // place, and takes an answer that is not finite as none. nil takes it away.
-func (g *Generator) SetGravity(field func(at vec.Vec3) vec.Vec3) { g.gravity = field }
+func (g *Generator) SetGravity(field func(at vec.Vec3) vec.Vec3) {
+	if field != nil {
+		g.stopFollowing()
+	}
+	g.gravity = field
+}
 
 // feelGravity readies the Moment for a step.
 func (g *Generator) feelGravity() {
@@ -83,6 +91,9 @@ func (g *Generator) feelGravity() {
 // SetSeed changes the seed, for simulations from their next step. Generators with different seeds do not play in step.
 func (g *Generator) SetSeed(seed int32) {
 	if seed != g.seed {
+		if g.leader != nil {
+			g.stopFollowing()
+		}
 		g.seed = seed
 		g.in.SetSeed(seed)
 	}
@@ -119,6 +130,7 @@ func (g *Generator) Pause() { g.paused = true }
 
 // Stop ends emission. The living drain, and their hits and deaths still bear.
 func (g *Generator) Stop() {
+	g.stopFollowing()
 	playing := &g.in.Moment.Playing
 	g.paused, playing.Stopped, playing.Burst = false, true, 0
 	g.in.Touch()
@@ -126,6 +138,7 @@ func (g *Generator) Stop() {
 
 // Clear removes every particle at once, with no deaths. Emission goes on.
 func (g *Generator) Clear() {
+	g.stopFollowing()
 	for player := range g.in.Players {
 		player.Clear()
 	}
@@ -135,7 +148,7 @@ func (g *Generator) Clear() {
 // Restart plays from time 0 with no particles left over. With the same seed and inputs it gives the same particles again.
 func (g *Generator) Restart() {
 	g.in.Rewind()
-	g.waiting = false
+	g.waiting, g.leader, g.posed = false, nil, false
 	playing := &g.in.Moment.Playing
 	g.paused, playing.Stopped, playing.Burst, playing.Delay = false, false, 0, 0
 	g.step, g.fraction, g.in.Moment.Place = 0, 0, g.place
@@ -145,6 +158,7 @@ func (g *Generator) Restart() {
 // It does nothing while stopped, or for a count below 1.
 func (g *Generator) Burst(count int) {
 	if playing := &g.in.Moment.Playing; count > 0 && !playing.Stopped {
+		g.stopFollowing()
 		playing.Burst += min(int64(count), math.MaxInt32)
 	}
 }
@@ -170,6 +184,9 @@ func (g *Generator) Finished() bool {
 func (g *Generator) EstimatedCount() int {
 	if g.waiting {
 		return 0
+	}
+	if g.leader != nil {
+		return g.leader.estimates[g.step-g.leader.first]
 	}
 	alive := 0.0
 	for player := range g.in.Players {
@@ -216,6 +233,7 @@ func (g *Generator) Restore(ctx context.Context, s *Snapshot) error {
 	if err := checkSeconds(s.Time); err != nil {
 		return err
 	}
+	g.leader, g.following = nil, false
 	if err := g.SetControls(s.Controls); err != nil {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}

@@ -24,8 +24,11 @@ type Pool struct {
 	playing, idle []*Generator
 	batch         batch.Batch
 	frames        []*frame.Frame
+	pilot         *pilot
+	tried         bool // to make one
 
 	// The call in progress, with an outcome for each of playing.
+	own           []int           // those of playing that follow no pilot
 	ctx           context.Context //nolint:containedctx // A closure would allocate.
 	seconds       float64
 	outcomes      []outcome
@@ -51,7 +54,7 @@ func (p *Program) NewPool() *Pool {
 // Spawn plays a generator at a place, from time 0 and with default inputs and controls. The host may use it until it has
 // left Playing, but must not close it.
 //
-// A finished generator that had the same seed starts again at no cost. With another seed, its random nodes run again.
+// A one-shot effect that the host then leaves alone costs next to nothing, as docs/embedding.md explains.
 func (p *Pool) Spawn(place vec.Mat4, seed int32) (*Generator, error) {
 	var g *Generator
 	if len(p.idle) > 0 {
@@ -67,6 +70,7 @@ func (p *Pool) Spawn(place vec.Mat4, seed int32) (*Generator, error) {
 		}
 		g.in.Seat = &batch.Seat{Batch: &p.batch}
 	}
+	g.following = g.program == p.program && (p.pilot != nil || !p.tried)
 	g.SetSeed(seed)
 	g.Teleport(place)
 	p.playing = append(p.playing, g)
@@ -79,7 +83,17 @@ func (p *Pool) Advance(ctx context.Context, seconds float64) error {
 	if err := checkSeconds(seconds); err != nil {
 		return err
 	}
+	if err := p.prepare(ctx); err != nil {
+		return err
+	}
 	p.seconds = seconds
+	for i, g := range p.playing {
+		if p.pilot != nil && g.following {
+			p.outcomes[i].finished = p.pilot.advance(g, seconds)
+		} else {
+			p.own = append(p.own, i)
+		}
+	}
 	faults := p.each(ctx, p.advance)
 	playing := p.playing[:0]
 	for i, g := range p.playing {
@@ -106,21 +120,62 @@ func (p *Pool) advanceOne(i int, g *Generator) {
 // Frames returns the Frame of each of Playing, for far less than asking each. It leaves out those that fail, and reports them.
 // They are valid until the next call of the pool or of one of its generators.
 func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) {
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
 	p.frames = slices.Grow(p.frames[:0], len(p.playing))[:len(p.playing)]
+	clear(p.frames)
+	if err := p.showFollowers(ctx); err != nil {
+		return nil, err
+	}
 	faults := p.each(ctx, p.show)
 	return slices.DeleteFunc(p.frames, func(f *frame.Frame) bool { return f == nil }), faults
 }
 
+// showFollowers takes as many rounds as the one that is furthest behind needs. It leaves the last round's jobs queued.
+func (p *Pool) showFollowers(ctx context.Context) error {
+	lane := p.batch.Lanes(1)[0]
+	for {
+		behind := false
+		p.own = p.own[:0]
+		for i, g := range p.playing {
+			if p.pilot == nil || !g.following {
+				p.own = append(p.own, i)
+			} else if p.frames[i] == nil && p.outcomes[i].err == nil {
+				p.frames[i], p.outcomes[i].err = p.pilot.show(ctx, lane, g)
+				behind = behind || p.frames[i] == nil
+			}
+		}
+		if !behind {
+			return nil
+		}
+		if err := p.batch.Issue(); err != nil {
+			return err
+		}
+	}
+}
+
 func (p *Pool) showOne(i int, g *Generator) { p.frames[i], p.outcomes[i].err = g.Frame(p.ctx) }
+
+// prepare begins a call. The first that finds a generator which could follow a pilot tries to make one.
+func (p *Pool) prepare(ctx context.Context) error {
+	if !p.tried && slices.ContainsFunc(p.playing, func(g *Generator) bool { return g.following }) {
+		p.pilot = newPilot(ctx, p.program, &p.batch)
+		p.tried = p.pilot != nil || ctx.Err() == nil
+	}
+	p.own, p.outcomes = p.own[:0], slices.Grow(p.outcomes[:0], len(p.playing))[:len(p.playing)]
+	clear(p.outcomes)
+	return ctx.Err()
+}
 
 // inLane returns the body of a loop over lanes, in which the generators queue their GPU work.
 // They are dealt out in turn, so that the newest, which have the most to do, are spread over the cores.
 func (p *Pool) inLane(visit func(int, *Generator)) func(lane, _ int) {
 	return func(lane, _ int) {
-		for i := lane; i < len(p.playing); i += len(p.lanes) {
-			g := p.playing[i]
+		for n := lane; n < len(p.own); n += len(p.lanes) {
+			g := p.playing[p.own[n]]
 			g.in.Seat.Lane = p.lanes[lane]
-			visit(i, g)
+			visit(p.own[n], g)
 			g.in.Seat.Lane = nil
 		}
 	}
@@ -128,12 +183,11 @@ func (p *Pool) inLane(visit func(int, *Generator)) func(lane, _ int) {
 
 // each runs such a loop, dispatches what it has queued, and returns every error.
 func (p *Pool) each(ctx context.Context, body func(lane, _ int)) error {
-	n := len(p.playing)
-	lanes := n/laneSize + 1
+	lanes := len(p.own)/laneSize + 1
 	if p.program.engine.options.MaxParticles > 0 {
 		lanes = 1 // Who meets the ceiling depends on the order.
 	}
-	p.ctx, p.outcomes, p.lanes = ctx, slices.Grow(p.outcomes[:0], n)[:n], p.batch.Lanes(lanes)[:lanes]
+	p.ctx, p.lanes = ctx, p.batch.Lanes(lanes)[:lanes]
 	parallel.For(lanes, 1, body)
 	p.ctx = nil
 	var faults []error
@@ -153,7 +207,10 @@ func (p *Pool) Close() {
 	for _, g := range append(p.playing, p.idle...) {
 		g.Close()
 	}
-	p.playing, p.idle = nil, nil
+	if p.pilot != nil {
+		p.pilot.Close()
+	}
+	p.playing, p.idle, p.pilot, p.tried = nil, nil, nil, false
 	p.batch.Close()
 }
 

@@ -102,6 +102,12 @@ func (c *crowd) sameRecords(pooled, alone *frame.Frame) (numbers int) {
 		if d.Output == "trail" {
 			continue // The pictures compare it.
 		}
+		if other := alone.Draws[i]; d.Instances == nil || d.Instances.Device == nil {
+			if d.Mesh.Version != other.Mesh.Version || !slices.Equal(d.Mesh.Geometry.Positions(), other.Mesh.Geometry.Positions()) {
+				c.Fatalf("%s has another mesh", d.Output)
+			}
+			continue
+		}
 		got, err := d.Instances.Device.Read(c.Context())
 		graphtest.Must(c, err)
 		want, err := alone.Draws[i].Instances.Device.Read(c.Context())
@@ -189,19 +195,24 @@ func TestAPoolsFrameCostsTheSameCallsForAnyNumber(t *testing.T) {
 }
 
 func TestAPoolsSteadyFrameAllocatesNothing(t *testing.T) {
-	c, spawned := newCrowd(t, ""), 0
-	life := func() {
-		for range 12 {
-			if len(c.pool.Playing()) < 4 {
-				c.spawn(spawned % 4)
-				spawned++
+	for name, spawn := range map[string]func(c *crowd, n int){
+		"followers with new seeds":   func(c *crowd, n int) { c.spawn(n) },
+		"others with the same seeds": func(c *crowd, n int) { c.spawn(n % 4).Clear() },
+	} {
+		c, spawned := newCrowd(t, ""), 0
+		life := func() {
+			for range 12 {
+				if len(c.pool.Playing()) < 4 {
+					spawn(c, spawned)
+					spawned++
+				}
+				c.draw(16, c.advance(0.25))
 			}
-			c.draw(16, c.advance(0.25))
 		}
-	}
-	life()
-	life()
-	if allocations := testing.AllocsPerRun(1, life); allocations > 0 || spawned < 16 {
-		t.Errorf("%g allocations in 12 frames; %d spawns in all", allocations, spawned)
+		life()
+		life()
+		if allocations := testing.AllocsPerRun(1, life); allocations > 0 || spawned < 16 {
+			t.Errorf("%s: %g allocations in 12 frames; %d spawns in all", name, allocations, spawned)
+		}
 	}
 }

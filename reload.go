@@ -50,7 +50,7 @@ func (g *Generator) Reload(ctx context.Context, p *Program) error {
 	}
 	g.composer.Close()
 	g.in.Close()
-	next.share = g.share
+	next.share, next.replica, next.print = g.share, g.replica, g.print
 	*g = *next
 	return nil
 }

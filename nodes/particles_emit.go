@@ -26,12 +26,12 @@ type particlesEmitIn struct {
 
 	particlesTrack
 	particlesLaunch
-	Space           string          `port:"space" default:"local" choices:"local world" doc:"Local particles ride with the generator. Those in the world stay behind when it moves."`
-	InheritVelocity field.Float     `port:"inheritVelocity,stepped,varied" slider:"0..1" doc:"The part of the generator's velocity that a particle in the world is born with."`
-	Overflow        string          `port:"overflow" default:"drop" choices:"drop replace" doc:"At capacity, whether a birth is dropped or replaces the oldest particle."`
-	Coast           bool            `port:"coast" default:"false" doc:"Whether a newborn flies straight for the rest of its first step, and gains only the speed of particles.gravity."`
-	Seed            node.RandomSeed `port:"seed" doc:"Chooses other jitters, places on the shape and directions."`
-	PulseSeed       *int            `port:"pulseSeed" doc:"Chooses the pulses' jitters in place of seed, and whatever the node's name, so that tracks which share it pulse together."`
+	Space           string         `port:"space" default:"local" choices:"local world" doc:"Local particles ride with the generator. Those in the world stay behind when it moves."`
+	InheritVelocity field.Float    `port:"inheritVelocity,stepped,varied" slider:"0..1" doc:"The part of the generator's velocity that a particle in the world is born with."`
+	Overflow        string         `port:"overflow" default:"drop" choices:"drop replace" doc:"At capacity, whether a birth is dropped or replaces the oldest particle."`
+	Coast           bool           `port:"coast" default:"false" doc:"Whether a newborn flies straight for the rest of its first step, and gains only the speed of particles.gravity."`
+	Seed            node.RandomKey `port:"seed,stepped" doc:"Chooses other jitters, places on the shape and directions."`
+	PulseSeed       *int           `port:"pulseSeed" doc:"Chooses the pulses' jitters in place of seed, and whatever the node's name, so that tracks which share it pulse together."`
 }
 
 type particlesBurst struct {
@@ -51,9 +51,11 @@ var _ = add(node.Define("particles.emit", "Begins a particle program, which is o
 		}
 		e := &rules.Emitter{Name: r.Name, Locate: r.Locate, Rate: rate, Start: in.Start, Duration: valueOr(in.Duration, math.Inf(1)),
 			Lifetime: particleField(in.Lifetime), Set: particleAssignments(in.Set), From: in.From, PerEvent: in.PerEvent, At: particleField(in.At),
-			Capacity: valueOr(in.Capacity, 0), Replace: in.Overflow == "replace", Mute: in.Mute, Seed: uint32(in.Seed),
+			Capacity: valueOr(in.Capacity, 0), Replace: in.Overflow == "replace", Mute: in.Mute, Seed: in.Seed.Expr,
 			World: in.Space == "world", InheritVelocity: particleField(in.InheritVelocity), Coast: in.Coast}
-		e.PulseSeed = uint32(valueOr(in.PulseSeed, int(in.Seed)))
+		if e.PulseSeed = e.Seed; in.PulseSeed != nil {
+			e.PulseSeed = expr.Uniform(expr.IntValue(int32(*in.PulseSeed)))
+		}
 		if e.Lanes, err = in.Lanes.lanes(r); err != nil {
 			return particlesOut{}, err
 		}

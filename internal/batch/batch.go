@@ -5,6 +5,7 @@
 package batch
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -40,9 +41,12 @@ type Batch struct {
 	crews []*crew // by their number, or nil
 	known map[digest.Key]*crew
 	lanes []*Lane
-	jobs  [stages]*gpu.Buffer
-	words []uint32
+	jobs  [stages]*gpu.Buffer // by the last stage of a dispatch, so that a frame writes each once
 	runs  []run
+
+	words    []uint32    // of jobs: a Recording's, and then those of one dispatch
+	recorded int         // how many the former are
+	primed   [stages]int // how many of them each of jobs holds
 }
 
 // A Seat is one generator's way into a Batch.
@@ -51,6 +55,8 @@ type Seat struct {
 	// Lane takes the generator's jobs until the batch's next Issue. While it is nil, each is dispatched at once.
 	Lane *Lane
 	own  Lane
+
+	recording *Recording
 }
 
 // A Block is a range of the batch's memory, in words.
@@ -140,9 +146,18 @@ func (b *Batch) Issue() error {
 
 // Settle dispatches the seat's queued jobs, for work that depends on them. Memory then holds their results.
 func (s *Seat) Settle() error {
+	s.recording.Spoil()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.dispatch(s.lane())
+}
+
+// Together runs work, and dispatches the jobs that it queues at its end rather than one by one.
+func (s *Seat) Together(work func() error) error {
+	s.Lane = &s.own
+	err := work()
+	s.Lane = nil
+	return cmp.Or(err, s.Settle())
 }
 
 func (s *Seat) lane() *Lane {

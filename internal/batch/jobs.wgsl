@@ -1,4 +1,4 @@
-// Runs each member's jobs in turn, in a workgroup of its own. What follows this file defines
+// Runs each chain of jobs in a workgroup of its own. What follows this file defines
 //
 //     fn work(thread: u32)
 //
@@ -7,13 +7,13 @@
 const THREADS = 64u;
 
 struct Run {
-    first: u32, // in `jobs`, of the list of where each member starts
+    first: u32, // in `jobs`, of the list of chains
     count: u32,
 }
 
 @group(0) @binding(0) var<uniform> this_run: Run;
-// A member starts with the place of its sheet in `memory`. Each job is then the distance to the next or 0,
-// a count of changes to the sheet, and for each of those a place and a word.
+// A chain is the four words of `chain` in queue.go. A job is the distance to the next, a count of changes to the sheet,
+// and for each of those a place and a word.
 @group(0) @binding(1) var<storage, read> jobs: array<u32>;
 @group(0) @binding(2) var<storage, read> tables: array<u32>;
 @group(0) @binding(3) var<storage, read_write> memory: array<u32>;
@@ -26,17 +26,22 @@ fn sheet4(at: u32) -> vec4u {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let member = group.x + group.y * groups.x;
-    if member >= this_run.count {
+    let number = group.x + group.y * groups.x;
+    if number >= this_run.count {
         return;
     }
-    let start = jobs[this_run.first + member];
-    let home = jobs[start];
+    let chain = this_run.first + 4u * number;
+    let home = jobs[chain];
+    let fresh = jobs[chain + 3u];
     for (var i = thread; i < SHEET; i += THREADS) {
-        sheet[i] = memory[home + i];
+        if fresh == 0u {
+            sheet[i] = memory[home + i];
+        } else {
+            sheet[i] = jobs[fresh + i];
+        }
     }
-    var job = start + 1u;
-    loop {
+    var job = jobs[chain + 1u];
+    for (var left = jobs[chain + 2u]; left > 0u; left--) {
         storageBarrier();
         workgroupBarrier();
         for (var i = thread; i < jobs[job + 1u]; i += THREADS) {
@@ -45,9 +50,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
         }
         workgroupBarrier();
         work(thread);
-        if jobs[job] == 0u {
-            break;
-        }
         job += jobs[job];
     }
     for (var i = thread; i < SHEET; i += THREADS) {

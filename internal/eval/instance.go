@@ -38,6 +38,8 @@ type Instance struct {
 	Moment node.Moment
 	// Seat, if set before the first evaluation, has small simulations run together with other instances'.
 	Seat *batch.Seat
+	// OpenSeed, if set before the first evaluation, leaves the seed to the Moment. A node that needs its value then varies.
+	OpenSeed bool
 	// Timed adds the time of each step to its node's Report.
 	Timed bool
 	// Trial passes over the nodes that depend on geometry or particles which only an outer graph can give.
@@ -188,6 +190,9 @@ func (in *Instance) Evaluate(ctx context.Context, tasks ...*program.Task) error 
 // Edition changes whenever a task that does not vary may have.
 func (in *Instance) Edition() uint64 { return in.edited }
 
+// Steady reports that the latest step ran no node, and that no later one will until something is edited.
+func (in *Instance) Steady() bool { return in.steadyAt == in.edited }
+
 // Varies reports whether an evaluated task must be looked at again on every step.
 func (in *Instance) Varies(t *program.Task) bool { return in.cells[t.Index].varying }
 
@@ -232,7 +237,7 @@ func (in *Instance) Inputs(t *program.Task) (any, *node.Arg) {
 // Settle returns a value as it is now: with the clock read, and geometry at hand as columns.
 func (in *Instance) Settle(ctx context.Context, e *expr.Expr) (*expr.Expr, error) {
 	r := resolver{in: in, ctx: ctx}
-	e, err := r.withClock(e)
+	e, err := r.withClock(e, false)
 	if err != nil {
 		return nil, err
 	}

@@ -192,17 +192,22 @@ func (in *Instance) pass(r *resolver, t *program.Task, c *cell) (*expr.Expr, err
 }
 
 func (in *Instance) seedOf(r *resolver, t *program.Task) (*expr.Expr, error) {
-	if t.Outer.Task == nil {
+	switch {
+	case t.Outer.Task == nil && in.OpenSeed:
+		return expr.OpenSeed(), nil
+	case t.Outer.Task == nil:
 		return expr.Uniform(expr.IntValue(in.seed)), nil
 	}
 	own, err := r.resolve(t.Args)
 	if err != nil {
 		return nil, err
 	}
-	outer := in.Output(t.Outer.Task, 0)
-	return expr.Uniform(expr.IntValue(innerSeed(outer.Value.I, own.Expr.Value.I))), nil
+	return innerSeed(in.Output(t.Outer.Task, 0), own.Expr)
 }
 
 // innerSeed gives a subgraph its seed. If either seed is 0 it is the other, so a subgraph looks as it does alone;
 // the product keeps neighbouring pairs apart.
-func innerSeed(outer, own int32) int32 { return outer + own + outer*own*0x2c1b3c6e }
+func innerSeed(outer, own *expr.Expr) (*expr.Expr, error) {
+	var b expr.Builder
+	return b.Result(b.Add(b.Add(outer, own), b.Mul(b.Mul(outer, own), b.Int(0x2c1b3c6e))))
+}

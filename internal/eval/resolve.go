@@ -9,7 +9,6 @@ import (
 	"github.com/procgen/procgen/internal/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/internal/noise"
 	"github.com/procgen/procgen/internal/program"
 )
 
@@ -115,11 +114,11 @@ func (r *resolver) readClock(a *node.Arg) (*node.Arg, error) {
 	case a.Expr == nil:
 		return rebuild(a, expr.UsesClock, r.readClock)
 	case a.Expr.Type.Numeric() || a.Expr.Type == expr.Unknown:
-		if a.Port.Stepped || a.Port.Field && r.live {
+		if a.Port.Stepped && a.Port.Role != node.Seed || a.Port.Field && r.live {
 			return a, nil
 		}
 	}
-	e, err := r.withClock(a.Expr)
+	e, err := r.withClock(a.Expr, a.Port.Stepped && a.Port.Role == node.Seed)
 	if err == nil && !takesLive(a.Port, e) {
 		e, err = r.snapshot(e)
 	}
@@ -156,19 +155,22 @@ func (r *resolver) source(slot *expr.Expr) (*expr.Expr, error) {
 	value := r.in.Output(source.Task, source.Output)
 	switch {
 	case source.Random:
-		return expr.Uniform(expr.IntValue(int32(noise.Hash2(uint32(value.Value.I), source.Salt)))), nil
+		return expr.Salted(value, source.Salt)
 	case source.Read:
 		return r.snapshot(value)
 	}
 	return value, nil
 }
 
-func (r *resolver) withClock(e *expr.Expr) (*expr.Expr, error) {
+func (r *resolver) withClock(e *expr.Expr, keepSeed bool) (*expr.Expr, error) {
 	if e.Uses&expr.UsesClock == 0 {
 		return e, nil
 	}
 	clock := r.in.Moment.Clock()
 	return expr.Substitute(e, expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
+		if keepSeed && leaf.IsOpenSeed() {
+			return leaf, nil
+		}
 		value, _ := clock.Value(leaf.Name)
 		if read := (reading{leaf.Name, value}); !slices.ContainsFunc(r.reads.clock, func(r reading) bool { return r.name == read.name }) {
 			r.reads.clock = append(r.reads.clock, read)

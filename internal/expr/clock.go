@@ -12,9 +12,19 @@ type Clock struct {
 	Time, LoopTime, Dt float32
 	LoopIndex          int32
 	Origin             vec.Vec3
+	Seed               int32 // for OpenSeed
 }
 
-// ClockNames returns the names that Clock.Value knows.
+// seedName is that of OpenSeed. No text can name it.
+const seedName = "#seed"
+
+// OpenSeed returns a graph's seed as one of the clock's inputs, so that one evaluation of the graph serves every seed.
+func OpenSeed() *Expr { return ClockInput(seedName, diag.Span{}) }
+
+// IsOpenSeed reports whether e is OpenSeed itself.
+func (e *Expr) IsOpenSeed() bool { return e.Kind == KindClock && e.Name == seedName }
+
+// ClockNames returns the names by which a text may read the clock.
 func ClockNames() []string { return []string{"time", "loopTime", "loopIndex", "dt", "origin"} }
 
 // Value returns the named input, and whether it is one of the clock's.
@@ -30,16 +40,28 @@ func (c Clock) Value(name string) (Value, bool) {
 		return FloatValue(c.Dt), true
 	case "origin":
 		return VectorValue(c.Origin[:]...), true
+	case seedName:
+		return IntValue(c.Seed), true
 	}
 	return Value{}, false
 }
 
-// A ClockSet is some of a Clock's inputs, with a bit for each of ClockNames.
+// A ClockSet is some of a Clock's inputs, with a bit for each of ClockNames and then one for OpenSeed.
 type ClockSet uint8
+
+// The inputs that differ between steps, and those that differ between generators.
+const (
+	Times  ClockSet = 1<<3 - 1
+	Origin ClockSet = 1 << 4
+	Seed   ClockSet = 1 << 5
+)
+
+func (u clockUse) bit() ClockSet { return 1 << slices.Index(append(ClockNames(), seedName), u.name) }
 
 // Differences returns the inputs in which two clocks differ.
 func (c Clock) Differences(other Clock) (set ClockSet) {
-	for i, differs := range [...]bool{c.Time != other.Time, c.LoopTime != other.LoopTime, c.LoopIndex != other.LoopIndex, c.Dt != other.Dt, c.Origin != other.Origin} {
+	for i, differs := range [...]bool{c.Time != other.Time, c.LoopTime != other.LoopTime, c.LoopIndex != other.LoopIndex, c.Dt != other.Dt,
+		c.Origin != other.Origin, c.Seed != other.Seed} {
 		if differs {
 			set |= 1 << i
 		}
@@ -50,9 +72,22 @@ func (c Clock) Differences(other Clock) (set ClockSet) {
 // ClockReads returns the inputs that the kernel depends on.
 func (k *Kernel) ClockReads() (set ClockSet) {
 	for _, use := range k.clock {
-		set |= 1 << slices.Index(ClockNames(), use.name)
+		set |= use.bit()
 	}
 	return set
+}
+
+// Entangled reports whether any one of the kernel's uniforms depends both on the step and on the generator.
+func (k *Kernel) Entangled() bool {
+	marks := map[int]uint8{}
+	for _, use := range k.clock {
+		for c := range use.value {
+			marks[use.first+c] = uint8(use.bit())
+		}
+	}
+	return slices.ContainsFunc(k.program.Trace(marks), func(reads uint8) bool {
+		return ClockSet(reads)&Times != 0 && ClockSet(reads)&(Origin|Seed) != 0
+	})
 }
 
 // ClockInput returns $name, or nil if name is not one of the clock's.

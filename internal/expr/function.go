@@ -70,6 +70,8 @@ func init() {
 			functions[f.name] = append(functions[f.name], f)
 		}
 	}
+	salting.readSignature()
+	functions[salting.name] = []*function{&salting}
 	for alias, name := range aliases {
 		functions[alias] = functions[name]
 	}

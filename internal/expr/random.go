@@ -6,6 +6,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/expr/scalar"
+	"github.com/procgen/procgen/internal/noise"
 )
 
 func randoms() []function {
@@ -52,6 +53,17 @@ func randoms() []function {
 			"A unit vector, even over the directions within angle of the axis. A zero axis stands for +Y.", 6,
 			func(l *lowerer, a []num, next func() num) num { return l.inCone(a[0], a[1], next) }),
 	}
+}
+
+// salting is the function behind Salted. Its name is none that a text can hold.
+var salting = define("#salt(seed: int, salt: int) int", "", func(l *lowerer, a []num) num { return l.hash(a[1], a[0]) })
+
+// Salted returns an Int seed mixed with a salt, as the last argument of a random function.
+func Salted(seed *Expr, salt uint32) (*Expr, error) {
+	if v, known := seed.Constant(); known {
+		return Uniform(IntValue(int32(noise.Hash2(uint32(v.I), salt)))), nil
+	}
+	return Call(salting.name, diag.Span{}, seed, Uniform(IntValue(int32(salt))))
 }
 
 // callRandom fills in what the user may leave out of a random function's arguments.

@@ -198,6 +198,8 @@ func (a *Arg) decodeSingle(target reflect.Value, from *assets.File) {
 		*to = e.Object.(Particles)
 	case expr.Field:
 		target.Field(0).Set(reflect.ValueOf(expr.Hold(e, nil)))
+	case *RandomKey:
+		to.Expr = e
 	case *RandomSeed:
 		*to = RandomSeed(e.Value.I)
 	case *int:

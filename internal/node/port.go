@@ -42,7 +42,7 @@ type Port struct {
 	Type     expr.Type // of a Single; Unknown takes anything
 	Role     Role
 	Field    bool // it may read attributes
-	Stepped  bool // $time and the like reach the node unevaluated
+	Stepped  bool // $time and the like reach the node unevaluated; on a Seed, only expr.OpenSeed does
 	Varied   bool // on particles, it also takes a ramp over @life, or { "min": a, "max": b }
 	Live     bool // it takes live geometry as it is, rather than a snapshot
 	Still    bool // it is Live only for a Static stream

@@ -20,6 +20,9 @@ import (
 // RandomSeed is what a Seed port receives.
 type RandomSeed uint32
 
+// A RandomKey is a RandomSeed as an expression, for a port tagged stepped. It is a constant, or else reads expr.OpenSeed.
+type RandomKey struct{ Expr *expr.Expr }
+
 // Particles carries a particle program, which only the particle nodes look into.
 type Particles struct{ Program any }
 
@@ -50,6 +53,7 @@ var singles = map[reflect.Type]Port{
 	reflect.TypeFor[vec.Vec3]():           {Type: expr.Vec3},
 	reflect.TypeFor[vec.Vec4]():           {Type: expr.Vec4},
 	reflect.TypeFor[vec.Color]():          {Type: expr.Vec4, Role: Color},
+	reflect.TypeFor[RandomKey]():          {Type: expr.Int, Role: Seed},
 	reflect.TypeFor[RandomSeed]():         {Type: expr.Int, Role: Seed},
 	reflect.TypeFor[File]():               {Type: expr.Text, Role: Asset},
 	reflect.TypeFor[SealedFile]():         {Type: expr.Text, Role: Asset},

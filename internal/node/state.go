@@ -28,6 +28,7 @@ type Moment struct {
 	Drawn   vec.Mat4 // the Frame's Transform: Place, unless the host has moved the generator since the step
 	WasAt   vec.Mat4 // Place at the step before, or Place itself after a teleport
 	Playing Playback
+	Seed    int32 // what expr.OpenSeed stands for
 }
 
 // Time returns the moment in seconds.
@@ -47,7 +48,7 @@ func (m *Moment) Wrap(time float64) (index int64, within float64) {
 func (m *Moment) Clock() expr.Clock {
 	index, within := m.Wrap(m.Time())
 	return expr.Clock{Time: float32(m.Time()), LoopTime: float32(within), LoopIndex: int32(index),
-		Dt: float32(1 / m.Rate), Origin: m.Place.Axis(3)}
+		Dt: float32(1 / m.Rate), Origin: m.Place.Axis(3), Seed: m.Seed}
 }
 
 // A State is what a stateful node keeps within one generator. The evaluator never calls two States' methods

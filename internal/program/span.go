@@ -8,7 +8,7 @@ import (
 	"github.com/procgen/procgen/internal/node"
 )
 
-var spanSeedPort = node.Port{Name: "seed", Type: expr.Int, Role: node.Seed, Default: "0"}
+var spanSeedPort = node.Port{Name: "seed", Type: expr.Int, Role: node.Seed, Stepped: true, Default: "0"}
 
 // span reads { "min": a, "max": b } on a Varied port. Each particle draws one number for the port, which all components share.
 func (b *binder) span(a *node.Arg, fields []document.Field, label string) *node.Arg {

@@ -50,7 +50,6 @@ func (s *depthSorter) sort(n int, key func(i int) uint32) []uint32 {
 	return s.order
 }
 
-// resize returns a slice of n elements with any content, in s's memory if that is enough.
 // instances returns the numbers of records from far to near.
 func (s *depthSorter) instances(data []float32, count int, l frame.Layout, plane vec.Vec4) []uint32 {
 	return s.sort(count, func(i int) uint32 { return depthKey(plane, vec.Vec3(data[i*l.Stride+l.P:])) })
@@ -67,4 +66,5 @@ func (s *depthSorter) triangles(dst []uint32, g geometry.Geometry, plane vec.Vec
 	return dst
 }
 
+// resize returns a slice of n elements with any content, in s's memory if that is enough.
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -93,37 +93,68 @@ func (m *merger) survey(p *picture) {
 	if m.body == nil {
 		m.body = m.surveyFrames
 	}
-	parallel.For(len(p.frames), framesACore, m.body)
+	if closeTogether(p.frames) {
+		m.surveyFrames(0, len(p.frames))
+	} else {
+		parallel.For(len(p.frames), framesACore, m.body)
+	}
+}
+
+// closeTogether guesses, from one of the frames, that one core reads them all sooner than others would wake.
+func closeTogether(frames []*frame.Frame) bool {
+	if len(frames) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(frames[len(frames)/2].Draws, func(d frame.Draw) bool { return pooledList(&d) != nil && pooledList(&d).Filmed })
 }
 
 func (m *merger) surveyFrames(start, end int) {
+	// A pool's draws are much alike, so most need no key.
+	var recent [8]struct {
+		draw *frame.Draw
+		into *merge
+	}
 	for i := start; i < end; i++ {
 		f := m.picture.frames[i]
 		for n := range f.Draws {
-			key, live := keyToMerge(&f.Draws[n])
-			c := &m.candidates[m.starts[i]+n]
-			if c.pooled = live.Pooled; c.pooled {
-				c.member, c.into = member{uint32(i), live.First, live.CountAt, uint32(f.Draws[n].Instances.Count)}, m.known[key]
+			d, c := &f.Draws[n], &m.candidates[m.starts[i]+n]
+			list := pooledList(d)
+			if c.pooled = list != nil; !c.pooled {
+				continue
 			}
+			like := &recent[n%len(recent)]
+			if like.draw == nil || !sameKey(d, like.draw) {
+				like.draw, like.into = d, m.known[keyToMerge(d)]
+			}
+			c.member, c.into = member{uint32(i), list.First, list.CountAt, uint32(d.Instances.Count)}, like.into
 		}
-		transform := placement(f)
-		m.places[i] = place{m.picture.camera.depthPlane(transform), transform, transform.Inverse(), float32(f.LoopTime)}
+		at := &m.places[i]
+		at.Transform, at.Time = placement(f), float32(f.LoopTime)
+		at.Plane, at.Inverse = m.picture.camera.depthPlane(at.Transform), at.Transform.Inverse()
 	}
 }
 
-// keyToMerge returns the key of a draw whose list is Pooled.
-func keyToMerge(d *frame.Draw) (key mergeKey, live resident.Instances) {
+// pooledList returns the list of a draw that can be merged, or nil.
+func pooledList(d *frame.Draw) *resident.Pooled {
 	if d.Instances == nil || d.Mesh == nil || d.Instances.Count == 0 {
-		return key, live
+		return nil
 	}
-	if holder, ok := d.Instances.Device.(resident.Holder); ok {
-		live = holder.Resident()
-	}
-	key = mergeKey{records: live.Records, mesh: meshKey(d.Mesh), layout: d.Instances.Layout, layer: d.Layer, casts: d.CastShadows}
+	list, _ := d.Instances.Device.(*resident.Pooled)
+	return list
+}
+
+func keyToMerge(d *frame.Draw) mergeKey {
+	key := mergeKey{records: pooledList(d).Batch.Memory(), mesh: meshKey(d.Mesh), layout: d.Instances.Layout, layer: d.Layer, casts: d.CastShadows}
 	if d.Material != nil {
 		key.material = keyOf(d.Material.Version, d.Material)
 	}
-	return key, live
+	return key
+}
+
+// sameKey is true only of draws with equal keys, though not of all.
+func sameKey(a, b *frame.Draw) bool {
+	return a.Mesh == b.Mesh && a.Material == b.Material && a.Layer == b.Layer && a.CastShadows == b.CastShadows &&
+		a.Instances.Layout == b.Instances.Layout && pooledList(a).Batch == pooledList(b).Batch
 }
 
 // add takes the nth draw of the ith frame if it is pooled, and returns what it joined.
@@ -133,7 +164,7 @@ func (m *merger) add(i, n int) *merge {
 		return nil
 	}
 	if c.into == nil {
-		key, _ := keyToMerge(&m.picture.frames[i].Draws[n])
+		key := keyToMerge(&m.picture.frames[i].Draws[n])
 		if c.into = m.known[key]; c.into == nil {
 			if m.known == nil {
 				m.known = map[mergeKey]*merge{}

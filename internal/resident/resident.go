@@ -2,8 +2,10 @@
 package resident
 
 import (
+	"context"
 	"errors"
 
+	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/vec"
 )
@@ -14,12 +16,49 @@ type Instances struct {
 	First   uint32
 	Count   *gpu.Buffer // an array<u32> whose element CountAt is the number of records
 	CountAt uint32
-	// Pooled marks a short list whose Records and Count are one buffer, shared with other generators' lists.
-	Pooled bool
+}
+
+// ReadCount waits for the GPU and returns the number of records.
+func (list Instances) ReadCount() (int, error) {
+	var count uint32
+	err := list.Count.Read(4*int(list.CountAt), gpu.BytesOf(&count))
+	return int(count), err
+}
+
+// ReadRecords waits for the GPU and returns the records, each of stride numbers.
+func (list Instances) ReadRecords(ctx context.Context, stride int) ([]float32, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	count, err := list.ReadCount()
+	if err != nil {
+		return nil, err
+	}
+	records := make([]float32, count*stride)
+	return records, list.Records.Read(4*int(list.First), gpu.Bytes(records))
 }
 
 // A Holder is a frame.Resident that procgen's renderer can draw in place.
 type Holder interface{ Resident() Instances }
+
+// Pooled is the Holder of a short list that lies in a batch's memory, beside other generators' lists.
+type Pooled struct {
+	Batch          *batch.Batch
+	First, CountAt uint32
+	Stride         int32
+	Filmed         bool // its generator has no graph of its own, so its frame lies close to the others'
+}
+
+// Resident implements Holder.
+func (p *Pooled) Resident() Instances {
+	memory := p.Batch.Memory()
+	return Instances{memory, p.First, memory, p.CountAt}
+}
+
+// Read implements frame.Resident.
+func (p *Pooled) Read(ctx context.Context) ([]float32, error) {
+	return p.Resident().ReadRecords(ctx, int(p.Stride))
+}
 
 // VertexAttributes are those that a material can see of a mesh.
 var VertexAttributes = [...]string{"P", "N", "uv", "color", "data0", "data1", "data2", "data3"}

@@ -100,6 +100,9 @@ func (s *System) schedule(r *node.Run) error {
 		if err != nil {
 			return err
 		}
+		if kernel.ClockReads()&(expr.Origin|expr.Seed) != 0 {
+			s.seat.Recording().Spoil()
+		}
 		flow.Rate, flow.Varying = rules.Bound(e.Rate, s.family.ranges(m)).High, s.varying(kernel)
 	}
 	s.addClip(flow, s.ownLife)
@@ -132,8 +135,12 @@ func (s *System) stream(start, duration float64) *schedule.Stream {
 func (s *System) pulses(clip int, end float64) *schedule.Bursts {
 	e, train := s.emitter, &schedule.Bursts{}
 	c := e.Clips[clip]
+	seed, known := e.PulseSeed.Constant()
+	if !known && (c.CountJitter != 0 || c.IntervalJitter != 0) {
+		s.seat.Recording().Spoil()
+	}
 	jitter := func(amount float64, draw int) float64 {
-		return 1 + amount*float64(noise.Snorm(noise.Hash3(e.PulseSeed, uint32(clip), uint32(draw))))
+		return 1 + amount*float64(noise.Snorm(noise.Hash3(uint32(seed.I), uint32(clip), uint32(draw))))
 	}
 	for p, at := 0, c.Start; p < c.Pulses && at <= end+node.Slack/s.moment.Rate; p++ {
 		train.Add(at, float64(c.Count)*jitter(c.CountJitter, 2*p)*e.Lanes.Count.At(at))

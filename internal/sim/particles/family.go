@@ -257,14 +257,14 @@ func (f *family) gather(ctx context.Context, device *gpu.Device) (int, error) {
 			f.parents.Views[a] = expr.Interleaved(packed.Columns[a])
 		}
 	default:
-		var count uint32
-		if err := from.Count.Read(4*int(from.CountAt), gpu.BytesOf(&count)); err != nil || count == 0 {
+		count, err := from.ReadCount()
+		if err != nil || count == 0 {
 			return 0, err
 		}
-		words := int(count) * f.parents.Stride
+		words := count * f.parents.Stride
 		f.records = slices.Grow(f.records[:0], words)[:words]
 		f.view(f.records)
-		return int(count), from.Records.Read(4*int(from.First), gpu.Bytes(f.records))
+		return count, from.Records.Read(4*int(from.First), gpu.Bytes(f.records))
 	}
 	return packed.Count, nil
 }

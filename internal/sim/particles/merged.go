@@ -83,14 +83,14 @@ func (f *family) gatherMerge(ctx context.Context) (total int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		count, from := uint32(packed.Count), packed.Device
+		count, from := packed.Count, packed.Device
 		if count > 0 && from.Records != nil {
-			if err := from.Count.Read(4*int(from.CountAt), gpu.BytesOf(&count)); err != nil {
+			if count, err = from.ReadCount(); err != nil {
 				return 0, err
 			}
 		}
-		words := int(count) * p.Stride
-		if total += int(count); words == 0 {
+		words := count * p.Stride
+		if total += count; words == 0 {
 			continue
 		}
 		f.records = slices.Grow(f.records, words)[:total*p.Stride]
@@ -103,7 +103,7 @@ func (f *family) gatherMerge(ctx context.Context) (total int, err error) {
 		for a, name := range f.names {
 			if from.Records == nil {
 				column := expr.Interleaved(packed.Columns[a])
-				for i := range int(count) {
+				for i := range count {
 					for c := range f.types[name].Width() {
 						records[i*p.Stride+p.Offsets[a]+c] = column.Parts[c][i*column.Stride]
 					}

@@ -152,6 +152,9 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 		}
 	}
 	s.plan, s.ring = plan, ring
+	if p.Emitter.World {
+		s.seat.Recording().Place()
+	}
 	s.world, s.kills, s.capacity, s.work.Replace = p.Emitter.World, plan.Kills, int64(p.Emitter.Capacity), p.Emitter.Replace
 	return nil
 }

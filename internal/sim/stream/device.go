@@ -261,10 +261,3 @@ func (p *devicePass) releaseGroups() {
 	}
 	p.groups = nil
 }
-
-// readCount waits for the length of a list.
-func readCount(list resident.Instances) (int, error) {
-	var count uint32
-	err := list.Count.Read(4*int(list.CountAt), gpu.BytesOf(&count))
-	return int(count), err
-}

@@ -7,18 +7,13 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/expr"
-	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/resident"
 )
 
-// lastVersion keeps the versions of all streams' lists apart.
-var lastVersion atomic.Uint64
-
-// versionsATime is how many a drawing takes at once, so that cores seldom meet at lastVersion.
+// versionsATime is how many a drawing takes at once, so that cores seldom meet over them.
 const versionsATime = 1 << 12
 
 // A drawing is the instance lists of one stream.
@@ -26,40 +21,25 @@ type drawing struct {
 	packer  *Packer
 	lists   []*frame.Instances
 	holders []holder
-	version uint64 // the latest that a list was given
+	pooled  []resident.Pooled // in place of holders
+
+	version, versionsEnd uint64 // the next that a list will be given, and the first that is not the drawing's
 }
 
-// A holder is one list on the GPU.
+// A holder is one list in buffers of its own.
 type holder struct {
 	list   resident.Instances
 	stride int
-	batch  *batch.Batch // whose memory holds the list, if it is Pooled
-	owner  *drawing     // keeps a static stream's buffers from being collected
+	owner  *drawing // keeps a static stream's buffers from being collected
 }
 
 // Resident implements resident.Holder.
-func (h *holder) Resident() resident.Instances {
-	list := h.list
-	if list.Pooled {
-		list.Records = h.batch.Memory()
-		list.Count = list.Records
-	}
-	return list
-}
+func (h *holder) Resident() resident.Instances { return h.list }
 
 // Read implements frame.Resident.
 func (h *holder) Read(ctx context.Context) ([]float32, error) {
 	defer runtime.KeepAlive(h.owner)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	list := h.Resident()
-	count, err := readCount(list)
-	if err != nil {
-		return nil, err
-	}
-	records := make([]float32, count*h.stride)
-	return records, list.Records.Read(4*int(list.First), gpu.Bytes(records))
+	return h.list.ReadRecords(ctx, h.stride)
 }
 
 // Instances implements node.Stream.
@@ -119,7 +99,7 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true, drawn: p.seatable()}, holders: make([]holder, n)}
+	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true, drawn: p.seatable()}, holders: make([]holder, n), pooled: make([]resident.Pooled, n)}
 	for range n {
 		d.lists = append(d.lists, &frame.Instances{Layout: layout})
 	}
@@ -129,18 +109,19 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 // publish points the lists at what the packer has just made.
 func (d *drawing) publish() {
 	for n, list := range d.lists {
-		if d.version%versionsATime == 0 {
-			d.version = lastVersion.Add(versionsATime) - versionsATime
+		if d.version == d.versionsEnd {
+			d.version = instances.NewVersions(versionsATime)
+			d.versionsEnd = d.version + versionsATime
 		}
-		d.version++
 		list.Version = d.version
+		d.version++
 		if seated := d.packer.seated; seated != nil {
-			d.holders[n] = holder{seated.list(n, d.packer.plan), list.Layout.Stride, seated.batch, d}
-			list.Count, list.Device = d.packer.packed.Count, &d.holders[n]
+			d.pooled[n] = seated.list(n, d.packer.plan)
+			list.Count, list.Device = d.packer.packed.Count, &d.pooled[n]
 			continue
 		}
 		if device := d.packer.device; device != nil {
-			d.holders[n] = holder{device.list(n), list.Layout.Stride, nil, d}
+			d.holders[n] = holder{device.list(n), list.Layout.Stride, d}
 			list.Count, list.Device = d.packer.packed.Count, &d.holders[n]
 			continue
 		}

@@ -15,7 +15,8 @@ import (
 var seatedWGSL string
 
 const (
-	seatedHeader = 4  // words, as in seated.wgsl
+	seatedHeader = 4 // words, as in seated.wgsl
+	resultWord   = 3
 	seatedLists  = 32 // the most that a workgroup keeps masks for
 )
 
@@ -39,6 +40,17 @@ type seatedPacker struct {
 
 type sharedInput struct{ column, width int }
 
+// Declare tells a seat's recording, if it has one, what the uniforms of one of its kernels depend on.
+func Declare(seat *batch.Seat, k *expr.Kernel) {
+	r := seat.Recording()
+	if r != nil && k.Entangled() {
+		r.Spoil()
+	}
+	if k.ClockReads()&expr.Origin != 0 {
+		r.Place()
+	}
+}
+
 // seatable reports whether one workgroup can run the plan.
 func (p *plan) seatable() bool {
 	return len(p.selections) == 1 && p.placing == 0 && p.lists <= seatedLists
@@ -53,7 +65,7 @@ func (p *Packer) onSeat(view *View) error {
 		}
 	}
 	s, before := p.seated, p.packed.Count
-	if p.packed.Count = view.Count; s.filled && view.Count == 0 && before == 0 {
+	if p.packed.Count = view.Count; s.filled && view.Count == 0 && before == 0 && !view.Seat.Recording().Posing() {
 		return nil
 	}
 	words := append(s.member.Begin(), uint32(view.Count), uint32(view.Head), uint32(view.Capacity), s.result.At)
@@ -81,6 +93,7 @@ func newSeatedPacker(p *Packer, view *View) (_ *seatedPacker, err error) {
 	key := digest.Builder{}.Text("pack").Uint(uint64(plan.lists))
 	var tables []uint32
 	for i, pass := range passes {
+		Declare(view.Seat, pass.kernel)
 		key = key.Key(pass.kernel.Key).Key(pass.kernel.TablesKey)
 		s.machines[i], s.reads = expr.NewMachine(pass.kernel), s.reads|pass.kernel.ClockReads()
 		s.bases[i], tables = len(tables), pass.kernel.AppendTables(tables)
@@ -94,8 +107,9 @@ func newSeatedPacker(p *Packer, view *View) (_ *seatedPacker, err error) {
 		}
 	}
 	s.member, err = view.Seat.Join(device, key.Sum(), func() (batch.Kernel, error) {
-		source, words := s.shader(plan, passes)
-		return batch.Kernel{Label: "pack points", Stage: batch.Pack, Source: source, Words: words, Tables: tables}, nil
+		k := s.kernel(plan, passes)
+		k.Tables = tables
+		return k, nil
 	})
 	if err == nil {
 		s.result, err = s.batch.Allocate(device, plan.lists*(1+s.room*plan.stride))
@@ -107,13 +121,16 @@ func newSeatedPacker(p *Packer, view *View) (_ *seatedPacker, err error) {
 	return s, nil
 }
 
-// shader returns the WGSL of the selection and the fused pass, and the length of their sheet.
-func (s *seatedPacker) shader(plan *plan, passes [2]pass) (string, int) {
+// kernel returns the selection and the fused pass as one, without their tables.
+func (s *seatedPacker) kernel(plan *plan, passes [2]pass) batch.Kernel {
 	shared, column := seatedHeader, seatedHeader
 	for _, in := range s.shared {
 		column += in.width
 	}
-	uniforms := column + len(s.columns)
+	uniforms, addresses := column+len(s.columns), []int{resultWord}
+	for i := range s.columns {
+		addresses = append(addresses, column+i)
+	}
 	body := func(p pass, store func(output int, value string) string) string {
 		loads := make([]string, len(p.inputs))
 		for i, o := range p.inputs {
@@ -152,12 +169,11 @@ func (s *seatedPacker) shader(plan *plan, passes [2]pass) (string, int) {
 		}
 		return store
 	}))
-	return text.String() + seatedWGSL, uniforms
+	return batch.Kernel{Label: "pack points", Stage: batch.Pack, Source: text.String() + seatedWGSL, Words: uniforms, Addresses: addresses}
 }
 
-// list leaves out the buffers, which are the batch's memory at the time of use.
-func (s *seatedPacker) list(n int, plan *plan) resident.Instances {
-	return resident.Instances{First: s.result.At + uint32(plan.lists+n*s.room*plan.stride), CountAt: s.result.At + uint32(n), Pooled: true}
+func (s *seatedPacker) list(n int, plan *plan) resident.Pooled {
+	return resident.Pooled{Batch: s.batch, First: s.result.At + uint32(plan.lists+n*s.room*plan.stride), CountAt: s.result.At + uint32(n), Stride: int32(plan.stride)}
 }
 
 func (s *seatedPacker) release() {

@@ -155,7 +155,7 @@ func (p *Packer) takeColumns() (columns []geometry.Column, count int, err error)
 		return columns, count, nil
 	}
 	if p.plan.placing != everyElement || d.addressing.count {
-		if count, err = readCount(d.list(0)); err != nil {
+		if count, err = d.list(0).ReadCount(); err != nil {
 			return nil, 0, err
 		}
 	}

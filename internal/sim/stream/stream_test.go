@@ -118,7 +118,7 @@ func TestAPackerGivesChosenAttributes(t *testing.T) {
 		want, _ := how.expected(t, g, f.view.Clock, chain[2]).Stored("id")
 		var ids []int32
 		if how.gpu {
-			for record := range slices.Chunk(gputest.Read[int32](t, got.Device.Records, must(readCount(got.Device))*got.Stride), 5) {
+			for record := range slices.Chunk(gputest.Read[int32](t, got.Device.Records, must(got.Device.ReadCount())*got.Stride), 5) {
 				ids = append(ids, record[0])
 			}
 		} else {

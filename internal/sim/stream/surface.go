@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/model/meshes"
+	"github.com/procgen/procgen/internal/instances"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )
@@ -60,7 +61,7 @@ func (f *Surface) Show(ctx context.Context, s *Stream) (*frame.Mesh, error) {
 	}
 	changed, err := f.packer.update(ctx)
 	if changed && err == nil {
-		f.mesh.Version, f.held.Vertices, f.measured = lastVersion.Add(1), f.packer.device.records, false
+		f.mesh.Version, f.held.Vertices, f.measured = instances.NewVersions(1), f.packer.device.records, false
 	}
 	return &f.mesh, err
 }

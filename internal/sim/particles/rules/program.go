@@ -43,7 +43,7 @@ type Emitter struct {
 	Clips           []Clip
 	Lanes           Lanes
 	Launch          Launch
-	Seed, PulseSeed uint32
+	Seed, PulseSeed *expr.Expr // each a node.RandomKey's
 
 	World           bool
 	InheritVelocity *expr.Expr // may be nil

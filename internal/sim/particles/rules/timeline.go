@@ -113,8 +113,7 @@ const (
 )
 
 func (l *lowering) draw(s *scope, function string, stream int32, args ...*expr.Expr) *expr.Expr {
-	seed := expr.Uniform(expr.IntValue(int32(l.program.Emitter.Seed)))
-	return s.Call(function, slices.Concat([]*expr.Expr{s.Int(stream)}, args, []*expr.Expr{input(ID, expr.Int), seed})...)
+	return s.Call(function, slices.Concat([]*expr.Expr{s.Int(stream)}, args, []*expr.Expr{input(ID, expr.Int), l.program.Emitter.Seed})...)
 }
 
 func (l *lowering) rand(s *scope, stream int32) *expr.Expr { return l.draw(s, "rand", stream) }

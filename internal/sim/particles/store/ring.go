@@ -47,7 +47,7 @@ func (s *ring) Step(work *Work) error {
 			return err
 		}
 	}
-	if s.count == 0 && len(work.Batches) == 0 {
+	if s.count == 0 && len(work.Batches) == 0 && !s.seat.Recording().Posing() {
 		return nil
 	}
 	s.setClock(work.Clock)

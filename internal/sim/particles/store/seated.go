@@ -15,9 +15,15 @@ type seated struct {
 	member batch.Member
 }
 
+// blockWord is where a sheet holds the block's place, as in seated.wgsl.
+const blockWord = 6
+
 // join is Load for a ring with a seat.
 func (s *onDevice) join(code, tables digest.Key) error {
 	words := s.placeTables()
+	for _, k := range s.plan.Kernels {
+		stream.Declare(s.seat, k.Kernel)
+	}
 	if code == s.code && tables == s.tablesKey {
 		return nil
 	}
@@ -32,7 +38,8 @@ func (s *onDevice) join(code, tables digest.Key) error {
 	}
 	member, err := s.seat.Join(s.device, key.Sum(), func() (batch.Kernel, error) {
 		source, uniforms, err := shader{&s.layout, s.plan, s.parents, true}.write("seated.wgsl", true)
-		return batch.Kernel{Label: "particles", Stage: batch.Step, Source: source, Words: headerWords + rules.RowWords + 4*uniforms, Tables: words}, err
+		return batch.Kernel{Label: "particles", Stage: batch.Step, Source: source, Words: headerWords + rules.RowWords + 4*uniforms,
+			Tables: words, Addresses: []int{blockWord}}, err
 	})
 	if err == nil {
 		s.member.Leave()
