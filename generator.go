@@ -45,21 +45,20 @@ type Generator struct {
 	program  *Program
 	in       *eval.Instance
 	composer *compose.Composer
-	place    vec.Mat4 // where the host wants it; the instance gets there over the next advance
-
-	misplaced bool // the host's latest transform was refused
-
-	step     int64   // where the clock stands, or stood before an error
-	fraction float64 // of a step that has been advanced but not yet simulated
 	closed   bool
 	share    int64 // of the engine's ceiling on generators
+
+	options   GeneratorOptions // with the Inputs that are set now, for Reload
+	unfit     diag.List        // those that the last Reload could not set
+	overflows diag.List        // the births that the last Outputs found dropped
+	misplaced bool             // the host's latest transform was refused
+
+	// The rest is all that a pool touches in a follower's frame, so it lies together.
+	place    vec.Mat4 // where the host wants it; the instance gets there over the next advance
+	step     int64    // where the clock stands, or stood before an error
+	fraction float64  // of a step that has been advanced but not yet simulated
 	playback
 	follower
-
-	options GeneratorOptions // with the Inputs that are set now, for Reload
-	unfit   diag.List        // those that the last Reload could not set
-
-	overflows diag.List // the births that the last Outputs found dropped
 }
 
 var errClosed = errors.New("the generator is closed")

@@ -76,8 +76,7 @@ func (p *pilot) pose(ctx context.Context, as *Generator) error {
 	if err := p.start(ctx); err != nil {
 		return err
 	}
-	_, err := p.composer.Frame(ctx, p.place)
-	return err
+	return p.film.Pose(ctx)
 }
 
 // advance moves a follower's clock, and reports whether it has finished. Its particles wait for show.
@@ -89,7 +88,7 @@ func (p *pilot) advance(g *Generator, seconds float64) bool {
 
 // show queues the jobs that bring a follower's particles to its clock, and returns its frame.
 // If they are too many for one dispatch, it queues some and returns nil.
-func (p *pilot) show(ctx context.Context, lane *batch.Lane, g *Generator) (*frame.Frame, error) {
+func (p *pilot) show(ctx context.Context, g *Generator) (*frame.Frame, error) {
 	if !g.posed {
 		if err := p.pose(ctx, g); err != nil {
 			return nil, err
@@ -101,7 +100,7 @@ func (p *pilot) show(ctx context.Context, lane *batch.Lane, g *Generator) (*fram
 		g.leader, g.posed = p, true
 	}
 	shot := int(g.step - p.first)
-	if p.jobs.Play(lane, &g.replica, min(shot+1, g.replica.Mark+batch.LongestChain)); g.replica.Mark <= shot {
+	if p.jobs.Play(&g.replica, min(shot+1, g.replica.Mark+batch.LongestChain)); g.replica.Mark <= shot {
 		return nil, nil
 	}
 	return p.film.Show(&g.print, shot, &g.place), nil

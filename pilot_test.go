@@ -37,7 +37,7 @@ func follows(f *frame.Frame) bool {
 			return false
 		}
 		list, pooled := d.Instances.Device.(*resident.Pooled)
-		return pooled && list.Filmed
+		return pooled && list.Original != nil
 	})
 }
 

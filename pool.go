@@ -134,7 +134,6 @@ func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) {
 
 // showFollowers takes as many rounds as the one that is furthest behind needs. It leaves the last round's jobs queued.
 func (p *Pool) showFollowers(ctx context.Context) error {
-	lane := p.batch.Lanes(1)[0]
 	for {
 		behind := false
 		p.own = p.own[:0]
@@ -142,7 +141,7 @@ func (p *Pool) showFollowers(ctx context.Context) error {
 			if p.pilot == nil || !g.following {
 				p.own = append(p.own, i)
 			} else if p.frames[i] == nil && p.outcomes[i].err == nil {
-				p.frames[i], p.outcomes[i].err = p.pilot.show(ctx, lane, g)
+				p.frames[i], p.outcomes[i].err = p.pilot.show(ctx, g)
 				behind = behind || p.frames[i] == nil
 			}
 		}

@@ -53,11 +53,11 @@ func (m *Mesh) Read(ctx context.Context) (geometry.Geometry, error) {
 
 // Instances are the placements of a mesh, as records of Layout.Stride numbers in id order.
 type Instances struct {
-	Version uint64 // changes with the content
-	Layout  Layout
+	Version uint64    // changes with the content
 	Count   int       // exact for Data; an upper bound for Device
-	Data    []float32 // nil while the records are on the GPU
-	Device  Resident  // nil unless they are
+	Device  Resident  // nil unless the records are on the GPU
+	Data    []float32 // nil while they are
+	Layout  Layout
 
 	// Bounds holds every record's position, and MaxScale is the largest magnitude in any record's scale.
 	// Neither is known for records on the GPU.

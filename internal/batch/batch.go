@@ -44,6 +44,7 @@ type Batch struct {
 	jobs  [stages]*gpu.Buffer // by the last stage of a dispatch, so that a frame writes each once
 	runs  []run
 
+	copies   *Recording  // once it is finished
 	words    []uint32    // of jobs: a Recording's, and then those of one dispatch
 	recorded int         // how many the former are
 	primed   [stages]int // how many of them each of jobs holds
@@ -125,7 +126,7 @@ func (b *Batch) Lanes(n int) []*Lane {
 func (b *Batch) Issue() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	err := b.dispatch(b.lanes...)
+	err := b.dispatch(b.copies, b.lanes...)
 	for _, block := range b.freed {
 		if b.free == nil {
 			b.free = map[int][]uint32{}
@@ -149,7 +150,7 @@ func (s *Seat) Settle() error {
 	s.recording.Spoil()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.dispatch(s.lane())
+	return s.dispatch(nil, s.lane())
 }
 
 // Together runs work, and dispatches the jobs that it queues at its end rather than one by one.

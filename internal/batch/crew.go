@@ -83,7 +83,7 @@ func (b *Batch) muster(d *gpu.Device, key digest.Key, k Kernel) (c *crew, err er
 	c = &crew{key: key, words: k.Words, stage: k.Stage, addresses: k.Addresses}
 	c.kernel, err = d.Kernel(gpu.KernelDesc{Label: k.Label, Workgroup: threads,
 		Source:  fmt.Sprintf("const SHEET = %du;\nconst SMALL = %du;\n%s%s", k.Words, Small, jobsSource, k.Source),
-		Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 16}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
+		Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: len(gpu.BytesOf(&runUniforms{}))}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/procgen/procgen/internal/gpu"
@@ -21,26 +22,15 @@ type Lane struct {
 // A queue is a lane's jobs for one crew.
 type queue struct {
 	chains []chain
-	words  []uint32 // jobs and sheets, laid out as jobs.wgsl reads them
+	words  []uint32 // jobs, laid out as jobs.wgsl reads them
 	round  uint64   // counts the times that it has been emptied
 	_      [72]byte
 }
 
-// A chain is the jobs that one workgroup runs. In a queue, its places are among that queue's words.
+// A chain is the jobs of one member, which one workgroup runs.
 type chain struct {
-	home  uint32 // of its sheet, in the batch's memory
-	job   uint32 // the first, or with inRecording its place there
-	count uint32
-	fresh uint32 // if not 0, one past the start of a whole sheet to begin from
-}
-
-const inRecording = 1 << 31
-
-func (l *Lane) queue(crew int) *queue {
-	for len(l.queues) <= crew {
-		l.queues = append(l.queues, &queue{})
-	}
-	return l.queues[crew]
+	home       uint32 // of its sheet, in the batch's memory
+	job, count uint32 // the first is among the queue's words
 }
 
 // Begin returns an empty list for Push.
@@ -54,9 +44,12 @@ func (m *Member) Push(words []uint32) error {
 		m.seat.recording.push(m.track, words)
 		return nil
 	}
-	q := lane.queue(m.number)
+	for len(lane.queues) <= m.number {
+		lane.queues = append(lane.queues, &queue{})
+	}
+	q := lane.queues[m.number]
 	if q.words == nil && lane == m.seat.Lane {
-		q.chains, q.words = slices.Grow(q.chains, usualChains), make([]uint32, 0, usualWords)
+		q.chains, q.words = make([]chain, 0, usualChains), make([]uint32, 0, usualWords)
 	}
 	if m.queue == q && m.round == q.round {
 		q.words[m.last] = uint32(len(q.words) - m.last)
@@ -79,25 +72,31 @@ func (m *Member) Push(words []uint32) error {
 	return nil
 }
 
-// A run is one dispatch. Its first two members are Run in jobs.wgsl.
+// A run is one dispatch.
 type run struct {
-	first, count uint32
-	crew         *crew
+	runUniforms
+	crew *crew
 }
 
-// dispatch empties some lanes.
-func (b *Batch) dispatch(lanes ...*Lane) error {
+// runUniforms is Run in jobs.wgsl.
+type runUniforms struct {
+	first, count                            uint32
+	ends, job, stride, home, offset, latest uint32
+}
+
+// dispatch empties some lanes, and plays what has been queued of a recording, which may be nil.
+func (b *Batch) dispatch(copies *Recording, lanes ...*Lane) error {
 	b.words, b.runs = b.words[:b.recorded], b.runs[:0]
-	for stage := range stages {
-		for _, c := range b.crews {
-			if c != nil && c.stage == stage {
-				b.collect(c, lanes)
-			}
+	copies.collect()
+	for _, c := range b.crews {
+		if c != nil {
+			b.collect(c, lanes)
 		}
 	}
 	if len(b.runs) == 0 {
 		return nil
 	}
+	slices.SortStableFunc(b.runs, func(a, b run) int { return cmp.Compare(a.crew.stage, b.crew.stage) })
 	last := b.runs[len(b.runs)-1].crew.stage
 	if err := b.upload(last); err != nil {
 		return err
@@ -114,7 +113,7 @@ func (b *Batch) dispatch(lanes ...*Lane) error {
 			bound.group.Release()
 			*bound = binding{group, memory, jobs}
 		}
-		c.kernel.Dispatch(threads*int(r.count), bound.group.With(gpu.BytesOf(r)[:8]))
+		c.kernel.Dispatch(threads*int(r.count), bound.group.With(gpu.BytesOf(&r.runUniforms)))
 	}
 	return nil
 }
@@ -130,22 +129,16 @@ func (b *Batch) collect(c *crew, lanes []*Lane) {
 	if count == 0 {
 		return
 	}
-	b.runs = append(b.runs, run{uint32(first), uint32(count), c})
-	b.words = slices.Grow(b.words, 4*count)[:first+4*count]
+	b.runs = append(b.runs, run{runUniforms{first: uint32(first), count: uint32(count)}, c})
+	b.words = slices.Grow(b.words, 3*count)[:first+3*count]
 	for _, lane := range lanes {
 		if c.number >= len(lane.queues) {
 			continue
 		}
 		q, base := lane.queues[c.number], uint32(len(b.words))
 		for _, one := range q.chains {
-			if one.job&inRecording == 0 {
-				one.job += base
-			}
-			if one.fresh != 0 {
-				one.fresh += base - 1
-			}
-			*(*[4]uint32)(b.words[first:]) = [4]uint32{one.home, one.job &^ inRecording, one.count, one.fresh}
-			first += 4
+			b.words[first], b.words[first+1], b.words[first+2] = one.home, base+one.job, one.count
+			first += 3
 		}
 		b.words = append(b.words, q.words...)
 		q.chains, q.words = q.chains[:0], q.words[:0]

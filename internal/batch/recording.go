@@ -22,6 +22,7 @@ type Recording struct {
 	free   map[int][]uint32 // the batch's, set aside so that the seat's memory is in one piece
 	words  int
 	marks  int
+	queued
 
 	posing          bool
 	spoiled, placed atomic.Bool
@@ -29,15 +30,12 @@ type Recording struct {
 
 // A track is one member's part of a Recording.
 type track struct {
-	crew   *crew
-	home   uint32
+	run             // but for the list of its copies
 	sheet  []uint32 // of the latest job
 	sheets []uint32 // of all the jobs, until the recording is finished
-	ends   []uint32 // by mark: how many jobs came before it
+	marks  []uint32 // for each mark, how many jobs came before it
 
-	job, stride uint32   // where the first lies among the batch's words, and the length of each
-	unposed     []uint32 // the first job's sheet, XOR that of the seat's own pose
-	offset      int      // among a Copy's sheets
+	unposed []uint32 // the first job's sheet, XOR that of the seat's own pose
 }
 
 // Record begins the batch's only recording. Until it is finished or abandoned, no other seat may be used.
@@ -79,7 +77,10 @@ func (r *Recording) newTrack(c *crew, home Block) *track {
 	if r == nil {
 		return nil
 	}
-	t := &track{crew: c, home: home.At, sheet: make([]uint32, c.words), ends: make([]uint32, r.marks+1)}
+	t := &track{sheet: make([]uint32, c.words), marks: make([]uint32, r.marks+1)}
+	if t.crew, t.home = c, home.At; c.stage == Pack {
+		t.latest = 1
+	}
 	r.tracks = append(r.tracks, t)
 	return t
 }
@@ -93,7 +94,7 @@ func (r *Recording) push(t *track, words []uint32) {
 // Mark ends a step. Marks are counted from 1. It reports whether the recording is still good, and has so many members that step.
 func (r *Recording) Mark(steppers int) bool {
 	for _, t := range r.tracks {
-		if t.ends = append(t.ends, uint32(len(t.sheets)/len(t.sheet))); t.crew.stage == Step {
+		if t.marks = append(t.marks, uint32(len(t.sheets)/len(t.sheet))); t.crew.stage == Step {
 			steppers--
 		}
 	}
@@ -111,13 +112,13 @@ func (r *Recording) Finish(pose func() error) bool {
 	if pose() != nil || r.spoiled.Load() {
 		return false
 	}
-	var jobs []uint32
-	offset := 0
+	jobs, offset := []uint32{0}, uint32(0) // nothing lies at 0, which stands for none
 	for _, t := range r.tracks {
 		varying := t.varying()
 		if slices.ContainsFunc(t.crew.addresses, func(i int) bool { return slices.Contains(varying, i) }) {
 			return false
 		}
+		t.ends, jobs = uint32(len(jobs)), append(jobs, t.marks...)
 		t.job, t.stride, t.offset, t.unposed = uint32(len(jobs)), uint32(2+2*len(varying)), offset, slices.Clone(t.sheet)
 		for sheet := range slices.Chunk(t.sheets, len(t.sheet)) {
 			jobs = append(jobs, t.stride, uint32(len(varying)))
@@ -128,9 +129,9 @@ func (r *Recording) Finish(pose func() error) bool {
 		for i := range min(len(t.sheet), len(t.sheets)) {
 			t.unposed[i] ^= t.sheets[i]
 		}
-		t.sheets, offset = nil, offset+len(t.sheet)
+		t.sheets, offset = nil, offset+uint32(len(t.sheet))
 	}
-	b.words, b.recorded = jobs, len(jobs)
+	b.copies, b.words, b.recorded = r, jobs, len(jobs)
 	return true
 }
 
@@ -145,57 +146,4 @@ func (t *track) varying() (places []int) {
 		}
 	}
 	return places
-}
-
-// A Copy is one generator's run of a Recording. The zero Copy is ready for Begin. Its memory lasts as long as the batch.
-type Copy struct {
-	// Shift is what to add to a place in the recorded seat's memory.
-	Shift uint32
-	// Mark is the latest whose jobs have been queued.
-	Mark   int
-	sheets []uint32
-}
-
-// Begin starts a copy from the beginning, as the generator for which the seat has just posed.
-func (r *Recording) Begin(c *Copy) error {
-	if c.sheets == nil {
-		block, err := r.seat.Allocate(r.seat.device, r.memory.Size)
-		if err != nil {
-			return err
-		}
-		c.Shift = block.At - r.memory.At
-	}
-	c.Mark, c.sheets = 0, c.sheets[:0]
-	for _, t := range r.tracks {
-		c.sheets = append(c.sheets, t.sheet...)
-		sheet := c.sheets[t.offset:]
-		for i, word := range t.unposed {
-			sheet[i] ^= word
-		}
-		for _, i := range t.crew.addresses {
-			sheet[i] += c.Shift
-		}
-	}
-	return nil
-}
-
-// Play queues a copy's jobs up to a mark. Of those that pack, only the last matters.
-func (r *Recording) Play(lane *Lane, c *Copy, mark int) {
-	for _, t := range r.tracks {
-		from, to := t.ends[c.Mark], t.ends[mark]
-		if from == to {
-			continue
-		}
-		q, one := lane.queue(t.crew.number), chain{home: t.home + c.Shift}
-		if from == 0 {
-			one.fresh = uint32(len(q.words)) + 1
-			q.words = append(q.words, c.sheets[t.offset:][:len(t.sheet)]...)
-		}
-		if t.crew.stage == Pack {
-			from = to - 1
-		}
-		one.job, one.count = inRecording|(t.job+from*t.stride), to-from
-		q.chains = append(q.chains, one)
-	}
-	c.Mark = mark
 }

@@ -63,6 +63,18 @@ func (f *Film) Shoot(ctx context.Context) bool {
 	return true
 }
 
+// Pose has each stream queue its packing, as a frame would.
+func (f *Film) Pose(ctx context.Context) error {
+	for _, d := range f.composer.replay.draws {
+		if d.stream != nil && d.first {
+			if _, err := d.stream.Instances(ctx, d.lists); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // Placed reports whether the frames depend on where the generator is.
 func (f *Film) Placed() bool { return f.lit&expr.Origin != 0 }
 
@@ -75,8 +87,8 @@ type Print struct {
 }
 
 type printedList struct {
-	frame.Instances
 	pooled resident.Pooled
+	frame.Instances
 }
 
 // Begin readies a print for a generator whose records lie shift words after those that were filmed.
@@ -89,7 +101,7 @@ func (f *Film) Begin(p *Print, seed int32, shift uint32) {
 	for i, d := range f.draws {
 		if l := &p.lists[i]; d.list != nil {
 			l.Instances, l.pooled = frame.Instances{Layout: d.Instances.Layout, Device: &l.pooled}, *d.list
-			l.pooled.First, l.pooled.CountAt, l.pooled.Filmed = d.list.First+shift, d.list.CountAt+shift, true
+			l.pooled.First, l.pooled.CountAt, l.pooled.Number, l.pooled.Original = d.list.First+shift, d.list.CountAt+shift, int32(i), d.list
 		}
 	}
 }

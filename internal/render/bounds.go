@@ -42,7 +42,7 @@ func groundHeight(frames []*frame.Frame, measure bool) float32 {
 
 // placement returns a frame's transform. The zero matrix, as in a frame that never set it, is the identity.
 func placement(f *frame.Frame) vec.Mat4 {
-	if f.Transform == (vec.Mat4{}) {
+	if f.Transform[15] == 0 && f.Transform == (vec.Mat4{}) {
 		return vec.Identity()
 	}
 	return f.Transform

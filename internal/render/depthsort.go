@@ -11,7 +11,10 @@ import (
 
 // depthKey falls as the depth rises, and keeps 16 bits of its mantissa. sort.wgsl has the same.
 func depthKey(plane vec.Vec4, p vec.Vec3) uint32 {
-	depth := plane[0]*p[0] + plane[1]*p[1] + plane[2]*p[2] + plane[3]
+	return keyOfDepth(plane[0]*p[0] + plane[1]*p[1] + plane[2]*p[2] + plane[3])
+}
+
+func keyOfDepth(depth float32) uint32 {
 	return 0xffffff - uint32(max(int32(math.Float32bits(depth)), 0))>>7
 }
 

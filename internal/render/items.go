@@ -75,9 +75,9 @@ func (r *Renderer) gather(p *picture) error {
 	number := 0
 	r.merger.survey(p)
 	for n, f := range p.frames {
-		for i := range f.Draws {
+		for i := range r.merger.starts[n+1] - r.merger.starts[n] { // the length of f.Draws, without a look at f
 			merged := r.merger.add(n, i)
-			if merged != nil && len(merged.members) > 1 {
+			if merged != nil && merged.members > 1 {
 				continue
 			}
 			it := newItem(f, i)
@@ -221,7 +221,7 @@ func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 	var err error
 	switch {
 	case it.merged != nil:
-		err = r.listMerged(it, sorted)
+		err = r.listMerged(p, it, sorted)
 	case live.Records != nil:
 		job := sortJob{
 			Plane: plane, First: live.First + uint32(in.Layout.P), Stride: uint32(in.Layout.Stride), CountAt: live.CountAt,

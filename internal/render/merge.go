@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/frame"
@@ -21,8 +22,8 @@ type merger struct {
 	known  map[mergeKey]*merge
 
 	picture    *picture
-	places     []place // by frame
-	starts     []int   // by frame: its first in candidates
+	depths     []float32 // by frame
+	starts     []int     // by frame: its first in candidates
 	candidates []candidate
 	body       func(start, end int) // surveyFrames, bound once
 
@@ -31,14 +32,12 @@ type merger struct {
 	job   mergeJob
 }
 
-// A place is what a generator's draws differ in.
-type place struct {
-	Plane              vec.Vec4 // depth, from a position in its space
-	Transform, Inverse vec.Mat4
-	Time               float32
-}
-
-const placeWords = 37
+const (
+	// A place is what a generator's draws differ in: its three axes, its origin and its time.
+	placeWords = 13
+	// A member is one generator's draw: its place, its first record, the place of its count, a bound on that, and its first entry.
+	memberWords = 5
+)
 
 type mergeKey struct {
 	records  *gpu.Buffer
@@ -50,36 +49,38 @@ type mergeKey struct {
 }
 
 type merge struct {
-	key      mergeKey
-	members  []member
-	elements int    // dead ones included
-	at       uint32 // of members, in the table
-	entries  uint32
-	idle     int // pictures since it had members
-}
+	key         mergeKey
+	members     uint32
+	elements    int    // dead ones included
+	at, entries uint32 // where its members and its entries begin in the table
+	idle        int    // pictures since it had members
 
-// A member is one generator's draw. In the table, the number of its first entry follows it.
-type member struct{ place, first, countAt, limit uint32 }
+	// While its members are being laid out: where the next goes, the elements before that, and the depth of the last.
+	next, listed uint32
+	depth        float32
+}
 
 // mergeJob is Job in merge.wgsl.
 type mergeJob struct {
+	Plane                           vec.Vec4
 	Members, Count, Entries, Stride uint32
 	Position                        int32
+	_                               [3]uint32
 }
 
 // A candidate is what the survey found of one draw.
 type candidate struct {
-	member
-	into   *merge // nil if no recent picture had its key
-	pooled bool
+	into                  *merge // nil if no recent picture had its key
+	first, countAt, limit uint32
+	pooled                bool
 }
 
 // survey looks at every draw. Each lies in its own generator's memory, so the cores share the waiting for that.
 func (m *merger) survey(p *picture) {
 	const framesACore = 64
 	m.merges = slices.DeleteFunc(m.merges, func(old *merge) bool {
-		if old.idle++; len(old.members) > 0 {
-			old.idle, old.members, old.elements = 0, old.members[:0], 0
+		if old.idle++; old.members > 0 {
+			old.idle, old.members, old.elements = 0, 0, 0
 		} else if old.idle > dataLife {
 			delete(m.known, old.key)
 		}
@@ -89,7 +90,8 @@ func (m *merger) survey(p *picture) {
 	for i, f := range p.frames {
 		m.starts = append(m.starts, m.starts[i]+len(f.Draws))
 	}
-	m.picture, m.places, m.candidates = p, resize(m.places, len(p.frames)), resize(m.candidates, m.starts[len(p.frames)])
+	frames, draws := len(p.frames), m.starts[len(p.frames)]
+	m.picture, m.depths, m.candidates, m.words = p, resize(m.depths, frames), resize(m.candidates, draws), resize(m.words, placeWords*frames+memberWords*draws)
 	if m.body == nil {
 		m.body = m.surveyFrames
 	}
@@ -105,15 +107,17 @@ func closeTogether(frames []*frame.Frame) bool {
 	if len(frames) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(frames[len(frames)/2].Draws, func(d frame.Draw) bool { return pooledList(&d) != nil && pooledList(&d).Filmed })
+	return slices.ContainsFunc(frames[len(frames)/2].Draws, func(d frame.Draw) bool { return pooledList(&d) != nil && pooledList(&d).Original != nil })
 }
 
 func (m *merger) surveyFrames(start, end int) {
-	// A pool's draws are much alike, so most need no key.
+	// The draws of a film are much alike, so most need no key.
 	var recent [8]struct {
-		draw *frame.Draw
-		into *merge
+		frame.Draw
+		original *resident.Pooled
+		into     *merge
 	}
+	plane := m.picture.camera.depthPlane(vec.Identity())
 	for i := start; i < end; i++ {
 		f := m.picture.frames[i]
 		for n := range f.Draws {
@@ -122,15 +126,19 @@ func (m *merger) surveyFrames(start, end int) {
 			if c.pooled = list != nil; !c.pooled {
 				continue
 			}
-			like := &recent[n%len(recent)]
-			if like.draw == nil || !sameKey(d, like.draw) {
-				like.draw, like.into = d, m.known[keyToMerge(d)]
+			like := &recent[int(list.Number)%len(recent)]
+			if list.Original == nil || list.Original != like.original || d.Mesh != like.Mesh || d.Material != like.Material ||
+				d.Layer != like.Layer || d.CastShadows != like.CastShadows {
+				like.Draw, like.original, like.into = *d, list.Original, m.known[keyToMerge(d)]
 			}
-			c.member, c.into = member{uint32(i), list.First, list.CountAt, uint32(d.Instances.Count)}, like.into
+			c.into, c.first, c.countAt, c.limit = like.into, list.First, list.CountAt, uint32(d.Instances.Count)
 		}
-		at := &m.places[i]
-		at.Transform, at.Time = placement(f), float32(f.LoopTime)
-		at.Plane, at.Inverse = m.picture.camera.depthPlane(at.Transform), at.Transform.Inverse()
+		t, place := placement(f), (*[placeWords]uint32)(m.words[placeWords*i:])
+		for k := range placeWords - 1 {
+			place[k] = math.Float32bits(t[k+k/3])
+		}
+		place[placeWords-1] = math.Float32bits(float32(f.LoopTime))
+		m.depths[i] = plane[0]*t[12] + plane[1]*t[13] + plane[2]*t[14] + plane[3]
 	}
 }
 
@@ -151,12 +159,6 @@ func keyToMerge(d *frame.Draw) mergeKey {
 	return key
 }
 
-// sameKey is true only of draws with equal keys, though not of all.
-func sameKey(a, b *frame.Draw) bool {
-	return a.Mesh == b.Mesh && a.Material == b.Material && a.Layer == b.Layer && a.CastShadows == b.CastShadows &&
-		a.Instances.Layout == b.Instances.Layout && pooledList(a).Batch == pooledList(b).Batch
-}
-
 // add takes the nth draw of the ith frame if it is pooled, and returns what it joined.
 func (m *merger) add(i, n int) *merge {
 	c := &m.candidates[m.starts[i]+n]
@@ -173,7 +175,7 @@ func (m *merger) add(i, n int) *merge {
 			m.merges, m.known[key] = append(m.merges, c.into), c.into
 		}
 	}
-	c.into.members, c.into.elements = append(c.into.members, c.member), c.into.elements+int(c.limit)
+	c.into.members, c.into.elements = c.into.members+1, c.into.elements+int(c.limit)
 	return c.into
 }
 
@@ -181,41 +183,40 @@ func (m *merger) add(i, n int) *merge {
 // Among other draws, a merged one stands where its nearest generator does.
 func (r *Renderer) layOutMerges(p *picture) error {
 	m := &r.merger
-	if !slices.ContainsFunc(m.merges, func(into *merge) bool { return len(into.members) > 0 }) {
+	end := uint32(placeWords * len(m.depths))
+	for _, into := range m.merges {
+		into.at, into.next, into.listed, end = end, end, 0, end+memberWords*into.members
+	}
+	if int(end) == placeWords*len(m.depths) {
 		return nil
 	}
-	first, entries := placeWords*len(m.places), 0
-	m.words = m.words[:0]
-	for i := range p.items {
-		it := &p.items[i]
-		into := it.merged
-		if into == nil {
-			continue
-		}
-		into.at, into.entries = uint32(first+len(m.words)), uint32(entries)
-		entries += 3 * into.elements
-		start := uint32(0)
-		for _, n := range r.sorter.sort(len(into.members), func(n int) uint32 {
-			return depthKey(m.places[into.members[n].place].Plane, vec.Vec3{})
-		}) {
-			one := into.members[n]
-			m.words = append(m.words, placeWords*one.place, one.first, one.countAt, one.limit, start)
-			start, it.depth = start+one.limit, m.places[one.place].Plane[3]
-		}
-	}
+	size := int(end)
 	for _, into := range m.merges {
-		into.entries += uint32(first + len(m.words))
+		into.entries, size = uint32(size), size+3*into.elements
 	}
-	if err := m.table.reserve(r.device, "merged draws", 4*(first+len(m.words)+entries)); err != nil {
+	words := m.words[:end]
+	for _, i := range r.sorter.sort(len(m.depths), func(i int) uint32 { return keyOfDepth(m.depths[i]) }) {
+		for _, c := range m.candidates[m.starts[i]:m.starts[i+1]] {
+			if into := c.into; c.pooled {
+				*(*[memberWords]uint32)(words[into.next:]) = [...]uint32{placeWords * i, c.first, c.countAt, c.limit, into.listed}
+				into.next, into.listed, into.depth = into.next+memberWords, into.listed+c.limit, m.depths[i]
+			}
+		}
+	}
+	for i := range p.items {
+		if it := &p.items[i]; it.merged != nil {
+			it.depth = it.merged.depth
+		}
+	}
+	if err := m.table.reserve(r.device, "merged draws", 4*size); err != nil {
 		return err
 	}
-	m.table.Write(0, gpu.Bytes(m.places))
-	m.table.Write(4*first, gpu.Bytes(m.words))
+	m.table.Write(0, gpu.Bytes(words))
 	return nil
 }
 
 // listMerged records the dispatch that writes an item's entries.
-func (r *Renderer) listMerged(it *item, sorted bool) error {
+func (r *Renderer) listMerged(p *picture, it *item, sorted bool) error {
 	kernel, err := r.kernels.get("merge", func() (*gpu.Kernel, error) {
 		return r.device.Kernel(gpu.KernelDesc{Label: "draw order: merge", Source: fmt.Sprintf("const SMALL = %d;\n", batch.Small) + wgsl("merge"),
 			Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: sizeOf[mergeJob]()}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
@@ -224,12 +225,13 @@ func (r *Renderer) listMerged(it *item, sorted bool) error {
 		return err
 	}
 	m, into := &r.merger, it.merged
-	m.job = mergeJob{into.at, uint32(len(into.members)), into.entries, uint32(into.key.layout.Stride), absent}
+	m.job = mergeJob{Plane: p.camera.depthPlane(vec.Identity()), Members: into.at, Count: into.members, Entries: into.entries,
+		Stride: uint32(into.key.layout.Stride), Position: absent}
 	if sorted {
 		m.job.Position = int32(into.key.layout.P)
 	}
 	if group := r.group(kernel.Layout, into.key.records, m.table.Buffer); r.err == nil {
-		kernel.Dispatch(64*len(into.members), group.With(gpu.BytesOf(&m.job)))
+		kernel.Dispatch(64*int(into.members), group.With(gpu.BytesOf(&m.job)))
 	}
 	return r.err
 }

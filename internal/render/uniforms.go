@@ -82,9 +82,8 @@ func (s *sceneBlock) setFrame(f *frame.Frame) {
 // appendLights adds the frames' lights that can reach something in view, in the world.
 func appendLights(lights []light, c *camera, frames []*frame.Frame) []light {
 	for _, f := range frames {
-		transform := placement(f)
 		for _, source := range f.Lights {
-			l := light{Position: transform.Point(source.Position), Color: source.Color}
+			l := light{Position: placement(f).Point(source.Position), Color: source.Color}
 			if source.Range > 0 {
 				if !c.sees(grow(vec.Box{Min: l.Position, Max: l.Position}, source.Range)) {
 					continue

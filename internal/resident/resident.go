@@ -46,7 +46,9 @@ type Pooled struct {
 	Batch          *batch.Batch
 	First, CountAt uint32
 	Stride         int32
-	Filmed         bool // its generator has no graph of its own, so its frame lies close to the others'
+	// In a print of a film, Original is the list that was filmed, and Number is that of its draw.
+	Number   int32
+	Original *Pooled
 }
 
 // Resident implements Holder.

@@ -3,6 +3,7 @@
 const THREADS = 64u;
 
 struct Job {
+    plane: vec4f,   // depth, from a position in the world
     members: u32,   // the first, in `table`
     count: u32,
     entries: u32,   // the first, in `table`
@@ -16,9 +17,14 @@ struct Job {
 
 var<workgroup> keys: array<u32, SMALL>;
 
+fn column(at: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(table[at], table[at + 1u], table[at + 2u]));
+}
+
 // The same as depthKey in Go.
 fn depth_key(place: u32, at: u32) -> u32 {
-    let plane = bitcast<vec4f>(vec4u(table[place], table[place + 1u], table[place + 2u], table[place + 3u]));
+    let axes = mat3x3f(column(place), column(place + 3u), column(place + 6u));
+    let plane = vec4f(job.plane.xyz * axes, dot(job.plane, vec4f(column(place + 9u), 1.0)));
     let position = bitcast<vec3f>(vec3u(records[at], records[at + 1u], records[at + 2u]));
     return 0xffffffu - (u32(max(bitcast<i32>(dot(plane, vec4f(position, 1.0))), 0)) >> 7u);
 }

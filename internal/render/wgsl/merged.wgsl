@@ -7,18 +7,20 @@ fn procgen_find(number: u32) -> procgen_Found {
     return procgen_Found(procgen_order[entry] != 0xffffffffu, procgen_order[entry], procgen_order[entry + 1u], procgen_order[entry + 2u]);
 }
 
-fn procgen_column(at: u32) -> vec4f {
-    return bitcast<vec4f>(vec4u(procgen_order[at], procgen_order[at + 1u], procgen_order[at + 2u], procgen_order[at + 3u]));
-}
-
-fn procgen_matrix(at: u32) -> mat4x4f {
-    return mat4x4f(procgen_column(at), procgen_column(at + 4u), procgen_column(at + 8u), procgen_column(at + 12u));
+fn procgen_column(at: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(procgen_order[at], procgen_order[at + 1u], procgen_order[at + 2u]));
 }
 
 fn procgen_enter(place: u32) {
+    let x = procgen_column(place);
+    let y = procgen_column(place + 3u);
+    let z = procgen_column(place + 6u);
+    let origin = procgen_column(place + 9u);
+    let volume = dot(cross(x, y), z);
+    let back = transpose(mat3x3f(cross(y, z), cross(z, x), cross(x, y))) * select(1.0 / volume, 0.0, volume == 0.0);
     scene = procgen_common_scene;
-    scene.transform = procgen_matrix(place + 4u);
-    scene.inverse_transform = procgen_matrix(place + 20u);
-    scene.origin = scene.transform[3].xyz;
-    scene.time = bitcast<f32>(procgen_order[place + 36u]);
+    scene.transform = mat4x4f(vec4f(x, 0.0), vec4f(y, 0.0), vec4f(z, 0.0), vec4f(origin, 1.0));
+    scene.inverse_transform = mat4x4f(vec4f(back[0], 0.0), vec4f(back[1], 0.0), vec4f(back[2], 0.0), vec4f(-(back * origin), 1.0));
+    scene.origin = origin;
+    scene.time = bitcast<f32>(procgen_order[place + 12u]);
 }
