@@ -1,8 +1,7 @@
 package particles
 
 import (
-	"math"
-
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/sim/particles/rules"
 	"github.com/procgen/procgen/vec"
@@ -53,28 +52,12 @@ func (s *System) shown() rules.Shown {
 
 func opposite(q vec.Quat) vec.Quat { return vec.Quat{-q[0], -q[1], -q[2], q[3]} }
 
-// decompose returns a matrix's turn and scale, by Shepperd's method (1978). A mirror is put in the scale along X.
+// decompose returns a matrix's turn and scale. A mirror is put in the scale along X.
 func decompose(m vec.Mat4) (vec.Quat, vec.Vec3) {
 	x, y, z := m.Axis(0), m.Axis(1), m.Axis(2)
 	scale := vec.Vec3{x.Length(), y.Length(), z.Length()}
 	if x.Dot(y.Cross(z)) < 0 {
 		x, scale[0] = x.Scale(-1), -scale[0]
 	}
-	x, y, z = x.Unit(), y.Unit(), z.Unit()
-	// Each candidate is the quaternion times four of one of its components. The largest loses least to rounding.
-	candidates := [...]vec.Quat{
-		{1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]},
-		{x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]},
-		{z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]},
-		{y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]},
-	}
-	best := 3
-	for i := range best {
-		if candidates[i][i] > candidates[best][best] {
-			best = i
-		}
-	}
-	q := candidates[best]
-	length := float32(math.Sqrt(float64(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])))
-	return vec.Quat{q[0] / length, q[1] / length, q[2] / length, q[3] / length}, scale
+	return table.Rotation(x.Unit(), y.Unit(), z.Unit()), scale
 }
