@@ -3,7 +3,6 @@ package procgen
 import (
 	"context"
 
-	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/batch"
 	"github.com/procgen/procgen/internal/compose"
 )
@@ -30,7 +29,7 @@ type follower struct {
 	// following is true from Spawn until the host does something that the pilot did not.
 	following, posed bool
 	replica          batch.Copy
-	print            compose.Print
+	print            *compose.Print // made on first need
 }
 
 // newPilot returns nil if the program's generators cannot follow one. If it fails, they will tell why.
@@ -79,31 +78,28 @@ func (p *pilot) pose(ctx context.Context, as *Generator) error {
 	return p.film.Pose(ctx)
 }
 
-// advance moves a follower's clock, and reports whether it has finished. Its particles wait for show.
+// advance moves a follower's clock, and reports whether it has finished. Its particles wait for catchUp.
 func (p *pilot) advance(g *Generator, seconds float64) bool {
 	steps, fraction := g.stepsIn(seconds, p.rate)
 	g.leader, g.step, g.fraction = p, g.step+steps, fraction
 	return g.step >= p.end
 }
 
-// show queues the jobs that bring a follower's particles to its clock, and returns its frame.
-// If they are too many for one dispatch, it queues some and returns nil.
-func (p *pilot) show(ctx context.Context, g *Generator) (*frame.Frame, error) {
+// catchUp queues the jobs that bring a follower's particles to its clock, and returns its part in the film.
+// If they are too many for one dispatch, it queues some and reports false.
+func (p *pilot) catchUp(ctx context.Context, g *Generator) (_ compose.Extra, there bool, err error) {
 	if !g.posed {
-		if err := p.pose(ctx, g); err != nil {
-			return nil, err
+		if err = p.pose(ctx, g); err == nil {
+			err = p.jobs.Begin(&g.replica)
 		}
-		if err := p.jobs.Begin(&g.replica); err != nil {
-			return nil, err
+		if err != nil {
+			return compose.Extra{}, false, err
 		}
-		p.film.Begin(&g.print, g.seed, g.replica.Shift)
 		g.leader, g.posed = p, true
 	}
 	shot := int(g.step - p.first)
-	if p.jobs.Play(&g.replica, min(shot+1, g.replica.Mark+batch.LongestChain)); g.replica.Mark <= shot {
-		return nil, nil
-	}
-	return p.film.Show(&g.print, shot, &g.place), nil
+	p.jobs.Play(&g.replica, min(shot+1, g.replica.Mark+batch.LongestChain))
+	return compose.Extra{Place: &g.place, Seed: g.seed, Shot: uint32(shot), Shift: g.replica.Shift}, g.replica.Mark > shot, nil
 }
 
 // stopFollowing has a follower reach the present by itself, before the host changes it. After an error it has not started,

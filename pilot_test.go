@@ -31,13 +31,16 @@ func puff(settings, emit, look, outputs string) string {
 		"outputs": {"boxes": {"geometry": "boxes"}, "sparks": {"geometry": "sparks"}, "plinth": {"geometry": "box"}, %s}`, settings, emit, look, outputs)
 }
 
-func follows(f *frame.Frame) bool {
-	return slices.ContainsFunc(f.Draws, func(d frame.Draw) bool {
+// follows reports whether any of the pool's generators follows a pilot.
+func (c *crowd) follows() bool {
+	frames, err := c.pool.MergedFrames(c.Context())
+	graphtest.Must(c, err)
+	return slices.ContainsFunc(frames[0].Draws, func(d frame.Draw) bool {
 		if d.Instances == nil {
 			return false
 		}
 		list, pooled := d.Instances.Device.(*resident.Pooled)
-		return pooled && list.Original != nil
+		return pooled && list.Crowd != nil
 	})
 }
 
@@ -56,8 +59,8 @@ func (w *twins) spawn(n int) (pooled, alone *procgen.Generator) {
 	return pooled, alone
 }
 
-// advance compares the two kinds after some seconds, and returns the pool's frames.
-func (w *twins) advance(seconds float64) []*frame.Frame {
+// advance compares the two kinds after some seconds.
+func (w *twins) advance(seconds float64) {
 	w.Helper()
 	frames := w.crowd.advance(seconds)
 	for pooled, alone := range w.alone {
@@ -79,7 +82,6 @@ func (w *twins) advance(seconds float64) []*frame.Frame {
 			w.Fatalf("%+v with %d particles, but alone %+v with %d", got, pooled.EstimatedCount(), f, alone.EstimatedCount())
 		}
 	}
-	return frames
 }
 
 func TestFollowersGiveWhatTheyGiveAlone(t *testing.T) {
@@ -105,7 +107,7 @@ func TestFollowersGiveWhatTheyGiveAlone(t *testing.T) {
 			// Some play again in the memory of those that have finished, and one advance is longer than a chain of jobs.
 			for n, seconds := range []float64{0, 0.02, 0.29, 0.6, 0.01, 0.7, 1.0 / 60, 1.1, 0.31} {
 				w.spawn(n + 1)
-				if frames := w.advance(seconds); n < 4 && follows(frames[n]) != test.follow {
+				if w.advance(seconds); n < 4 && w.follows() != test.follow {
 					t.Fatalf("following is %v", !test.follow)
 				}
 			}
@@ -150,7 +152,7 @@ func TestAFollowerThatTheHostTouchesGoesOnAsIfAlone(t *testing.T) {
 			w.advance(0.2)
 			test.touch(pooled)
 			test.touch(alone)
-			if frames := w.advance(0.15); follows(frames[0]) != test.follow {
+			if w.advance(0.15); w.follows() != test.follow {
 				t.Errorf("%s in %s space: following is %v", name, space, !test.follow)
 			}
 			pooled.Play()
@@ -168,7 +170,37 @@ func TestACancelledCallLeavesAPoolAsItWas(t *testing.T) {
 	if err := c.pool.Advance(cancelled, 1); !errors.Is(err, context.Canceled) || g.Time() != 0 {
 		t.Fatalf("%v, at %g s", err, g.Time())
 	}
-	if !follows(c.advance(0.1)[0]) {
+	if c.advance(0.1); !c.follows() {
 		t.Error("the pool gave up on a pilot")
+	}
+}
+
+func TestMergedFramesDrawTheSamePicture(t *testing.T) {
+	for _, graph := range []string{"", puff("", "", "", `"glow": {"light": "lamp", "intensity": "rand(0)"}`)} {
+		c := newCrowd(t, graph)
+		other := c.program.NewPool()
+		var want []*frame.Frame
+		for n := range 6 {
+			g := c.spawn(n)
+			if n == 2 {
+				g.Burst(3) // so that it does not follow
+			}
+			_, err := other.Spawn(crowdPlace(n+1), int32(n+9))
+			graphtest.Must(t, errors.Join(err, other.Advance(t.Context(), 0.05)))
+			want = c.advance(0.04)
+		}
+		all := func(frames func(*procgen.Pool, context.Context) ([]*frame.Frame, error)) []*frame.Frame {
+			a, errA := frames(c.pool, t.Context())
+			b, errB := frames(other, t.Context())
+			graphtest.Must(t, errors.Join(errA, errB))
+			return slices.Concat(a, b)
+		}
+		half, separate, merged := c.picture(want), c.picture(all((*procgen.Pool).Frames)), all((*procgen.Pool).MergedFrames)
+		if got := c.picture(merged); differences(got, separate) > 20 || differences(got, half) < 200 {
+			t.Errorf("%d numbers differ from the separate frames', and %d from one pool's", differences(got, separate), differences(got, half))
+		}
+		if _, err := new(procgen.Packer).Pack(t.Context(), procgen.RenderOptions{Width: 9, Height: 9}, merged...); err == nil {
+			t.Error("a Packer took merged frames")
+		}
 	}
 }

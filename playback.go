@@ -60,13 +60,9 @@ func (g *Generator) SetControls(c Controls) error {
 	if c.Intensity != 1 || c.Rate != 1 || c.Size != 1 || c.Tint != plain.Tint || c.Wind != plain.Wind || c.BeamEnd != nil {
 		g.stopFollowing()
 	}
-	// Particles pay for these three only once a host has used them.
-	if p.Tint == plain.Tint && c.Tint != plain.Tint || p.Size == 1 && c.Size != 1 || p.Intensity == 1 && c.Intensity != 1 {
-		g.in.Refresh()
-	}
 	p.Intensity, p.Rate, p.Size, g.timeScale, p.Tint, p.Wind = c.Intensity, c.Rate, c.Size, c.TimeScale, c.Tint, c.Wind
 	p.BeamEnd, p.HasBeamEnd = end, c.BeamEnd != nil
-	g.in.Touch()
+	g.in.Controlled()
 	return nil
 }
 

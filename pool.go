@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/batch"
+	"github.com/procgen/procgen/internal/compose"
 	"github.com/procgen/procgen/internal/node"
 	"github.com/procgen/procgen/internal/parallel"
 	"github.com/procgen/procgen/vec"
@@ -38,7 +39,7 @@ type Pool struct {
 
 type outcome struct {
 	err      error
-	finished bool
+	finished bool // the generator has, in Advance; otherwise the work on it
 }
 
 // laneSize is about how many generators a core takes at a time.
@@ -119,39 +120,56 @@ func (p *Pool) advanceOne(i int, g *Generator) {
 
 // Frames returns the Frame of each of Playing, for far less than asking each. It leaves out those that fail, and reports them.
 // They are valid until the next call of the pool or of one of its generators.
-func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) {
+func (p *Pool) Frames(ctx context.Context) ([]*frame.Frame, error) { return p.gather(ctx, false) }
+
+// MergedFrames is Frames for a Renderer, which draws the same picture from them in less time. Many generators may share one frame,
+// whose lights are in the world and whose instances nothing else can read.
+func (p *Pool) MergedFrames(ctx context.Context) ([]*frame.Frame, error) { return p.gather(ctx, true) }
+
+func (p *Pool) gather(ctx context.Context, merged bool) ([]*frame.Frame, error) {
 	if err := p.prepare(ctx); err != nil {
 		return nil, err
 	}
-	p.frames = slices.Grow(p.frames[:0], len(p.playing))[:len(p.playing)]
+	p.frames = slices.Grow(p.frames[:0], len(p.playing)+1)[:len(p.playing)]
 	clear(p.frames)
-	if err := p.showFollowers(ctx); err != nil {
-		return nil, err
+	if p.pilot != nil {
+		p.pilot.film.Disperse()
+	}
+	// It takes as many rounds as the follower that is furthest behind needs.
+	for !p.showFollowers(ctx, merged) {
+		if err := p.batch.Issue(); err != nil {
+			return nil, err
+		}
 	}
 	faults := p.each(ctx, p.show)
+	if p.pilot != nil {
+		p.frames = slices.Insert(p.frames, 0, p.pilot.film.Crowd())
+	}
 	return slices.DeleteFunc(p.frames, func(f *frame.Frame) bool { return f == nil }), faults
 }
 
-// showFollowers takes as many rounds as the one that is furthest behind needs. It leaves the last round's jobs queued.
-func (p *Pool) showFollowers(ctx context.Context) error {
-	for {
-		behind := false
-		p.own = p.own[:0]
-		for i, g := range p.playing {
-			if p.pilot == nil || !g.following {
-				p.own = append(p.own, i)
-			} else if p.frames[i] == nil && p.outcomes[i].err == nil {
-				p.frames[i], p.outcomes[i].err = p.pilot.show(ctx, g)
-				behind = behind || p.frames[i] == nil
-			}
+// showFollowers reports whether all have caught up.
+func (p *Pool) showFollowers(ctx context.Context, merged bool) (all bool) {
+	all, p.own = true, p.own[:0]
+	for i, g := range p.playing {
+		outcome := &p.outcomes[i]
+		if p.pilot == nil || !g.following {
+			p.own = append(p.own, i)
+			continue
 		}
-		if !behind {
-			return nil
+		if outcome.finished || outcome.err != nil {
+			continue
 		}
-		if err := p.batch.Issue(); err != nil {
-			return err
+		var extra compose.Extra
+		if extra, outcome.finished, outcome.err = p.pilot.catchUp(ctx, g); !outcome.finished {
+			all = false
+		} else if merged {
+			p.frames[i] = p.pilot.film.Join(&g.print, extra)
+		} else {
+			p.frames[i] = p.pilot.film.Show(&g.print, extra)
 		}
 	}
+	return all
 }
 
 func (p *Pool) showOne(i int, g *Generator) { p.frames[i], p.outcomes[i].err = g.Frame(p.ctx) }

@@ -86,6 +86,16 @@ func (c *crowd) picture(frames []*frame.Frame) *image.NRGBA {
 	return picture
 }
 
+// differences counts the numbers that are more than 2 apart.
+func differences(a, b *image.NRGBA) (n int) {
+	for i := range a.Pix {
+		if d := int(a.Pix[i]) - int(b.Pix[i]); d > 2 || d < -2 {
+			n++
+		}
+	}
+	return n
+}
+
 func (c *crowd) advance(seconds float64) []*frame.Frame {
 	graphtest.Must(c, c.pool.Advance(c.Context(), seconds))
 	frames, err := c.pool.Frames(c.Context())
@@ -153,13 +163,8 @@ func TestPooledGeneratorsGiveWhatTheyGiveAlone(t *testing.T) {
 				if n != 4 {
 					continue
 				}
-				got, want, differing := c.picture(frames), c.picture(lone), 0
-				for i := range want.Pix {
-					if d := int(got.Pix[i]) - int(want.Pix[i]); d > 2 || d < -2 {
-						differing++
-					}
-				}
-				if differing > 20 || slices.Equal(want.Pix, c.picture(lone[:1]).Pix) {
+				want := c.picture(lone)
+				if differing := differences(c.picture(frames), want); differing > 20 || slices.Equal(want.Pix, c.picture(lone[:1]).Pix) {
 					t.Errorf("the merged picture differs in %d numbers, or shows one generator", differing)
 				}
 			}
@@ -196,8 +201,10 @@ func TestAPoolsFrameCostsTheSameCallsForAnyNumber(t *testing.T) {
 
 func TestAPoolsSteadyFrameAllocatesNothing(t *testing.T) {
 	for name, spawn := range map[string]func(c *crowd, n int){
-		"followers with new seeds":   func(c *crowd, n int) { c.spawn(n) },
-		"others with the same seeds": func(c *crowd, n int) { c.spawn(n % 4).Clear() },
+		"followers with new seeds": func(c *crowd, n int) { c.spawn(n) },
+		"tinted ones with the same seeds": func(c *crowd, n int) {
+			graphtest.Must(t, c.spawn(n%4).SetControls(procgen.Controls{Intensity: 1, Rate: 1, Size: 1, TimeScale: 1, Tint: vec.Color{1, 0, 0, 1}}))
+		},
 	} {
 		c, spawned := newCrowd(t, ""), 0
 		life := func() {
@@ -207,6 +214,9 @@ func TestAPoolsSteadyFrameAllocatesNothing(t *testing.T) {
 					spawned++
 				}
 				c.draw(16, c.advance(0.25))
+				merged, err := c.pool.MergedFrames(t.Context())
+				graphtest.Must(t, err)
+				c.draw(16, merged)
 			}
 		}
 		life()

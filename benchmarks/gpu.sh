@@ -59,7 +59,7 @@ bench() {
 crowd() {
   local count
   for count in ${CROWD_COUNTS:-100 1000}; do
-    ./procgen bench crowd crowd-reseed --count "$count" || status=1
+    ./procgen bench crowd crowd-frames crowd-tinted --count "$count" || status=1
   done
 }
 

@@ -14,8 +14,9 @@ import (
 
 // crowds are the workloads that play many generators, with what each says of itself.
 var crowds = map[string]string{
-	"crowd":        "Generators of the showcase's impact, each with its own place, seed and start, spawned again as they finish, and drawn.",
-	"crowd-reseed": "As crowd, but every spawn has a seed that none has had before.",
+	"crowd":        "Generators of the showcase's impact, each with its own place, start and new seed, spawned again as they finish, and drawn.",
+	"crowd-frames": "As crowd, but drawn from a frame for each generator.",
+	"crowd-tinted": "As crowd, but the host tints each generator, so that it runs its own graph. Seeds are taken in turn.",
 }
 
 // impactFrames is how long an impact plays, at 60 frames a second.
@@ -45,7 +46,8 @@ type crowd struct {
 	renderer *procgen.Renderer
 	picture  procgen.RenderOptions
 	count    int
-	reseed   bool
+	tinted   bool
+	frames   func(context.Context) ([]*frame.Frame, error)
 
 	frame, spawned int
 }
@@ -62,7 +64,10 @@ func runCrowd(ctx context.Context, name string, options Options) (Result, error)
 		return r, err
 	}
 	side := float32(math.Sqrt(float64(r.Count)))
-	c := &crowd{engine: engine, pool: program.NewPool(), count: int(r.Count), reseed: name == "crowd-reseed"}
+	c := &crowd{engine: engine, pool: program.NewPool(), count: int(r.Count), tinted: name == "crowd-tinted"}
+	if c.frames = c.pool.MergedFrames; name == "crowd-frames" {
+		c.frames = c.pool.Frames
+	}
 	c.picture = procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, View: &frame.View{Eye: vec.Vec3{0, 0.6*side + 1, 1.4*side + 2}}}
 	c.picture.Stage = &crowdStage
 	defer c.pool.Close()
@@ -116,20 +121,13 @@ func (c *crowd) play(ctx context.Context, draw bool) (ends [4]time.Duration, err
 	if err := c.pool.Advance(ctx, 1.0/60); err != nil {
 		return ends, err
 	}
-	side := int(math.Ceil(math.Sqrt(float64(c.count))))
 	for ; len(c.pool.Playing()) < min(c.count, 1+c.count*c.frame/impactFrames); c.spawned++ {
-		n, place := c.spawned%c.count, vec.Identity()
-		cell := n * 7919 % c.count // a prime, so that neighbours start far apart in time
-		place[12], place[14] = 1.5*float32(cell%side-side/2), 1.5*float32(cell/side-side/2)
-		if c.reseed {
-			n = c.spawned
-		}
-		if _, err := c.pool.Spawn(place, int32(n)); err != nil {
+		if err := c.spawn(); err != nil {
 			return ends, err
 		}
 	}
 	ends[0] = time.Since(began)
-	frames, err := c.pool.Frames(ctx)
+	frames, err := c.frames(ctx)
 	if ends[1] = time.Since(began); err != nil {
 		return ends, err
 	}
@@ -140,4 +138,21 @@ func (c *crowd) play(ctx context.Context, draw bool) (ends [4]time.Duration, err
 	err = cmp.Or(err, c.engine.Wait())
 	ends[3] = time.Since(began)
 	return ends, err
+}
+
+func (c *crowd) spawn() error {
+	side, n, place := int(math.Ceil(math.Sqrt(float64(c.count)))), c.spawned%c.count, vec.Identity()
+	cell := n * 7919 % c.count // a prime, so that neighbours start far apart in time
+	place[12], place[14] = 1.5*float32(cell%side-side/2), 1.5*float32(cell/side-side/2)
+	if !c.tinted {
+		_, err := c.pool.Spawn(place, int32(c.spawned))
+		return err
+	}
+	g, err := c.pool.Spawn(place, int32(n))
+	if err != nil {
+		return err
+	}
+	controls := g.Controls()
+	controls.Tint[2] = float32(n%8) / 8
+	return g.SetControls(controls)
 }

@@ -109,10 +109,16 @@ func (in *Instance) Rewind() {
 	in.started = false
 }
 
-// Refresh has every state take its inputs again, and look anew at the Moment's Playing.
-func (in *Instance) Refresh() {
-	in.restarts++
+// Controlled is Touch for a change of the Moment's Playing. If a player cannot heed it, every state takes its inputs again.
+func (in *Instance) Controlled() {
 	in.Touch()
+	if !slices.ContainsFunc(in.plan.States, func(t *program.Task) bool {
+		player := node.PlayerOf(in.cells[t.Index].state)
+		return player != nil && !player.Heeds(&in.Moment.Playing)
+	}) {
+		return
+	}
+	in.restarts++
 	in.edited = in.epoch
 	for _, t := range in.plan.States {
 		in.cells[t.Index].checked.Store(0)

@@ -40,6 +40,8 @@ func (m *Moment) Over() bool { return m.Length > 0 && m.Playhead()+Slack/m.Rate 
 type Player interface {
 	// Rewind returns to the state before the first Step, and keeps the memory.
 	Rewind() error
+	// Heeds reports whether it can follow these controls without another Update. It pays for some only once they are used.
+	Heeds(p *Playback) bool
 	// Clear removes the living.
 	Clear()
 	// Finished reports that none lives and none will be born.

@@ -76,8 +76,8 @@ func (r *Renderer) gather(p *picture) error {
 	r.merger.survey(p)
 	for n, f := range p.frames {
 		for i := range r.merger.starts[n+1] - r.merger.starts[n] { // the length of f.Draws, without a look at f
-			merged := r.merger.add(n, i)
-			if merged != nil && merged.members > 1 {
+			merged, first := r.merger.add(n, i)
+			if merged != nil && !first {
 				continue
 			}
 			it := newItem(f, i)

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/procgen/procgen/frame"
@@ -22,8 +21,10 @@ type merger struct {
 	known  map[mergeKey]*merge
 
 	picture    *picture
-	depths     []float32 // by frame
-	starts     []int     // by frame: its first in candidates
+	places     []resident.Place // by frame, and then those of crowds
+	crowds     []crowd
+	crowdDraws []crowdDraw
+	starts     []int // by frame: its first in candidates
 	candidates []candidate
 	body       func(start, end int) // surveyFrames, bound once
 
@@ -33,8 +34,7 @@ type merger struct {
 }
 
 const (
-	// A place is what a generator's draws differ in: its three axes, its origin and its time.
-	placeWords = 13
+	placeWords = 13 // of a resident.Place
 	// A member is one generator's draw: its place, its first record, the place of its count, a bound on that, and its first entry.
 	memberWords = 5
 )
@@ -55,9 +55,9 @@ type merge struct {
 	at, entries uint32 // where its members and its entries begin in the table
 	idle        int    // pictures since it had members
 
-	// While its members are being laid out: where the next goes, the elements before that, and the depth of the last.
+	// While its members are being laid out: where the next goes, the elements before that, and the place of the last.
 	next, listed uint32
-	depth        float32
+	nearest      int
 }
 
 // mergeJob is Job in merge.wgsl.
@@ -72,7 +72,18 @@ type mergeJob struct {
 type candidate struct {
 	into                  *merge // nil if no recent picture had its key
 	first, countAt, limit uint32
-	pooled                bool
+	pooled, crowd         bool
+}
+
+// A crowd is the generators of one of the frames, whose places begin at place and whose draws are a range of crowdDraws.
+type crowd struct {
+	*resident.Crowd
+	place, first, end int
+}
+
+type crowdDraw struct {
+	*resident.Pooled
+	into *merge
 }
 
 // survey looks at every draw. Each lies in its own generator's memory, so the cores share the waiting for that.
@@ -90,55 +101,27 @@ func (m *merger) survey(p *picture) {
 	for i, f := range p.frames {
 		m.starts = append(m.starts, m.starts[i]+len(f.Draws))
 	}
-	frames, draws := len(p.frames), m.starts[len(p.frames)]
-	m.picture, m.depths, m.candidates, m.words = p, resize(m.depths, frames), resize(m.candidates, draws), resize(m.words, placeWords*frames+memberWords*draws)
+	frames := len(p.frames)
+	m.picture, m.places, m.candidates = p, resize(m.places, frames), resize(m.candidates, m.starts[frames])
+	m.crowds, m.crowdDraws = m.crowds[:0], m.crowdDraws[:0]
 	if m.body == nil {
 		m.body = m.surveyFrames
 	}
-	if closeTogether(p.frames) {
-		m.surveyFrames(0, len(p.frames))
-	} else {
-		parallel.For(len(p.frames), framesACore, m.body)
-	}
-}
-
-// closeTogether guesses, from one of the frames, that one core reads them all sooner than others would wake.
-func closeTogether(frames []*frame.Frame) bool {
-	if len(frames) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(frames[len(frames)/2].Draws, func(d frame.Draw) bool { return pooledList(&d) != nil && pooledList(&d).Original != nil })
+	parallel.For(frames, framesACore, m.body)
 }
 
 func (m *merger) surveyFrames(start, end int) {
-	// The draws of a film are much alike, so most need no key.
-	var recent [8]struct {
-		frame.Draw
-		original *resident.Pooled
-		into     *merge
-	}
-	plane := m.picture.camera.depthPlane(vec.Identity())
 	for i := start; i < end; i++ {
 		f := m.picture.frames[i]
 		for n := range f.Draws {
 			d, c := &f.Draws[n], &m.candidates[m.starts[i]+n]
-			list := pooledList(d)
-			if c.pooled = list != nil; !c.pooled {
-				continue
+			*c = candidate{}
+			if list := pooledList(d); list != nil {
+				*c = candidate{m.known[keyToMerge(d)], list.First, list.CountAt, uint32(d.Instances.Count), true, list.Crowd != nil}
 			}
-			like := &recent[int(list.Number)%len(recent)]
-			if list.Original == nil || list.Original != like.original || d.Mesh != like.Mesh || d.Material != like.Material ||
-				d.Layer != like.Layer || d.CastShadows != like.CastShadows {
-				like.Draw, like.original, like.into = *d, list.Original, m.known[keyToMerge(d)]
-			}
-			c.into, c.first, c.countAt, c.limit = like.into, list.First, list.CountAt, uint32(d.Instances.Count)
 		}
-		t, place := placement(f), (*[placeWords]uint32)(m.words[placeWords*i:])
-		for k := range placeWords - 1 {
-			place[k] = math.Float32bits(t[k+k/3])
-		}
-		place[placeWords-1] = math.Float32bits(float32(f.LoopTime))
-		m.depths[i] = plane[0]*t[12] + plane[1]*t[13] + plane[2]*t[14] + plane[3]
+		transform := placement(f)
+		m.places[i] = resident.NewPlace(&transform, f.LoopTime)
 	}
 }
 
@@ -159,11 +142,11 @@ func keyToMerge(d *frame.Draw) mergeKey {
 	return key
 }
 
-// add takes the nth draw of the ith frame if it is pooled, and returns what it joined.
-func (m *merger) add(i, n int) *merge {
+// add takes the nth draw of the ith frame if it is pooled, and returns what it joined and whether that is new to the picture.
+func (m *merger) add(i, n int) (into *merge, first bool) {
 	c := &m.candidates[m.starts[i]+n]
 	if !c.pooled {
-		return nil
+		return nil, false
 	}
 	if c.into == nil {
 		key := keyToMerge(&m.picture.frames[i].Draws[n])
@@ -175,44 +158,85 @@ func (m *merger) add(i, n int) *merge {
 			m.merges, m.known[key] = append(m.merges, c.into), c.into
 		}
 	}
-	c.into.members, c.into.elements = c.into.members+1, c.into.elements+int(c.limit)
-	return c.into
+	first, c.into.elements = c.into.members == 0, c.into.elements+int(c.limit)
+	if !c.crowd {
+		c.into.members++
+		return c.into, first
+	}
+	list := pooledList(&m.picture.frames[i].Draws[n])
+	if last := len(m.crowds) - 1; last < 0 || m.crowds[last].Crowd != list.Crowd {
+		m.crowds = append(m.crowds, crowd{Crowd: list.Crowd, place: len(m.places), first: len(m.crowdDraws)})
+		m.places = append(m.places, list.Crowd.Places...)
+	}
+	m.crowdDraws = append(m.crowdDraws, crowdDraw{list, c.into})
+	m.crowds[len(m.crowds)-1].end = len(m.crowdDraws)
+	c.into.members, c.pooled = c.into.members+uint32(list.Lists), false // its members stand for it
+	return c.into, first
 }
 
 // layOutMerges puts each merged draw's generators in order, from far to near, and uploads the table.
 // Among other draws, a merged one stands where its nearest generator does.
 func (r *Renderer) layOutMerges(p *picture) error {
 	m := &r.merger
-	end := uint32(placeWords * len(m.depths))
+	end := uint32(placeWords * len(m.places))
 	for _, into := range m.merges {
 		into.at, into.next, into.listed, end = end, end, 0, end+memberWords*into.members
 	}
-	if int(end) == placeWords*len(m.depths) {
+	if int(end) == placeWords*len(m.places) {
 		return nil
 	}
 	size := int(end)
 	for _, into := range m.merges {
 		into.entries, size = uint32(size), size+3*into.elements
 	}
-	words := m.words[:end]
-	for _, i := range r.sorter.sort(len(m.depths), func(i int) uint32 { return keyOfDepth(m.depths[i]) }) {
-		for _, c := range m.candidates[m.starts[i]:m.starts[i+1]] {
-			if into := c.into; c.pooled {
-				*(*[memberWords]uint32)(words[into.next:]) = [...]uint32{placeWords * i, c.first, c.countAt, c.limit, into.listed}
-				into.next, into.listed, into.depth = into.next+memberWords, into.listed+c.limit, m.depths[i]
-			}
-		}
+	m.words = resize(m.words, int(end))
+	copy(gpu.Bytes(m.words), gpu.Bytes(m.places))
+	plane := p.camera.depthPlane(vec.Identity())
+	depth := func(i int) float32 {
+		at := &m.places[i]
+		return plane[0]*at[9] + plane[1]*at[10] + plane[2]*at[11] + plane[3]
+	}
+	for _, i := range r.sorter.sort(len(m.places), func(i int) uint32 { return keyOfDepth(depth(i)) }) {
+		m.listMembers(int(i))
 	}
 	for i := range p.items {
 		if it := &p.items[i]; it.merged != nil {
-			it.depth = it.merged.depth
+			it.depth = depth(it.merged.nearest)
 		}
 	}
 	if err := m.table.reserve(r.device, "merged draws", 4*size); err != nil {
 		return err
 	}
-	m.table.Write(0, gpu.Bytes(words))
+	m.table.Write(0, gpu.Bytes(m.words))
 	return nil
+}
+
+// listMembers lays out the draws of the generator at a place.
+func (m *merger) listMembers(place int) {
+	list := func(into *merge, first, countAt, limit uint32) {
+		w := (*[memberWords]uint32)(m.words[into.next:])
+		w[0], w[1], w[2], w[3], w[4] = placeWords*uint32(place), first, countAt, limit, into.listed
+		into.next, into.listed, into.nearest = into.next+memberWords, into.listed+limit, place
+	}
+	if place < len(m.picture.frames) {
+		for _, c := range m.candidates[m.starts[place]:m.starts[place+1]] {
+			if c.pooled {
+				list(c.into, c.first, c.countAt, c.limit)
+			}
+		}
+		return
+	}
+	k := len(m.crowds) - 1
+	for m.crowds[k].place > place {
+		k--
+	}
+	c := &m.crowds[k]
+	member := c.Members[place-c.place]
+	for _, d := range m.crowdDraws[c.first:c.end] {
+		if limit := d.Limits[member.Shot]; limit > 0 {
+			list(d.into, d.First+member.Shift, d.CountAt+member.Shift, limit)
+		}
+	}
 }
 
 // listMerged records the dispatch that writes an item's entries.

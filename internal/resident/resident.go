@@ -46,9 +46,28 @@ type Pooled struct {
 	Batch          *batch.Batch
 	First, CountAt uint32
 	Stride         int32
-	// In a print of a film, Original is the list that was filmed, and Number is that of its draw.
-	Number   int32
-	Original *Pooled
+
+	// With a Crowd, it stands for a list of each member, which lies that member's Shift further on.
+	Crowd  *Crowd
+	Limits []uint32 // by a member's Shot: a bound on the length of its list
+	Lists  int      // how many of those are not 0
+}
+
+// A Crowd is many generators that are drawn as one.
+type Crowd struct {
+	Members []Member
+	Places  []Place // by member
+}
+
+// A Member is one generator of a Crowd.
+type Member struct{ Shift, Shot uint32 }
+
+// A Place is what the draws of pooled generators differ in, as their shaders read it: three axes, the origin and the time.
+type Place [13]float32
+
+// NewPlace returns the place of an affine transform.
+func NewPlace(m *vec.Mat4, time float64) Place {
+	return Place{m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14], float32(time)}
 }
 
 // Resident implements Holder.
@@ -59,6 +78,9 @@ func (p *Pooled) Resident() Instances {
 
 // Read implements frame.Resident.
 func (p *Pooled) Read(ctx context.Context) ([]float32, error) {
+	if p.Crowd != nil {
+		return nil, errors.New("only a Renderer can draw a pool's MergedFrames: ask for its Frames")
+	}
 	return p.Resident().ReadRecords(ctx, int(p.Stride))
 }
 

@@ -121,8 +121,7 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 	if m.Loop == 0 {
 		options.Lead = -float64(m.First) / m.Rate
 	}
-	options.Tinted = options.Tinted || m.Playing.Tint != node.AsAuthored().Tint
-	options.Sized, options.Intense = options.Sized || m.Playing.Size != 1, options.Intense || m.Playing.Intensity != 1
+	options.Tinted, options.Sized, options.Intense = s.controlled(&m.Playing)
 	if s.device != nil {
 		options.Recompute = gpuRecompute
 	}
@@ -157,6 +156,18 @@ func (s *System) lower(r *node.Run, p *rules.Program) (err error) {
 	}
 	s.world, s.kills, s.capacity, s.work.Replace = p.Emitter.World, plan.Kills, int64(p.Emitter.Capacity), p.Emitter.Replace
 	return nil
+}
+
+// controlled says which of the host's controls the kernels must follow.
+func (s *System) controlled(p *node.Playback) (tinted, sized, intense bool) {
+	o := &s.options
+	return o.Tinted || p.Tint != node.AsAuthored().Tint, o.Sized || p.Size != 1, o.Intense || p.Intensity != 1
+}
+
+// Heeds implements node.Player.
+func (s *System) Heeds(p *node.Playback) bool {
+	tinted, sized, intense := s.controlled(p)
+	return tinted == s.options.Tinted && sized == s.options.Sized && intense == s.options.Intense
 }
 
 func (s *System) replaceStore(plan *rules.Plan, ring bool) error {
