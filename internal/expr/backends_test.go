@@ -223,6 +223,7 @@ func TestEveryFunctionOnBothBackEnds(t *testing.T) {
 		}
 	}
 	delete(unused, functions["count"][0]) // it folds at once, and is among the edge cases
+	delete(unused, &salting)              // no text can call it
 	for f := range unused {
 		t.Errorf("no test calls %s", f.signature)
 	}

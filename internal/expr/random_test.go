@@ -61,3 +61,22 @@ func TestRandFollowsTheID(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOpenSeedIsSaltedAsAKnownOneIs(t *testing.T) {
+	open, err := Salted(OpenSeed(), 77)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kernel, err := Compile(nil, open)
+	if err != nil {
+		t.Fatal(err)
+	}
+	machine, got := NewMachine(kernel), []int32{0}
+	for _, seed := range []int32{0, 5, -9} {
+		machine.Set(Clock{Seed: seed}, 1)
+		machine.Run(0, 1, nil, []View{PlanarInts(got)})
+		if known, _ := Salted(Uniform(IntValue(seed)), 77); got[0] != known.Value.I {
+			t.Errorf("seed %d gives %d, but %d when it is known", seed, got[0], known.Value.I)
+		}
+	}
+}

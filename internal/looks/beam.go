@@ -81,7 +81,10 @@ func (b *beamer) Close() {}
 
 // A beam is a node.Player with no particles, which lasts as long as the effect.
 
-func (b *beamer) Rewind() error     { return nil }
-func (b *beamer) Clear()            {}
-func (b *beamer) Finished() bool    { return b.moment.Over() || b.moment.Playing.Stopped }
-func (b *beamer) Estimate() float64 { return 0 }
+var _ node.Player = (*beamer)(nil)
+
+func (b *beamer) Heeds(*node.Playback) bool { return true }
+func (b *beamer) Rewind() error             { return nil }
+func (b *beamer) Clear()                    {}
+func (b *beamer) Finished() bool            { return b.moment.Over() || b.moment.Playing.Stopped }
+func (b *beamer) Estimate() float64         { return 0 }

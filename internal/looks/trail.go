@@ -178,6 +178,10 @@ func (t *trailer) Clear()            { t.held, t.stamp = recorded{}, nextVersion
 func (t *trailer) Finished() bool    { return true }
 func (t *trailer) Estimate() float64 { return 0 }
 
+var _ node.Player = (*trailer)(nil)
+
+func (t *trailer) Heeds(*node.Playback) bool { return true }
+
 func (t *trailer) Rewind() error {
 	t.Clear()
 	return nil

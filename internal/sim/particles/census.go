@@ -105,6 +105,8 @@ func (s *System) forgetLiving() {
 	s.version++
 }
 
+var _ node.Player = (*System)(nil)
+
 var nobody store.Saved
 
 // Rewind implements node.Player.

@@ -196,6 +196,7 @@ func TestAPoolUsesFinishedGeneratorsAgainWithoutAReadBack(t *testing.T) {
 		defer pool.Close()
 		first, err := pool.Spawn(at(1, 0, 0), 0)
 		graphtest.Must(t.T, err)
+		graphtest.Must(t.T, pool.Advance(t.Context(), 0))
 		run{first, t.T}.control(func(c *procgen.Controls) { c.Rate = 3 })
 		if _, err := pool.Spawn(at(2, 0, 0), 0); !errors.Is(err, procgen.ErrCeiling) {
 			t.Fatalf("a second generator gives %v", err)
