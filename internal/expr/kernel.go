@@ -118,6 +118,19 @@ func (t Type) FromWords(word func(component int) string) string {
 	return t.WGSL() + "(" + strings.Join(parts, ", ") + ")"
 }
 
+// ToWords returns WGSL that assigns the u32 of each component of a value of type t, which is a name.
+func (t Type) ToWords(value string, word func(component int) string) string {
+	var text strings.Builder
+	for c := range t.Width() {
+		part := value
+		if t.Width() > 1 {
+			part += "." + "xyzw"[c:c+1]
+		}
+		fmt.Fprintf(&text, "%s = bitcast<u32>(%s);\n", word(c), part)
+	}
+	return text.String()
+}
+
 // A View is where one of a kernel's inputs or outputs lies in memory.
 type View = scalar.View
 

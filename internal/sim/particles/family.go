@@ -76,10 +76,7 @@ func (f *family) adopt(r *node.Run, e *rules.Emitter) (err error) {
 	}
 	ids, _ := f.points.Lookup("id")
 	f.points = f.points.With("id", ids).With(rules.Cue, times[0])
-	f.types = map[string]expr.Type{}
-	for _, a := range f.points.Attributes {
-		f.types[a.Name] = expr.Type(a.Type)
-	}
+	f.types = expr.TypesOf(f.points)
 	delete(f.types, rules.Since)
 	return nil
 }

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 	"weak"
@@ -92,7 +93,7 @@ func (s *shelf) take(device *gpu.Device, size int) (*gpu.Buffer, error) {
 	if s != nil {
 		for i, b := range s.spare {
 			if b.Size() == size {
-				s.spare = append(s.spare[:i], s.spare[i+1:]...)
+				s.spare = slices.Delete(s.spare, i, i+1)
 				return b, nil
 			}
 		}

@@ -158,16 +158,8 @@ func (s *seatedPacker) kernel(plan *plan, passes [2]pass) batch.Kernel {
 	fmt.Fprintf(&text, "const LISTS = %du;\nconst STRIDE = %du;\n%s\n", plan.lists, plan.stride, expr.Helpers("tables", passes[0].kernel, passes[1].kernel))
 	fmt.Fprintf(&text, "fn choose(element: u32) -> i32 {\nvar choice = -1;\n%s\nreturn choice;\n}\n",
 		body(passes[0], func(_ int, value string) string { return "choice = " + value + ";" }))
-	fmt.Fprintf(&text, "fn emit(element: u32, record: u32) {\n%s\n}\n", body(passes[1], func(output int, value string) (store string) {
-		width := plan.fused.kernel.Outputs[output].Width()
-		for c := range width {
-			part := value
-			if width > 1 {
-				part += "." + "xyzw"[c:c+1]
-			}
-			store += fmt.Sprintf("memory[record + %du] = bitcast<u32>(%s); ", plan.offsets[output]+c, part)
-		}
-		return store
+	fmt.Fprintf(&text, "fn emit(element: u32, record: u32) {\n%s\n}\n", body(passes[1], func(output int, value string) string {
+		return plan.fused.kernel.Outputs[output].ToWords(value, func(c int) string { return fmt.Sprintf("memory[record + %du]", plan.offsets[output]+c) })
 	}))
 	return batch.Kernel{Label: "pack points", Stage: batch.Pack, Source: text.String() + seatedWGSL, Words: uniforms, Addresses: addresses}
 }

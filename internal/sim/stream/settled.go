@@ -31,12 +31,8 @@ type settled struct {
 
 // Upload returns g's points as a static stream, whose fields are computed on the device.
 func Upload(env *node.Env, device *gpu.Device, g geometry.Geometry) (*Stream, error) {
-	types := map[string]expr.Type{}
-	for _, a := range g.Attributes {
-		types[a.Name] = expr.Type(a.Type)
-	}
 	g.Prototypes, g.Materials = nil, nil
-	return newSettled(env, Schema{Shape: g, Device: device, Static: true}, types, &settled{given: g})
+	return newSettled(env, Schema{Shape: g, Device: device, Static: true}, expr.TypesOf(g), &settled{given: g})
 }
 
 func newSettled(env *node.Env, schema Schema, types map[string]expr.Type, source *settled) (*Stream, error) {

@@ -112,15 +112,8 @@ func fusedShader(schema *Schema, a addressing, p *plan) *shader {
 		s.bind("sums", binding{sumsRole, p.placing}, gpu.ReadStorage)
 	}
 	body := s.body(schema, a, p.fused, func(output int, value string) string {
-		width := p.fused.kernel.Outputs[output].Width()
-		store := fmt.Sprintf("{ let packed = %s; let aim = job.rows[%d]; let at = list_start + aim.x + row * aim.y;", value, len(p.fused.inputs)+output)
-		if width == 1 {
-			return store + " records[at] = bitcast<u32>(packed); }"
-		}
-		for c := range width {
-			store += fmt.Sprintf(" records[at + %du] = bitcast<u32>(packed[%[1]d]);", c)
-		}
-		return store + " }"
+		return fmt.Sprintf("{ let packed = %s; let aim = job.rows[%d]; let at = list_start + aim.x + row * aim.y;\n%s}", value, len(p.fused.inputs)+output,
+			p.fused.kernel.Outputs[output].ToWords("packed", func(c int) string { return fmt.Sprintf("records[at + %du]", c) }))
 	})
 	s.linef("fn emit(element: u32, list_start: u32, row: u32) {\n%s\n}\n%s", body, main)
 	return s
@@ -168,17 +161,10 @@ func (s *shader) load(schema *Schema, o origin, t expr.Type) string {
 	case fromTotal:
 		return fmt.Sprintf("i32(%s[job.list_masks])", s.read(sumsRole, o.n))
 	}
-	scalar := "f32"
-	if t >= expr.Int {
-		scalar = "i32"
-	}
-	components := make([]string, t.Width())
-	for c := range components {
-		word := fmt.Sprintf("place[%d]", c)
-		if o.kind == fromColumn {
-			word = fmt.Sprintf("%s[place.x + slot * place.y + %du * place.z]", s.read(viewBuffer, schema.Columns[o.n].Buffer), c)
+	return t.FromWords(func(c int) string {
+		if o.kind == fromShared {
+			return fmt.Sprintf("place[%d]", c)
 		}
-		components[c] = fmt.Sprintf("bitcast<%s>(%s)", scalar, word)
-	}
-	return t.WGSL() + "(" + strings.Join(components, ", ") + ")"
+		return fmt.Sprintf("%s[place.x + slot * place.y + %du * place.z]", s.read(viewBuffer, schema.Columns[o.n].Buffer), c)
+	})
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/gpu"
-	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/instances"
+	"github.com/procgen/procgen/internal/model/meshes"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )

@@ -170,16 +170,7 @@ func (s shader) word(column, component int) string {
 }
 
 func (s shader) store(column int) string {
-	var text strings.Builder
-	width := s.plan.Columns[column].Type.Width()
-	for c := range width {
-		value := local(column)
-		if width > 1 {
-			value += "." + "xyzw"[c:c+1]
-		}
-		fmt.Fprintf(&text, "%s = bitcast<u32>(%s);\n", s.word(column, c), value)
-	}
-	return text.String()
+	return s.plan.Columns[column].Type.ToWords(local(column), func(c int) string { return s.word(column, c) })
 }
 
 func local(column int) string {
