@@ -2,6 +2,7 @@ package gpu_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +11,15 @@ import (
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/gpu/gputest"
 )
+
+// each repeats a format n times, with a count from 0 and the next.
+func each(n int, format string) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, format, i, i+1)
+	}
+	return all.String()
+}
 
 func TestShaderErrorsPointAtTheMistake(t *testing.T) {
 	for _, c := range []struct {
@@ -24,7 +34,11 @@ func TestShaderErrorsPointAtTheMistake(t *testing.T) {
 		{"fn b(x: f32) {}\nfn a(i: u32) {\n let q = 1;\n b(i);\n}", 4, 2, "invalid function call"},
 		{"fn a() {}\n\nfn a() {}", 3, 4, "redefinition"},
 		{"fn a(i: u32) {\n var x = 1.0;\n x = i;\n}", 3, 2, "cannot convert"},
-		{"fn a(x: f32) {\nlet y = x" + strings.Repeat("+x", 50_000) + ";\n}", 2, 4006, "limit of 2000"},
+		{"fn a(x: f32) {\nlet y = x" + strings.Repeat("+x", 50_000) + ";\n}", 2, 4008, "limit of 2000"},
+		{"fn a(x: bool) {\nif x {}" + strings.Repeat("\nelse if x {}", 30_000) + "}", 2001, 1, "2000 branches"},
+		{each(30_000, "const a%d = a%d;\n"), 2001, 1, "2000 functions"},
+		{each(40, "fn a%d() { a%d(); a%[2]d(); }\n") + "fn a40() {}", 1, 4, "written out"},
+		{"fn a() { b(); }\nfn b() { a(); }", 2, 4, "cyclic"},
 		{"fn a() {\n \x00 \xff }", 2, 2, "expected"},
 	} {
 		_, err := gputest.Device(t).NewShader("test", c.wgsl)

@@ -24,7 +24,7 @@ func (e *ShaderError) Error() string {
 
 // NewShader compiles WGSL. A mistake in it gives a *ShaderError.
 func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
-	if err := checkDepth(label, wgsl); err != nil {
+	if err := checkComplexity(label, wgsl); err != nil {
 		return nil, err
 	}
 	wgsl = strings.ReplaceAll(wgsl, "\t", " ") // so that the compiler's report has one column for each character
@@ -50,40 +50,4 @@ func (s *Shader) Release() {
 	if s != nil {
 		s.drop()
 	}
-}
-
-// maxDepth bounds an expression's tree. The compiler recurses once for each operator in a chain such
-// as a + b + c, and tens of thousands overflow its stack, which ends the process.
-const maxDepth = 2000
-
-// checkDepth overestimates depth as the open brackets, plus the operators so far within each.
-func checkDepth(label, wgsl string) error {
-	var opened []int // the depth inside each open bracket
-	depth, line, column := 0, 1, 0
-	for _, r := range wgsl {
-		column++
-		switch r {
-		case '\n':
-			line, column = line+1, 0
-		case '+', '-', '*', '/', '%', '&', '|', '^', '<', '>', '.':
-			depth++
-		case '(', '[', '{':
-			depth++
-			opened = append(opened, depth)
-		case ')', ']', '}':
-			if n := len(opened); n > 0 {
-				depth, opened = opened[n-1], opened[:n-1]
-			}
-		}
-		if r == ',' || r == ';' || r == '}' {
-			if depth = 0; len(opened) > 0 {
-				depth = opened[len(opened)-1]
-			}
-		}
-		if depth > maxDepth {
-			message := fmt.Sprintf("this expression is over the limit of %d operators; split it with let", maxDepth)
-			return &ShaderError{Label: label, Line: line, Column: column, Message: message}
-		}
-	}
-	return nil
 }
