@@ -86,7 +86,7 @@ func (d *Diagnostic) Error() string {
 	fmt.Fprintf(&b, "%s: %s", d.Severity, d.Message)
 	if d.Line > 0 {
 		number := strconv.Itoa(d.Line)
-		fmt.Fprintf(&b, "\n  %s | %s", number, strings.Map(printable, d.Excerpt))
+		fmt.Fprintf(&b, "\n  %s | %s", number, d.Excerpt)
 		fmt.Fprintf(&b, "\n  %*s | %s%s", len(number), "", strings.Map(blank, d.before), strings.Repeat("^", max(d.Length, 1)))
 		if d.Hint != "" {
 			b.WriteString(" " + d.Hint)
@@ -97,12 +97,12 @@ func (d *Diagnostic) Error() string {
 	for _, note := range d.Notes {
 		b.WriteString("\n  " + note)
 	}
-	return b.String()
+	return strings.Map(printable, b.String())
 }
 
 // printable keeps a file's control characters from reaching the terminal.
 func printable(r rune) rune {
-	if r != '\t' && unicode.IsControl(r) {
+	if r != '\t' && r != '\n' && unicode.IsControl(r) {
 		return unicode.ReplacementChar
 	}
 	return r

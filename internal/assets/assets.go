@@ -85,6 +85,11 @@ func (p *Package) Files() []*File {
 // It looks beside f, then from the top of each folder, and then, for a bare name, through the whole package,
 // where two matches are an error. An error for a file that is not there wraps fs.ErrNotExist.
 func (f *File) Find(name string, extensions ...string) (*File, error) {
+	type search struct{ name, extensions string }
+	return Derive(f, search{name, strings.Join(extensions, " ")}, func() (*File, error) { return f.find(name, extensions) })
+}
+
+func (f *File) find(name string, extensions []string) (*File, error) {
 	p := f.pkg
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	if slashed == "" {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/digest"
+	"github.com/procgen/procgen/internal/headroom"
 )
 
 // MaxFileSize is the size, in bytes, of the largest file that is read.
@@ -66,6 +67,10 @@ func readLimited(fsys fs.FS, name string) (data []byte, modified time.Time, _ er
 		return nil, modified, errors.New("it is not a regular file")
 	case info.Size() > MaxFileSize:
 		return nil, modified, fmt.Errorf("its %d bytes are over the file size limit of %d MiB", info.Size(), MaxFileSize>>20)
+	case info.Size() > 1<<20:
+		if err := headroom.ForHeap(info.Size()); err != nil {
+			return nil, modified, err
+		}
 	}
 	data, err = fs.ReadFile(fsys, name)
 	return data, info.ModTime(), err

@@ -66,9 +66,8 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		c.cached = true
 		return hit.outputs, run.Reserve(float64(hit.reserved))
 	}
-	if in.runaway.Load() == n.Type {
-		r.reads.stream = true // so that it is tried in the next epoch
-		return nil, ErrUpstream
+	if err := in.admit(r, t, c); err != nil {
+		return nil, err
 	}
 	result, err := in.call(run, t, c, args)
 	if err != nil {
@@ -97,6 +96,25 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	return outputs, nil
 }
 
+// everyType stands for them all in Instance.runaway.
+var everyType node.Type
+
+// admit tells whether a node may run. One that is put off after another's failure is tried in the next epoch.
+func (in *Instance) admit(r *resolver, t *program.Task, c *cell) error {
+	if failed := in.runaway.Load(); failed == t.Node.Type || failed == &everyType {
+		r.reads.stream = true
+		return ErrUpstream
+	}
+	// No limit counts what a long graph's expressions and states take.
+	if c.runs == 0 && t.Index%61 == 60 {
+		if err := headroom.ForHeap(0); err != nil {
+			in.runaway.Store(&everyType)
+			return err
+		}
+	}
+	return nil
+}
+
 // repeated gives node.Run's Repeats. What follows the clock is judged without its history, so that playing and seeking agree.
 func (in *Instance) repeated(r *resolver, c *cell, args *node.Arg) bool {
 	var shapes digest.Builder
@@ -123,12 +141,6 @@ func firstOf(outputs []*expr.Expr) *expr.Expr {
 func (in *Instance) call(run *node.Run, t *program.Task, c *cell, args *node.Arg) (any, error) {
 	if err := run.Err(); err != nil {
 		return nil, err
-	}
-	// No limit counts what a long graph's expressions and states take.
-	if c.runs == 0 && t.Index%64 == 63 {
-		if err := headroom.ForHeap(0); err != nil {
-			return nil, err
-		}
 	}
 	kind, inputs := t.Node.Type, args.Decode(t.Node.File())
 	if isPart(kind) {

@@ -46,16 +46,17 @@ const (
 // ForHeap refuses memory that is within procgen's limits, but for which other generators, the host or a GPU driver
 // have left no room. It asks the system, so it is not for every allocation.
 func ForHeap(need int64) error {
-	fits := func() bool {
+	fits := func(spare int64) bool {
 		idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		metrics.Read(idle)
 		// About half of what the heap has emptied lies in pieces too small to use.
-		return need+slack*3/2 <= measure(int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())/2)
+		return need+spare <= measure(int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())/2)
 	}
-	if Bytes() == Unlimited || fits() {
+	if Bytes() == Unlimited || fits(slack*5/4) {
 		return nil
 	}
-	if debug.FreeOSMemory(); fits() {
+	// Asking for more after a collection keeps the next call from needing another.
+	if debug.FreeOSMemory(); fits(slack * 3 / 2) {
 		return nil
 	}
 	return fmt.Errorf("this would go over the memory limit of %s, which is all that the system lets this process have; --memory cannot go above that",

@@ -39,6 +39,7 @@ func (b *binder) place(at diag.Span) diag.Span {
 // record reads an object. owner names it in messages, and others are further keys that it takes, for suggestions.
 func (b *binder) record(p *node.Port, fields []document.Field, at diag.Span, owner string, others []string) *node.Arg {
 	a := &node.Arg{Port: p, At: at}
+	b.report(b.node, b.afford(itemBytes*min(len(fields), len(p.Members)), at))
 	var meant []string
 	for _, f := range fields {
 		if p.Member(f.Name) == nil {

@@ -51,11 +51,14 @@ func (c *compiler) report(n *Node, err error) bool {
 	return false
 }
 
-func (c *compiler) hopeless() bool { return len(c.problems) >= mostProblems }
+func (c *compiler) hopeless() bool { return len(c.problems) >= mostProblems || c.exhausted }
 
 // fields returns the keys of an object, or reports why it cannot.
 func (c *compiler) fields(n *Node, v document.Value, what string) ([]document.Field, bool) {
 	if !c.report(n, v.Expect(document.Object, what)) {
+		return nil, false
+	}
+	if !c.report(n, c.afford(2*itemBytes, v.At)) {
 		return nil, false
 	}
 	fields, repeats := v.Fields()
@@ -93,7 +96,8 @@ func (c *compiler) file(root document.Value) {
 	start := root.At.Source.Span(root.At.Start, root.At.Start+1)
 	if settings, ok := constants[Settings](c, &settingsPort, fields, start, "a graph file", sections); ok {
 		if g.Settings = settings; settings.Loop > 0 && settings.Length > 0 {
-			c.report(nil, given["length"].At.Errorf(`an effect has a "loop" or a "length", not both`))
+			length, _ := take(&fields, "length")
+			c.report(nil, length.At.Errorf(`an effect has a "loop" or a "length", not both`))
 		}
 	}
 	if !c.report(nil, c.grow(len(entries["nodes"]), given["nodes"].At)) {

@@ -23,7 +23,7 @@ type Graph struct {
 	Nodes   []*Node // in the order written
 	Outputs []*Node
 	View    *Node // nil if the file has none
-	Stage   *Node
+	Stage   *Node // nil if the file could not be read as a graph at all
 
 	// Load tells apart the readings of a package. A result made from files holds only within one.
 	Load uint64
@@ -35,6 +35,7 @@ type Graph struct {
 	inputByName   map[string]*Node
 	outputNumbers map[string]int // places in Outputs, from 1
 	size          int            // nodes, with subgraphs expanded
+	parts         int            // the same with inputs and outputs
 	height        int            // levels of subgraphs below it
 	broken        bool
 }

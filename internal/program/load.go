@@ -32,13 +32,20 @@ type loader struct {
 	open     []*assets.File // the graphs being checked, outermost first
 	problems diag.List
 	spent    int64 // about the bytes that long lists and expressions take
+
+	unchecked int  // bytes afforded since the last look at what the system has left
+	exhausted bool // that was too little
 }
 
 // Compile checks a graph file and the graphs that it uses, and returns every problem found.
 // Nodes with an error have RoleBroken, so that the others can still be tried.
 func Compile(ctx context.Context, registry *Registry, file *assets.File) (*Graph, diag.List) {
 	l := &loader{ctx: ctx, registry: registry, load: loads.Add(1), graphs: map[*assets.File]*Graph{}}
-	return l.compile(file), l.problems.Sorted()
+	g := l.compile(file)
+	if c := (&compiler{loader: l, graph: g}); g.Stage != nil && !c.report(nil, c.afford(taskBytes*g.parts, file.Source().Span(0, 0))) {
+		g.Stage = nil // It is too large to plan.
+	}
+	return g, l.problems.Sorted()
 }
 
 func (l *loader) compile(file *assets.File) *Graph {
@@ -56,6 +63,7 @@ func (l *loader) compile(file *assets.File) *Graph {
 			c.file(root)
 		}
 	}
+	g.parts += len(g.Inputs) + len(g.Nodes) + len(g.Outputs)
 	l.open = l.open[:len(l.open)-1]
 	l.graphs[file] = g
 	return g
@@ -100,22 +108,36 @@ func (c *compiler) subgraph(f node.File) (*Graph, error) {
 	}
 	c.graph.height = max(c.graph.height, g.height+1)
 	c.graph.Clocked = c.graph.Clocked || g.Clocked
-	return g, c.grow(g.size, f.At)
+	if err := c.grow(g.size, f.At); err != nil {
+		return nil, err
+	}
+	c.graph.parts += g.parts
+	return g, nil
 }
 
-// About what a list's item and a byte of an expression take once checked.
+// About what a list's item and a byte of an expression take once checked, and a node once planned.
 const (
 	itemBytes = 600
 	textBytes = 100
+	taskBytes = 500
 )
 
 // afford counts memory that checking is about to take, and refuses too much.
 func (c *compiler) afford(bytes int, at diag.Span) error {
-	if bytes < 1<<14 {
-		return nil // The limits on values and nodes bound the small things.
+	// The limits on values and nodes bound the small things, but not below a system's cap.
+	if bytes >= 1<<14 {
+		if c.spent += int64(bytes); c.spent > headroom.Reading() {
+			return at.Errorf("%w", headroom.ErrReading())
+		}
 	}
-	if c.spent += int64(bytes); c.spent > headroom.Reading() {
-		return at.Errorf("%w", headroom.ErrReading())
+	if c.unchecked += bytes; c.unchecked > 2<<20 && !c.exhausted {
+		c.unchecked = 0
+		if err := headroom.ForHeap(int64(bytes)); err != nil {
+			c.problems, c.exhausted = append(c.problems, at.Errorf("%w", err)), true
+		}
+	}
+	if c.exhausted {
+		return errReported
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (b *binder) ramp(a *node.Arg, fields []document.Field, label string) *node.
 	if !ok {
 		return b.fail(a.At.Errorf(`a ramp needs "keys"`))
 	}
-	if !b.report(b.node, keys.Value.Expect(document.Array, `"keys"`)) {
+	if !b.report(b.node, keys.Value.Expect(document.Array, `"keys"`)) || !b.report(b.node, b.afford(2*itemBytes*keys.Value.Len(), keys.At)) {
 		return nil
 	}
 	for _, key := range keys.Value.Items() {

@@ -217,7 +217,7 @@ func inSet(c byte, set string) bool {
 	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
 	for set != "" {
 		holds, size := set[0] == c, 1
-		if set[0] == '%' {
+		if set[0] == '%' && len(set) > 1 {
 			holds, size = inNamed(c, set[1]), 2
 		} else if len(set) > 2 && set[1] == '-' {
 			holds, size = set[0] <= c && c <= set[2], 3
