@@ -2,12 +2,11 @@ package gpu
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 )
 
-const maxDynamic = 8 // Uniforms and Dynamic entries in one group
+const maxDynamic = 8 // Uniforms entries in one group, each of which is bound at a dynamic offset
 
 // A Kind is what a binding holds.
 type Kind int
@@ -43,7 +42,6 @@ type Entry struct {
 	Kind         Kind
 	Stages       Stages // 0 means all, less Vertex for what shaders write
 	Size         int    // of Uniforms, in bytes
-	Dynamic      bool   // a buffer Range that is moved by an offset given when it is bound
 	Multisampled bool   // of a texture
 	Format       Format // of a StorageTexture
 }
@@ -52,7 +50,7 @@ type Entry struct {
 type Layout struct {
 	resource
 	entries []Entry
-	dynamic []Entry // Uniforms and Dynamic entries, in binding order
+	dynamic []Entry // the Uniforms entries, in binding order
 	room    int     // of the arena, that binding a group takes
 }
 
@@ -74,11 +72,9 @@ func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
 			return nil, &LimitError{label, e.Size, d.limits.UniformSize, "bytes of uniforms"}
 		case e.Kind == Uniforms:
 			l.room += alignUp(e.Size, d.uniformAlignment)
+			l.dynamic = append(l.dynamic, *e)
 		case e.Kind == Storage || e.Kind == ReadStorage:
 			storage++
-		}
-		if e.Kind == Uniforms || e.Dynamic {
-			l.dynamic = append(l.dynamic, *e)
 		}
 		native[i] = e.native()
 	}
@@ -86,7 +82,7 @@ func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
 		return nil, &LimitError{label, storage, d.limits.StorageBuffers, "storage buffers"}
 	}
 	if len(l.dynamic) > maxDynamic {
-		return nil, &LimitError{label, len(l.dynamic), maxDynamic, "dynamic bindings"}
+		return nil, &LimitError{label, len(l.dynamic), maxDynamic, "blocks of uniforms"}
 	}
 	slices.SortFunc(l.dynamic, func(a, b Entry) int { return a.Binding - b.Binding })
 	d.mu.Lock()
@@ -113,7 +109,7 @@ func (e Entry) native() cLayoutEntry {
 	c := cLayoutEntry{binding: uint32(e.Binding), visibility: uint64(cmp.Or(e.Stages, all))}
 	switch kind := nativeKinds[e.Kind]; {
 	case e.Kind <= Storage:
-		c.buffer.kind, c.buffer.dynamic = kind, boolean(e.Dynamic || e.Kind == Uniforms)
+		c.buffer.kind, c.buffer.dynamic = kind, boolean(e.Kind == Uniforms)
 	case e.Kind < StorageTexture:
 		c.texture.sample, c.texture.dimension, c.texture.multisampled = kind, dimension2D, boolean(e.Multisampled)
 	case e.Kind == StorageTexture:
@@ -232,16 +228,13 @@ type Bind struct {
 	// Uniforms holds the block of each Uniforms entry, end to end in binding order. It is copied at once,
 	// and zeros make up what it lacks.
 	Uniforms []byte
-	Offsets  []uint32 // for each Dynamic entry, in binding order
 }
 
 // With pairs the group with its uniforms, which may be nil.
 func (g *Group) With(uniforms []byte) Bind { return Bind{Group: g, Uniforms: uniforms} }
 
-var errMisbound = errors.New("its uniforms or offsets do not fit its layout")
-
 // setGroup binds a group in a compute or render pass, by that pass's own function.
-func (d *Device) setGroup(proc, pass uintptr, index int, g *Group, uniforms []byte, offsets []uint32) {
+func (d *Device) setGroup(proc, pass uintptr, index int, g *Group, uniforms []byte) {
 	if g.device != d || g.epoch != d.epoch || g.handle == 0 {
 		if !d.use(&g.resource) {
 			return
@@ -250,20 +243,12 @@ func (d *Device) setGroup(proc, pass uintptr, index int, g *Group, uniforms []by
 			member.epoch = d.epoch
 		}
 	}
-	lacking := false
 	for i, e := range g.layout.dynamic {
-		switch {
-		case e.Kind == Uniforms:
-			n := min(e.Size, len(uniforms))
-			d.offsets[i], uniforms = uint32(d.stage(uniforms[:n], e.Size)), uniforms[n:]
-		case len(offsets) > 0:
-			d.offsets[i], offsets = offsets[0], offsets[1:]
-		default:
-			lacking = true
-		}
+		n := min(e.Size, len(uniforms))
+		d.offsets[i], uniforms = uint32(d.stage(uniforms[:n], e.Size)), uniforms[n:]
 	}
-	if lacking || len(uniforms) > 0 || len(offsets) > 0 {
-		d.fail(fmt.Errorf("GPU: group %q: %w", g.label, errMisbound))
+	if len(uniforms) > 0 {
+		d.fail(fmt.Errorf("GPU: group %q is given more uniforms than its layout holds", g.label))
 		return
 	}
 	d.call(proc, pass, uintptr(index), g.handle, uintptr(len(g.layout.dynamic)), address(d, &d.offsets))

@@ -9,10 +9,10 @@ const (
 	minBuffer   = 16       // a binding cannot be empty, and must hold one element of its array
 	smallWrite  = 64 << 10 // the most that is written through the arena
 	readChunk   = 64 << 20
-	bufferUsage = usageCopySrc | usageCopyDst | usageIndex | usageVertex | usageUniform | usageStorage | usageIndirect
+	bufferUsage = usageCopySrc | usageCopyDst | usageIndex | usageUniform | usageStorage | usageIndirect
 )
 
-// A Buffer is memory on the device, fit for any use: storage, uniforms, vertices, indices or indirect arguments.
+// A Buffer is memory on the device, fit for any use: storage, uniforms, indices or indirect arguments.
 // Offsets and sizes are in bytes, and multiples of 4.
 type Buffer struct{ resource }
 

@@ -116,7 +116,7 @@ func (d *Device) beginDispatch(p *ComputePipeline, binds []Bind) bool {
 		d.call(wgpu.ComputePassEncoderSetPipeline, d.computePass, p.handle)
 	}
 	for i, b := range binds {
-		d.setGroup(wgpu.ComputePassEncoderSetBindGroup, d.computePass, i, b.Group, b.Uniforms, b.Offsets)
+		d.setGroup(wgpu.ComputePassEncoderSetBindGroup, d.computePass, i, b.Group, b.Uniforms)
 	}
 	d.counters.Dispatches++
 	return d.failed == nil

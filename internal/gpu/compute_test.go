@@ -111,21 +111,6 @@ func TestDispatchIndirect(t *testing.T) {
 	}
 }
 
-func TestDynamicOffsets(t *testing.T) {
-	d := gputest.Device(t)
-	stride := d.Limits().StorageAlignment
-	o := gpu.Owner{Device: d}
-	defer o.Release()
-	values := o.Buffer("values", 2*stride)
-	k := o.Kernel(gpu.KernelDesc{Source: affineWGSL, Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 12}, {Kind: gpu.Storage, Dynamic: true}}})
-	g := o.Group(k, gpu.Range{Buffer: values, Size: 4})
-	must(t, o.Err)
-	k.Dispatch(1, gpu.Bind{Group: g, Uniforms: gpu.Bytes([]uint32{1, 1, 5}), Offsets: []uint32{uint32(stride)}})
-	if got := gputest.Read[uint32](t, values, stride/2); got[0] != 0 || got[stride/4] != 5 {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestGoroutinesShareTheRecording(t *testing.T) {
 	d := gputest.Device(t)
 	var wg sync.WaitGroup

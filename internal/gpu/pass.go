@@ -27,7 +27,6 @@ type RenderPass struct {
 	depth    DepthAttachment
 	commands []command
 	uniforms []byte
-	offsets  []uint32
 	room     int // of the arena
 	err      error
 
@@ -41,9 +40,7 @@ type opcode int
 const (
 	opPlain    opcode = iota // proc(pass, args...)
 	opResource               // proc(pass, resource, args...)
-	opVertices
 	opGroup
-	opViewport
 )
 
 type command struct {
@@ -89,31 +86,20 @@ func (p *RenderPass) SetPipeline(pipeline *RenderPipeline) {
 	p.add(command{op: opResource, proc: wgpu.RenderPassEncoderSetPipeline, resource: &pipeline.resource})
 }
 
-// SetGroup binds @group(index) for the draws that follow. Uniforms and offsets are as in a Bind.
-func (p *RenderPass) SetGroup(index int, g *Group, uniforms []byte, offsets ...uint32) {
+// SetGroup binds @group(index) for the draws that follow. Uniforms are as in a Bind.
+func (p *RenderPass) SetGroup(index int, g *Group, uniforms []byte) {
 	if g == nil {
 		p.err = errNil
 		return
 	}
-	p.add(command{op: opGroup, group: g, args: [5]int{index, len(p.uniforms), len(uniforms), len(p.offsets), len(offsets)}})
-	p.uniforms, p.offsets = append(p.uniforms, uniforms...), append(p.offsets, offsets...)
+	p.add(command{op: opGroup, group: g, args: [5]int{index, len(p.uniforms), len(uniforms)}})
+	p.uniforms = append(p.uniforms, uniforms...)
 	p.room += g.layout.room
-}
-
-// SetVertices binds a vertex buffer, from offset to its end.
-func (p *RenderPass) SetVertices(slot int, b *Buffer, offset int) {
-	p.addBuffer(command{op: opVertices, args: [5]int{slot, offset}}, b)
 }
 
 // SetIndices binds a buffer of 32-bit indices.
 func (p *RenderPass) SetIndices(b *Buffer) {
 	p.addBuffer(command{op: opResource, proc: wgpu.RenderPassEncoderSetIndexBuffer, args: [5]int{indexUint32, 0, -1}}, b)
-}
-
-// SetViewport maps clip space to a rectangle of pixels. It is the whole attachment until set.
-// Unlike the other calls, it makes End allocate.
-func (p *RenderPass) SetViewport(x, y, width, height int) {
-	p.add(command{op: opViewport, args: [5]int{x, y, width, height}})
 }
 
 // SetScissor confines drawing to a rectangle of pixels.
@@ -161,7 +147,7 @@ func (p *RenderPass) End() {
 	}
 	clear(p.commands)
 	clear(p.colors)
-	*p = RenderPass{colors: p.colors[:0], commands: p.commands[:0], uniforms: p.uniforms[:0], offsets: p.offsets[:0], nativeColors: p.nativeColors[:0]}
+	*p = RenderPass{colors: p.colors[:0], commands: p.commands[:0], uniforms: p.uniforms[:0], nativeColors: p.nativeColors[:0]}
 	d.passes = append(d.passes, p)
 }
 
@@ -208,11 +194,7 @@ func (p *RenderPass) replay(pass uintptr, c *command) {
 		d.call(c.proc, pass, uintptr(a[0]), uintptr(a[1]), uintptr(a[2]), uintptr(a[3]), uintptr(a[4]))
 	case opResource:
 		d.call(c.proc, pass, c.resource.handle, uintptr(a[0]), uintptr(a[1]), uintptr(a[2]))
-	case opVertices:
-		d.call(wgpu.RenderPassEncoderSetVertexBuffer, pass, uintptr(a[0]), c.resource.handle, uintptr(a[1]), wholeSize)
 	case opGroup:
-		d.setGroup(wgpu.RenderPassEncoderSetBindGroup, pass, a[0], c.group, p.uniforms[a[1]:][:a[2]], p.offsets[a[3]:][:a[4]])
-	case opViewport:
-		wgpu.RenderPassEncoderSetViewport(pass, float32(a[0]), float32(a[1]), float32(a[2]), float32(a[3]), 0, 1)
+		d.setGroup(wgpu.RenderPassEncoderSetBindGroup, pass, a[0], c.group, p.uniforms[a[1]:][:a[2]])
 	}
 }

@@ -49,9 +49,8 @@ type Blend struct{ Color, Alpha BlendComponent }
 
 // A Target is one colour output of a pipeline.
 type Target struct {
-	Format  Format
-	Blend   *Blend // nil replaces
-	NoWrite bool
+	Format Format
+	Blend  *Blend // nil replaces
 }
 
 // Depth is a pipeline's depth test.
@@ -87,45 +86,17 @@ const (
 	CullBack
 )
 
-// A VertexFormat is the type of a vertex attribute.
-type VertexFormat uint32
-
-// The vertex formats.
-const (
-	Float32 VertexFormat = 0x1C + iota
-	Float32x2
-	Float32x3
-	Float32x4
-	Uint32
-)
-
-// An Attribute is one @location of a vertex buffer.
-type Attribute struct {
-	Location int
-	Format   VertexFormat
-	Offset   int
-}
-
-// A VertexLayout describes one vertex buffer.
-type VertexLayout struct {
-	Stride      int
-	PerInstance bool
-	Attributes  []Attribute
-}
-
-// RenderDesc describes a render pipeline.
+// RenderDesc describes a render pipeline. It has no vertex buffers: shaders read their vertices from storage.
 type RenderDesc struct {
 	Label            string
 	Shader           *Shader
 	Vertex, Fragment string // entry points; a depth-only pipeline may have no Fragment
 	Layouts          []*Layout
-	Buffers          []VertexLayout
 	Targets          []Target
 	Depth            *Depth
 	Topology         Topology
 	Cull             Cull
 	Samples          int // 0 means 1
-	AlphaToCoverage  bool
 }
 
 // A RenderPipeline is a pair of shader stages with the fixed state around them.
@@ -139,11 +110,6 @@ func (desc *RenderDesc) valid() bool {
 	}
 	for _, t := range desc.Targets {
 		ok = ok && t.Format.Size() > 0 && (t.Blend == nil || t.Blend.Color.valid() && t.Blend.Alpha.valid())
-	}
-	for _, b := range desc.Buffers {
-		for _, a := range b.Attributes {
-			ok = ok && a.Format >= Float32 && a.Format <= Uint32
-		}
 	}
 	return ok
 }
@@ -161,17 +127,15 @@ func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 	}
 	defer d.release(layout)
 
-	buffers := nativeBuffers(desc.Buffers)
 	c := &cRenderPipeline{
 		label: view(desc.Label), layout: layout.handle, vertex: desc.Shader.stage(desc.Vertex),
-		bufferCount: uintptr(len(buffers)), buffers: first(buffers), depth: desc.Depth.native(),
+		depth: desc.Depth.native(),
 	}
 	c.primitive.topology, c.primitive.front, c.primitive.cull = nativeTopologies[desc.Topology], frontCCW, uint32(desc.Cull)+1
 	if desc.Topology == TriangleStrip || desc.Topology == LineStrip {
 		c.primitive.stripIndex = indexUint32
 	}
 	c.multisample.count, c.multisample.mask = uint32(max(desc.Samples, 1)), undefined32
-	c.multisample.alphaToCoverage = boolean(desc.AlphaToCoverage)
 	if desc.Fragment != "" {
 		targets := nativeTargets(desc.Targets)
 		c.fragment = &cFragment{desc.Shader.stage(desc.Fragment), uintptr(len(targets)), first(targets)}
@@ -183,24 +147,11 @@ func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 	return p, nil
 }
 
-func nativeBuffers(layouts []VertexLayout) []cVertexLayout {
-	const perVertex = 2
-	native := make([]cVertexLayout, len(layouts))
-	for i, l := range layouts {
-		attributes := make([]cVertexAttribute, len(l.Attributes))
-		for j, a := range l.Attributes {
-			attributes[j] = cVertexAttribute{a.Format, uint64(a.Offset), uint32(a.Location)}
-		}
-		native[i] = cVertexLayout{perVertex + boolean(l.PerInstance), uint64(l.Stride), uintptr(len(attributes)), first(attributes)}
-	}
-	return native
-}
-
 func nativeTargets(targets []Target) []cTarget {
 	const allChannels = 0xF
 	native := make([]cTarget, len(targets))
 	for i, t := range targets {
-		native[i] = cTarget{format: t.Format, mask: allChannels * uint64(boolean(!t.NoWrite))}
+		native[i] = cTarget{format: t.Format, mask: allChannels}
 		if t.Blend != nil {
 			blend := *t.Blend
 			blend.Color.Op, blend.Alpha.Op = cmp.Or(blend.Color.Op, Add), cmp.Or(blend.Alpha.Op, Add)

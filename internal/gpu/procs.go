@@ -73,7 +73,6 @@ type procs struct {
 	ComputePassEncoderRelease                    uintptr
 	RenderPassEncoderSetPipeline                 uintptr
 	RenderPassEncoderSetBindGroup                uintptr
-	RenderPassEncoderSetVertexBuffer             uintptr
 	RenderPassEncoderSetIndexBuffer              uintptr
 	RenderPassEncoderSetScissorRect              uintptr
 	RenderPassEncoderDraw                        uintptr
@@ -84,9 +83,8 @@ type procs struct {
 	RenderPassEncoderRelease                     uintptr
 	GetVersion                                   uintptr
 
-	// These take or return floats, which only purego's slower, reflecting calls can pass.
-	RenderPassEncoderSetViewport func(pass uintptr, x, y, width, height, minDepth, maxDepth float32)
-	QueueGetTimestampPeriod      func(queue uintptr) float32
+	// This returns a float, which only purego's slower, reflecting calls can pass.
+	QueueGetTimestampPeriod func(queue uintptr) float32
 }
 
 // wgpu is filled by the first load that succeeds, and never changes after it.

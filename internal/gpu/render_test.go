@@ -13,7 +13,9 @@ struct Card { color: vec4f, depth: f32 }
 @group(0) @binding(0) var<uniform> card: Card;
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var smooth_sampler: sampler;
-@vertex fn vs(@location(0) corner: vec2f) -> @builtin(position) vec4f { return vec4f(corner, card.depth, 1.0); }
+@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+    return vec4f(4.0 * vec2f(f32(i & 1u), f32(i >> 1u)) - 1.0, card.depth, 1.0);
+}
 @fragment fn fs() -> @location(0) vec4f { return card.color * textureSampleLevel(image, smooth_sampler, vec2f(0.5), 1.0); }`
 
 func TestRenderPass(t *testing.T) {
@@ -41,19 +43,17 @@ func TestRenderPass(t *testing.T) {
 	add := gpu.BlendComponent{Src: gpu.One, Dst: gpu.One}
 	pipeline, err := d.NewRenderPipeline(gpu.RenderDesc{
 		Shader: shader, Vertex: "vs", Fragment: "fs", Layouts: []*gpu.Layout{layout}, Samples: 4, Cull: gpu.CullBack,
-		Buffers: []gpu.VertexLayout{{Stride: 8, Attributes: []gpu.Attribute{{Format: gpu.Float32x2}}}},
 		Targets: []gpu.Target{{Format: gpu.RGBA8, Blend: &gpu.Blend{Color: add, Alpha: add}}},
 		Depth:   &gpu.Depth{Format: gpu.Depth32Float, Write: true},
 	})
 	must(t, err)
-	corners, indices := gputest.Buffer(t, []float32{-1, -1, 3, -1, -1, 3}), gputest.Buffer(t, []uint32{0, 1, 2, 0, 2, 1})
+	indices := gputest.Buffer(t, []uint32{0, 1, 2, 0, 2, 1})
 	args := gputest.Buffer(t, []uint32{3, 1, 0, 0, 0})
 
-	frame := func(viewport bool) {
+	frame := func() {
 		p := d.BeginPass("cards", gpu.DepthAttachment{Texture: depth, Clear: true, Value: 1},
 			gpu.ColorAttachment{Texture: color, Resolve: resolved, Clear: true, Color: [4]float64{0, 0, 0, 1}})
 		p.SetPipeline(pipeline)
-		p.SetVertices(0, corners, 0)
 		p.SetIndices(indices)
 		p.SetGroup(0, group, gpu.Bytes([]float32{1, 1, 1, 0, 0.1}))
 		p.DrawIndexed(3, 1, 3, 0, 0) // faces away
@@ -63,16 +63,13 @@ func TestRenderPass(t *testing.T) {
 		p.SetScissor(0, 0, 2, 1)
 		p.SetGroup(0, group, gpu.Bytes([]float32{0, 1, 0, 0, 0.7})) // behind the red
 		p.DrawIndexedIndirect(args, 0)
-		p.SetScissor(0, 0, 4, 1)
-		if viewport {
-			p.SetViewport(1, 0, 2, 1)
-		}
-		p.SetGroup(0, group, gpu.Bytes([]float32{0, 0, 1, 0, 0.2}))
+		p.SetScissor(0, 0, 3, 1)
+		p.SetGroup(0, group, gpu.Bytes([]float32{0, 0, 1, 0, 0.6})) // between the two
 		p.DrawIndirect(args, 0)
 		p.End()
 		copied.CopyFrom(resolved)
 	}
-	frame(true)
+	frame()
 	got := make([]byte, 16)
 	must(t, copied.Read(got))
 	if want := []byte{255, 0, 0, 255, 0, 255, 255, 255, 0, 0, 255, 255, 0, 0, 0, 255}; !bytes.Equal(got, want) {
@@ -86,7 +83,7 @@ func TestRenderPass(t *testing.T) {
 	a := newAffine(t, d, 1)
 	allocations := testing.AllocsPerRun(20, func() {
 		a.apply(1, 1)
-		frame(false)
+		frame()
 		must(t, d.Flush())
 	})
 	if allocations > 0 && !raceDetector {

@@ -22,7 +22,6 @@ const (
 	dimension2D          = 2
 	aspectAll            = 1
 	undefined32          = 1<<32 - 1
-	wholeSize            = ^uintptr(0)
 )
 
 // Buffer usages.
@@ -31,7 +30,6 @@ const (
 	usageCopySrc      = 0x4
 	usageCopyDst      = 0x8
 	usageIndex        = 0x10
-	usageVertex       = 0x20
 	usageUniform      = 0x40
 	usageStorage      = 0x80
 	usageIndirect     = 0x100
@@ -236,19 +234,6 @@ type cComputePipeline struct {
 	stage  cStage
 }
 
-type cVertexAttribute struct {
-	format   VertexFormat
-	offset   uint64
-	location uint32
-}
-
-type cVertexLayout struct {
-	stepMode   uint32
-	stride     uint64
-	count      uintptr
-	attributes *cVertexAttribute
-}
-
 type cDepthState struct {
 	_            uintptr
 	format       Format
@@ -274,13 +259,12 @@ type cFragment struct {
 }
 
 type cRenderPipeline struct {
-	_           uintptr
-	label       stringView
-	layout      uintptr
-	vertex      cStage
-	bufferCount uintptr
-	buffers     *cVertexLayout
-	primitive   struct {
+	_         uintptr
+	label     stringView
+	layout    uintptr
+	vertex    cStage
+	_         [2]uintptr // vertex buffers
+	primitive struct {
 		_                 uintptr
 		topology          uint32
 		stripIndex, front uint32
@@ -288,8 +272,8 @@ type cRenderPipeline struct {
 	}
 	depth       *cDepthState
 	multisample struct {
-		_                            uintptr
-		count, mask, alphaToCoverage uint32
+		_              uintptr
+		count, mask, _ uint32
 	}
 	fragment *cFragment
 }
