@@ -136,7 +136,16 @@ func assigned(entry Entry[field.Any]) (*expr.Expr, error) {
 	return e, nil
 }
 
+const mostFused = 256
+
 func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
+	// A kernel takes longer to compile with each assignment that joins it.
+	if live, ok := g.Live.(node.Stream); ok && live.Info().Fused >= mostFused {
+		var err error
+		if g, err = node.Download(c, g); err != nil {
+			return g, err
+		}
+	}
 	if g.Live == nil && len(g.Attributes) >= node.ManyAttributes {
 		g = geometry.Geometry{Live: &node.Layered{Base: new(g)}}
 	}

@@ -87,7 +87,7 @@ func TestLimitsAreRefusedByNameUnderAMemoryCap(t *testing.T) {
 		"a repeat":          {box + `"out": {"type": "flow.repeat", "graph": "twice", "count": 60, "inputs": {"out": "n0"}}`, "", "kept multiplying"},
 		"a long repeat":     {`"out": {"type": "flow.repeat", "graph": "twice", "count": 2e9}`, "", steps},
 		"attributes":        {box + numbered(4000, `"s#": {"type": "attribute.set", "geometry": "n^", "set": {"a#": 1}}, "n#": {"type": "geometry.transform", "geometry": "s#"}, `) + `"out": {"type": "value", "value": "n4000"}`, "", memory},
-		"live filters":      {particles(`"rate": 9`) + numbered(40_000, `"n#": {"type": "geometry.filter", "geometry": "n^", "keep": "@age < #"}, `) + `"out": {"type": "value", "value": "n40000"}`, "", memory},
+		"live attributes":   {particles(`"rate": 9`) + `"out": {"type": "attribute.set", "geometry": "n0", "set": {` + numbered(1e4, `"a#": 1, `) + `}}`, "", "limit of 1000 attributes"},
 		"a rate":            {particles(`"rate": 1e30`) + plain, "--time 1", memory},
 		"a burst":           {particles(`"bursts": [{"time": 0, "count": 2e9}]`) + plain, "", memory},
 		"a seek":            {particles(`"rate": 1`) + plain, "--time 1e9", steps},
@@ -146,6 +146,8 @@ func TestLongGraphsFitUnderAMemoryCap(t *testing.T) {
 			numbered(n, `"s#": {"type": "attribute.set", "geometry": "s^", "set": {"a#": "@a^ + 7"}}, `) + `"out": {"type": "value", "value": "s50000"}`), "350000"},
 		"a subgraph's ports": {graphtest.File(`"nodes": {"u": {"type": "graph.use", "graph": "ports", "inputs": {` + numbered(n, `"i#": #, `) + `}}}, "outputs": {` +
 			numbered(n, `"o#": {"value": "u.o#"}, `) + `}`), "o50000 = 50000"},
+		"live filters": {graphOf(`"e": {"type": "particles.emit", "rate": 10}, "n0": {"type": "particles.simulate", "particles": "e"}, ` +
+			numbered(20_000, `"n#": {"type": "geometry.filter", "geometry": "n^", "keep": "@age < #"}, `) + `"out": {"type": "value", "value": "n20000"}`), "2 born"},
 		"inputs": {ports, "o50000 = 50000"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -139,15 +139,24 @@ func Bind(e *Expr, attributes map[string]Type) (*Expr, error) {
 	return Substitute(e, UsesElement, binder(attributes))
 }
 
+// BindValues is Bind for attributes that have the types of some expressions.
+func BindValues(e *Expr, values map[string]*Expr) (*Expr, error) {
+	return Substitute(e, UsesElement, binderOf(values, func(value *Expr) Type { return value.Type }))
+}
+
 func binder(attributes map[string]Type) func(leaf *Expr) (*Expr, error) {
+	return binderOf(attributes, func(t Type) Type { return t })
+}
+
+func binderOf[V any](attributes map[string]V, typeOf func(V) Type) func(leaf *Expr) (*Expr, error) {
 	return func(leaf *Expr) (*Expr, error) {
-		t, listed := attributes[leaf.Name]
-		if !listed {
-			standard, _, ok := geometry.Standard(leaf.Name)
-			if !ok {
-				return nil, UnknownAttribute(leaf, slices.Collect(maps.Keys(attributes)))
-			}
+		var t Type
+		if listed, ok := attributes[leaf.Name]; ok {
+			t = typeOf(listed)
+		} else if standard, _, ok := geometry.Standard(leaf.Name); ok {
 			t = Type(standard)
+		} else {
+			return nil, UnknownAttribute(leaf, slices.Collect(maps.Keys(attributes)))
 		}
 		if t == leaf.Type {
 			return leaf, nil

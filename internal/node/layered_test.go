@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/node"
 )
@@ -37,4 +38,20 @@ func TestManyAttributesChangeNothingElse(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	withSpare(many, "@z0011").Fails(t, `did you mean "z001"?`)
+}
+
+func TestALongRunOfAssignmentsIsTheSameOnBothBackEnds(t *testing.T) {
+	set := `"a0": "@index"`
+	for i := range 600 {
+		set += fmt.Sprintf(`, "a%d": "@a%d + 1"`, i+1, i)
+	}
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		g := graphtest.Case{Backend: backend, Graph: graphtest.Nodes(`"p": {"type": "points.create", "count": 2},
+			"out": {"type": "attribute.set", "geometry": "p", "set": {` + set + `}}`)}.Outputs(t)["out"].Geometry
+		for i := range int32(601) {
+			if c, _ := g.Stored(fmt.Sprint("a", i)); !reflect.DeepEqual(c.Ints, []int32{i, i + 1}) {
+				t.Fatalf("a%d is %v", i, c)
+			}
+		}
+	})
 }

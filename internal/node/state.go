@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/procgen/procgen/frame"
@@ -97,6 +98,12 @@ type Stream interface {
 	// Release frees what Instances and Snapshot have allocated on the GPU. The stream stays usable.
 	Release()
 }
+
+// MaxStreamAttributes bounds those that are assigned to a simulation's points, since each assignment goes through the others.
+const MaxStreamAttributes = 1000
+
+// ErrStreamAttributes is the error for more.
+var ErrStreamAttributes = fmt.Errorf("the points of a simulation are over the limit of %d attributes", MaxStreamAttributes)
 
 // A Shaped stream is drawn as instances of a mesh of its own, which its Snapshot knows nothing of.
 type Shaped interface {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
@@ -27,7 +28,8 @@ type Stream struct {
 type recipe struct {
 	*root
 	attributes map[string]*expr.Expr
-	masks      []*expr.Expr // who is left after Alive and after each Filter; each implies the one before
+	masks      []*expr.Expr  // who is left after Alive and after each Filter; each implies the one before
+	masksTaken *atomic.Int64 // the length of the longest list that shares masks' memory
 	fused      int
 	moved      bool // P has been set
 	stale      bool // N waits to be renewed from the triangles
@@ -129,7 +131,7 @@ func (r *recipe) types() map[string]expr.Type {
 
 // resolve rewrites a field of the points as one of the source's columns. Absent standard attributes stay as they are.
 func (r *recipe) resolve(e *expr.Expr) (*expr.Expr, error) {
-	e, err := expr.Bind(e, r.types())
+	e, err := expr.BindValues(e, r.attributes)
 	if err != nil {
 		return nil, err
 	}
@@ -162,10 +164,15 @@ func (s *Stream) next(field *expr.Expr, movesPoints bool) (*Stream, *expr.Expr, 
 		return nil, nil, err
 	}
 	out := &Stream{recipe: s.recipe}
-	out.attributes = maps.Clone(s.attributes)
 	out.fused++
 	field, err = s.resolve(field)
 	return out, field, err
+}
+
+// put gives r a copy of the attributes, with one changed.
+func (r *recipe) put(name string, value *expr.Expr) {
+	r.attributes = maps.Clone(r.attributes)
+	r.attributes[name] = value
 }
 
 // Set implements node.Stream.
@@ -178,6 +185,8 @@ func (s *Stream) Set(name string, value *expr.Expr) (node.Stream, error) {
 	switch t, _, standard := geometry.Standard(name); {
 	case name == "index" || name == "count":
 		err = at.Errorf("@%s follows from the points, and cannot be set", name)
+	case len(out.attributes) > node.MaxStreamAttributes:
+		err = at.Errorf("%w", node.ErrStreamAttributes)
 	case name == "color":
 		value, err = expr.ConvertColor(value, at)
 	case standard:
@@ -188,7 +197,7 @@ func (s *Stream) Set(name string, value *expr.Expr) (node.Stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.attributes[name] = value
+	out.put(name, value)
 	switch name {
 	case "P":
 		out.moved, out.stale = true, len(out.outline().Triangles) > 0
@@ -247,11 +256,21 @@ func (s *Stream) Filter(keep *expr.Expr) (node.Stream, error) {
 	if b.Err != nil {
 		return nil, b.Err
 	}
-	out.masks = append(slices.Clip(out.masks), keep)
+	out.addMask(keep)
 	if _, ok := out.attributes["id"]; !ok {
-		out.attributes["id"] = origin{kind: fromElement}.leaf()
+		out.put("id", origin{kind: fromElement}.leaf())
 	}
 	return out, nil
+}
+
+// addMask shares the list with the streams before, so that a chain of filters does not copy it for each.
+func (r *recipe) addMask(keep *expr.Expr) {
+	n := int64(len(r.masks))
+	if r.masksTaken == nil || !r.masksTaken.CompareAndSwap(n, n+1) {
+		r.masks, r.masksTaken = slices.Clip(r.masks), new(atomic.Int64)
+		r.masksTaken.Store(n + 1)
+	}
+	r.masks = append(r.masks, keep)
 }
 
 // Info implements node.Stream.

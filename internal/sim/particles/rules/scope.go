@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/node"
 )
 
 // A scope gives each attribute and clock input its present value, in terms of a kernel's inputs.
@@ -48,11 +49,7 @@ func (s *scope) resolve(e *expr.Expr) *expr.Expr {
 	if s.needLifetime != nil && reads(e, "lifetime") {
 		s.needLifetime()
 	}
-	types := make(map[string]expr.Type, len(s.values))
-	for name, value := range s.values {
-		types[name] = value.Type
-	}
-	e, err := expr.Bind(e, types)
+	e, err := expr.BindValues(e, s.values)
 	if err == nil {
 		e, err = expr.Substitute(e, expr.UsesElement|expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
 			switch {
@@ -90,6 +87,8 @@ func (s *scope) assign(a Assignment, value *expr.Expr, t expr.Type) {
 		err = a.At.Errorf("@%s is worked out for each particle, and cannot be set", a.Name)
 	case a.Name == "" || a.Name[0] == '#':
 		err = a.At.Errorf("%q cannot be the name of an attribute", a.Name)
+	case len(s.values) > node.MaxStreamAttributes:
+		err = a.At.Errorf("%w", node.ErrStreamAttributes)
 	case !value.Type.Numeric():
 		err = a.At.Errorf("attribute %q must be a number or a vector, not %s", a.Name, value.Type)
 	case a.Name == "color":
