@@ -16,7 +16,8 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-const maxEntities = 10_000
+// maxEntities is about as many as fit, each with a component, within Lua's memory limit.
+const maxEntities = 4000
 
 var componentKinds = []string{"Generator", "Light", "Camera"}
 

@@ -124,7 +124,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`e.parent = entity.spawn("child", { parent = e })`:                  "its own ancestor",
 		`scene.stage { fog = -1 }`:                                          "at least 0",
 		`function update(time) e.position = { 0, 1 / (time - 0.5), 0 } end`: "finite",
-		`while true do pcall(entity.spawn, "more") end`:                     "limit of 10000 entities",
+		`while true do pcall(function() entity.spawn("more").component.add("Light") end) end`:                     "limit of 4000 entities",
 		`function update() local s = "x" while true do s = s .. s end end`:  "memory limit",
 	} {
 		s, _ := open(t, "local e = entity.spawn('impact')\n"+line)
