@@ -17,12 +17,14 @@ import (
 
 // The exit statuses.
 const (
-	exitOK          = 0
-	exitBadInput    = 1
-	exitBadUsage    = 2
-	exitMissing     = 3
-	exitInterrupted = 130 // as shells report SIGINT
+	exitOK       = 0
+	exitBadInput = 1
+	exitBadUsage = 2
+	exitMissing  = 3
 )
+
+// ExitInterrupted is the status after Ctrl-C, as shells report SIGINT.
+const ExitInterrupted = 130
 
 // commands is the grammar. Each command has a method Run(*session) error.
 type commands struct {
@@ -81,7 +83,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, nodes []g
 	}
 	if ctx.Err() != nil {
 		fmt.Fprintln(stderr, "interrupted")
-		return exitInterrupted
+		return ExitInterrupted
 	}
 	fmt.Fprintln(stderr, diag.From(err, diag.Span{}))
 	if _, ok := errors.AsType[usageError](err); ok {

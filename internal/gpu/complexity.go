@@ -2,8 +2,10 @@ package gpu
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"text/scanner"
+	"unicode"
 )
 
 // Bounds on WGSL, past which the shader compiler or a driver ends the process.
@@ -13,6 +15,8 @@ const (
 	maxDepth = 2000
 	// A driver pastes a function into each of its calls, so a few lines can ask for all the memory there is.
 	maxInlined = 1_000_000 // tokens
+	// A driver keeps a variable's array in registers, and may take hours or all memory over a long one.
+	maxElements = 1 << 14
 )
 
 // A function is one that a shader declares.
@@ -33,6 +37,11 @@ type survey struct {
 	functions    map[string]*function
 	order        []*function
 	current      *function
+
+	recent    [2]string          // the two tokens before this one, the latest last
+	naming    string             // the constant being declared
+	constants map[string]float64 // those that are given as one number
+	arrays    []float64          // for each open <, how many elements its argument has so far, or 0 if it is no array's
 }
 
 // checkComplexity refuses WGSL that is over a bound.
@@ -43,12 +52,16 @@ func checkComplexity(label, wgsl string) error {
 	var text scanner.Scanner
 	text.Init(strings.NewReader(wgsl))
 	text.Mode, text.Error = scanner.ScanIdents|scanner.ScanComments|scanner.SkipComments, func(*scanner.Scanner, string) {}
-	s := survey{functions: map[string]*function{}}
-	for before := ""; text.Scan() != scanner.EOF; {
+	text.IsIdentRune = func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) } // so a number is one token
+	s := survey{functions: map[string]*function{}, constants: map[string]float64{}}
+	for text.Scan() != scanner.EOF {
 		token := text.TokenText()
 		s.nest(token)
-		s.declare(before, token, text.Position)
-		switch before = token; {
+		s.declare(s.recent[1], token, text.Position)
+		elements := s.count(token)
+		switch s.recent = [...]string{s.recent[1], token}; {
+		case elements > maxElements:
+			return refuse(text.Position, "this array is over the limit of %d elements", maxElements)
 		case s.branch > maxDepth:
 			return refuse(text.Position, "this is over the limit of %d branches in a row; use switch", maxDepth)
 		case s.depth > maxDepth:
@@ -118,6 +131,35 @@ func (s *survey) declare(before, token string, at scanner.Position) {
 			s.current.calls = append(s.current.calls, before)
 		}
 	}
+}
+
+// count returns the elements of the array type that a token ends, those of arrays in it included, or 0.
+// It knows a length that is a number or names one, and takes any other for 1.
+func (s *survey) count(token string) (elements float64) {
+	last, before := len(s.arrays)-1, s.recent[1]
+	switch {
+	case before == "const":
+		s.naming = token
+	case token == ";":
+		if s.recent[0] == "=" {
+			s.constants[s.naming] = s.number(before)
+		}
+		s.naming, s.arrays = "", s.arrays[:0]
+	case token == "<" && before == "array":
+		s.arrays = append(s.arrays, 1)
+	case token == "<" && last >= 0:
+		s.arrays = append(s.arrays, 0)
+	case token == ">" && last >= 0:
+		if elements, s.arrays = s.arrays[last]*s.number(before), s.arrays[:last]; last > 0 && elements > 0 {
+			s.arrays[last-1] *= elements
+		}
+	}
+	return elements
+}
+
+func (s *survey) number(token string) float64 {
+	n, _ := strconv.ParseUint(strings.TrimRight(token, "iu"), 0, 64) // 0 for a name
+	return max(float64(n), s.constants[token], 1)
 }
 
 // inline returns f's tokens with those of its calls. It leaves recursion for the compiler to report.

@@ -38,6 +38,8 @@ func TestShaderErrorsPointAtTheMistake(t *testing.T) {
 		{"fn a(x: bool) {\nif x {}" + strings.Repeat("\nelse if x {}", 30_000) + "}", 2001, 1, "2000 branches"},
 		{each(30_000, "const a%d = a%d;\n"), 2001, 1, "2000 functions"},
 		{each(40, "fn a%d() { a%d(); a%[2]d(); }\n") + "fn a40() {}", 1, 4, "written out"},
+		{"fn a() {\nvar b: array<f32, 100000>; }", 2, 25, "16384 elements"},
+		{"const n: u32 = 200u;\nvar<private> b: array<array<vec2<f32>, n>, n>;", 2, 45, "16384 elements"},
 		{"fn a() { b(); }\nfn b() { a(); }", 2, 4, "cyclic"},
 		{"fn a() {\n \x00 \xff }", 2, 2, "expected"},
 	} {
