@@ -195,7 +195,7 @@ var edgeCases = []struct {
 	{"2147483647 + @i1", []float64{math.MinInt32}},
 	{"abs(-2147483648 * @i1)", []float64{math.MinInt32}},
 	{"@i1 << 33", []float64{2}},
-	{"[ldexp(@f0, 200), ldexp(0.5 * @f1, 128) / 1e38, ldexp(3e38, -999 * @i1), frexp(@f0).exp + frexp(@f0).fract]", []float64{0, 1.70141, 0, 0}},
+	{"[ldexp(@f0, 200), ldexp(0.5 * @f1, 128) / 1e37, ldexp(3e38, -999 * @i1), frexp(@f0).exp + frexp(@f0).fract]", []float64{0, 17.0141, 0, 0}},
 	{"quantizeToF16([65519, -65520, 2049, 2051] * @f1)", []float64{65504, math.Inf(-1), 2048, 2052}},
 	{"[pack2x16float([bitcast<f32>(0x7fc00000 * @i1), 0]), unpack2x16float(@i1).x * 16777216]", []float64{0x7e00, 1}},
 	{"pack2x16float([1, -2] * @f1)", []float64{0xc0003c00 - 1<<32}},
