@@ -113,19 +113,19 @@ func TestEventsAndControlsDoNotDependOnTheFrames(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for line, want := range map[string]string{
-		`asset.resolve("impcat")`:                                           `"impact"`,
-		`asset.resolve("../../secret")`:                                     "outside the package",
-		`entity.spawn("a", { postion = 1 })`:                                `"position"`,
-		`e.component.add("Generatr")`:                                       `"Generator"`,
-		`e.component.add("Generator", { playOn = "later" })`:                "manual",
-		`e.component.add("Generator", { params = { size = 6 } })`:           "at most 5",
-		`e.component.add("Generator").on("bnag", print)`:                    `"bang"`,
-		`local fx = e.component.add("Generator") e.destroy() fx.play()`:     "is gone",
-		`e.parent = entity.spawn("child", { parent = e })`:                  "its own ancestor",
-		`scene.stage { fog = -1 }`:                                          "at least 0",
-		`function update(time) e.position = { 0, 1 / (time - 0.5), 0 } end`: "finite",
-		`while true do pcall(function() entity.spawn("more").component.add("Light") end) end`:                     "limit of 4000 entities",
-		`function update() local s = "x" while true do s = s .. s end end`:  "memory limit",
+		`asset.resolve("impcat")`:                                                             `"impact"`,
+		`asset.resolve("../../secret")`:                                                       "outside the package",
+		`entity.spawn("a", { postion = 1 })`:                                                  `"position"`,
+		`e.component.add("Generatr")`:                                                         `"Generator"`,
+		`e.component.add("Generator", { playOn = "later" })`:                                  "manual",
+		`e.component.add("Generator", { params = { size = 6 } })`:                             "at most 5",
+		`e.component.add("Generator").on("bnag", print)`:                                      `"bang"`,
+		`local fx = e.component.add("Generator") e.destroy() fx.play()`:                       "is gone",
+		`e.parent = entity.spawn("child", { parent = e })`:                                    "its own ancestor",
+		`scene.stage { fog = -1 }`:                                                            "at least 0",
+		`function update(time) e.position = { 0, 1 / (time - 0.5), 0 } end`:                   "finite",
+		`while true do pcall(function() entity.spawn("more").component.add("Light") end) end`: "limit of 4000 entities",
+		`function update() local s = "x" while true do s = s .. s end end`:                    "memory limit",
 	} {
 		s, _ := open(t, "local e = entity.spawn('impact')\n"+line)
 		if err := s.Check(t.Context(), 1).Err(); err == nil || !strings.Contains(err.Error(), "s.lua:2:") || !strings.Contains(err.Error(), want) {
