@@ -16,11 +16,10 @@ type pilot struct {
 	*Generator
 	jobs      *batch.Recording
 	film      *compose.Film
-	estimates []int // by step, from the first
+	estimates []int // by step, from the first to that at which it has finished
 	rate      float64
 	first     int64
-	end       int64 // the step at which it has finished
-	placed    bool  // a follower must stay where it is
+	placed    bool // a follower must stay where it is
 }
 
 // A follower is the part of a pooled Generator that follows a pilot.
@@ -60,7 +59,7 @@ func (p *pilot) record(ctx context.Context) bool {
 		if !p.in.Steady() || !p.film.Shoot(ctx) || !p.jobs.Mark(len(p.in.Plan().States)) {
 			return false
 		}
-		if p.estimates, p.end = append(p.estimates, p.EstimatedCount()), m.Step; m.Step >= 0 && p.Finished() {
+		if p.estimates = append(p.estimates, p.EstimatedCount()); m.Step >= 0 && p.Finished() {
 			return m.Step > 0
 		}
 	}
@@ -82,7 +81,7 @@ func (p *pilot) pose(ctx context.Context, as *Generator) error {
 func (p *pilot) advance(g *Generator, seconds float64) bool {
 	steps, fraction := g.stepsIn(seconds, p.rate)
 	g.leader, g.step, g.fraction = p, g.step+steps, fraction
-	return g.step >= p.end
+	return g.step-p.first >= int64(len(p.estimates)-1)
 }
 
 // catchUp queues the jobs that bring a follower's particles to its clock, and returns its part in the film.

@@ -42,7 +42,7 @@ func groundHeight(frames []*frame.Frame, measure bool) float32 {
 
 // placement returns a frame's transform. The zero matrix, as in a frame that never set it, is the identity.
 func placement(f *frame.Frame) vec.Mat4 {
-	if f.Transform[15] == 0 && f.Transform == (vec.Mat4{}) {
+	if f.Transform == (vec.Mat4{}) {
 		return vec.Identity()
 	}
 	return f.Transform
@@ -95,5 +95,3 @@ func extentOf(b vec.Box) vec.Vec3 { return b.Max.Sub(b.Min).Scale(0.5) }
 func reachAlong(extent, direction vec.Vec3) float32 {
 	return extent.Dot(vec.Vec3{abs(direction[0]), abs(direction[1]), abs(direction[2])})
 }
-
-func determinant(m vec.Mat4) float32 { return m.Axis(0).Cross(m.Axis(1)).Dot(m.Axis(2)) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/model/table"
 	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
@@ -75,7 +76,7 @@ func (r *Renderer) gather(p *picture) error {
 	number := 0
 	r.merger.survey(p)
 	for n, f := range p.frames {
-		for i := range r.merger.starts[n+1] - r.merger.starts[n] { // the length of f.Draws, without a look at f
+		for i := range f.Draws {
 			merged, first := r.merger.add(n, i)
 			if merged != nil && !first {
 				continue
@@ -183,7 +184,7 @@ func (r *Renderer) prepare(p *picture, it *item) (err error) {
 // bindGeometry chooses the draw call, and binds the buffers that the vertex shader reads.
 func (r *Renderer) bindGeometry(p *picture, it *item, s *slot) error {
 	transform := placement(it.frame)
-	mirrored := determinant(transform) < 0
+	mirrored := table.Determinant(&transform) < 0
 	it.uniforms = drawUniforms{Mesh: it.mesh.layout, Instances: bareLayout}
 	it.corners, it.instances = it.mesh.corners, 1
 	data, indices, order := r.nothing, it.mesh.indices.Buffer, r.nothing

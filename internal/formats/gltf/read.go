@@ -37,7 +37,7 @@ type reader struct {
 	materials      map[materialKey]*material.Material
 	textures       map[textureKey]*material.Texture
 	semantics      map[string]bool // every attribute seen
-	scratch        []int32         // zero between uses
+	scratch        []uint32        // zero between uses
 }
 
 // understood lists the extensions that a file may require.

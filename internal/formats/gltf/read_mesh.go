@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
@@ -91,39 +90,17 @@ func (r *reader) indices(p primitive, vertices int) (indices []uint32, used sele
 	if err == nil {
 		indices, err = checkIndices(c, vertices)
 	}
-	if err == nil {
-		used.rows = r.renumber(indices, vertices)
+	if err != nil {
+		return nil, used, err
 	}
-	return indices, used, err
-}
-
-// renumber returns in order the vertices that the indices name, or nil if that is all, and makes the indices places in that list.
-// Its time does not depend on the others, since many primitives may share one large set of vertices.
-func (r *reader) renumber(indices []uint32, vertices int) []int32 {
+	// Many primitives may share one large set of vertices, so the scratch is kept.
 	if len(r.scratch) < vertices {
-		r.scratch = make([]int32, vertices)
+		r.scratch = make([]uint32, vertices)
 	}
-	rows := make([]int32, 0, min(vertices, len(indices)))
-	for _, i := range indices {
-		if r.scratch[i] == 0 {
-			r.scratch[i], rows = 1, append(rows, int32(i))
-		}
+	if rows := table.Renumber(indices, r.scratch[:vertices]); len(rows) < vertices {
+		used.rows = rows
 	}
-	if len(rows) == vertices {
-		clear(r.scratch[:vertices])
-		return nil
-	}
-	slices.Sort(rows)
-	for place, row := range rows {
-		r.scratch[row] = int32(place)
-	}
-	for k, i := range indices {
-		indices[k] = uint32(r.scratch[i])
-	}
-	for _, row := range rows {
-		r.scratch[row] = 0
-	}
-	return rows
+	return indices, used, nil
 }
 
 // connect returns the triangles or the paths that a mode makes of some indices.

@@ -177,7 +177,7 @@ func (r *reader) skin(g geometry.Geometry, p primitive, s selection, pose pose) 
 		}
 	}
 	for t := range slices.Chunk(g.Triangles, 3) {
-		if m := &matrices[t[0]]; m.Axis(0).Cross(m.Axis(1)).Dot(m.Axis(2)) < 0 {
+		if table.Determinant(&matrices[t[0]]) < 0 {
 			t[1], t[2] = t[2], t[1]
 		}
 	}

@@ -155,7 +155,7 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 	points, places := table.Store(table.Only(bare), "id"), make([]uint32, g.Count)
 	for _, set := range sets {
 		surface, lines := triangles[1+set.index], curves[1+set.index]
-		rows := [2][]int32{renumberTriangles(surface, places), renumberCurves(lines)}
+		rows := [2][]int32{table.Renumber(surface, places), renumberCurves(lines)}
 		if len(surface)+len(lines) == 0 {
 			rows[1] = set.rows
 		}
@@ -174,28 +174,7 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 	return parts, s.budget.Reserve(4 * float64(len(g.Triangles)))
 }
 
-// renumberTriangles returns the points that the triangles use, in order, and makes them indices into that list.
-// places has a zero for each point, and is left so.
-func renumberTriangles(triangles, places []uint32) (rows []int32) {
-	for _, point := range triangles {
-		if places[point] == 0 {
-			places[point], rows = 1, append(rows, int32(point))
-		}
-	}
-	slices.Sort(rows)
-	for to, from := range rows {
-		places[from] = uint32(to)
-	}
-	for corner, point := range triangles {
-		triangles[corner] = places[point]
-	}
-	for _, from := range rows {
-		places[from] = 0
-	}
-	return rows
-}
-
-// renumberCurves does the same for curves.
+// renumberCurves does for curves what table.Renumber does for triangles.
 func renumberCurves(curves []geometry.Curve) (rows []int32) {
 	for k, c := range curves {
 		curves[k].Start = int32(len(rows))

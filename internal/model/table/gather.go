@@ -39,6 +39,32 @@ func Gather(g geometry.Geometry, rows []int32) geometry.Geometry {
 	return mapColumns(g, len(rows), func(a geometry.Attribute) geometry.Column { return GatherColumn(a.Column, rows) })
 }
 
+// Renumber returns in order the rows that the indices name, for Gather, and makes the indices places in that list.
+// places has a zero for each point and is left so, which keeps the time independent of the points that are not named.
+func Renumber(indices, places []uint32) []int32 {
+	rows := make([]int32, 0, min(len(indices), len(places)))
+	for _, point := range indices {
+		if places[point] == 0 {
+			places[point], rows = 1, append(rows, int32(point))
+		}
+	}
+	if len(rows) == len(places) { // all are named, and keep their numbers
+		clear(places)
+		return Rows(len(places))
+	}
+	slices.Sort(rows)
+	for to, from := range rows {
+		places[from] = uint32(to)
+	}
+	for k, point := range indices {
+		indices[k] = places[point]
+	}
+	for _, from := range rows {
+		places[from] = 0
+	}
+	return rows
+}
+
 // GatherColumn returns the elements of c at the rows.
 func GatherColumn(c geometry.Column, rows []int32) geometry.Column {
 	out := bulk.Column(c.Type, len(rows))

@@ -54,3 +54,6 @@ func Rotation(x, y, z vec.Vec3) vec.Quat {
 	}
 	return Unit(rows[best])
 }
+
+// Determinant returns that of a matrix's axes, which is negative if it mirrors.
+func Determinant(m *vec.Mat4) float32 { return m.Axis(0).Cross(m.Axis(1)).Dot(m.Axis(2)) }

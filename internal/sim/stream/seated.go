@@ -43,7 +43,10 @@ type sharedInput struct{ column, width int }
 // Declare tells a seat's recording, if it has one, what the uniforms of one of its kernels depend on.
 func Declare(seat *batch.Seat, k *expr.Kernel) {
 	r := seat.Recording()
-	if r != nil && k.Entangled() {
+	if r == nil {
+		return
+	}
+	if k.Entangled() {
 		r.Spoil()
 	}
 	if k.ClockReads()&expr.Origin != 0 {
