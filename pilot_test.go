@@ -162,6 +162,19 @@ func TestAFollowerThatTheHostTouchesGoesOnAsIfAlone(t *testing.T) {
 	}
 }
 
+func TestARefusedSnapshotLeavesAFollowerAsItWas(t *testing.T) {
+	w := &twins{newCrowd(t, puff("", `"space": "world"`, "", "")), map[*procgen.Generator]*procgen.Generator{}}
+	pooled, alone := w.spawn(7)
+	w.advance(0.2)
+	for _, g := range []*procgen.Generator{pooled, alone} {
+		if g.Restore(t.Context(), &procgen.Snapshot{Controls: procgen.Controls{Rate: -1}}) == nil {
+			t.Fatal("a negative rate was accepted")
+		}
+		g.SetTransform(crowdPlace(20))
+	}
+	w.advance(0.15)
+}
+
 func TestACancelledCallLeavesAPoolAsItWas(t *testing.T) {
 	c := newCrowd(t, "")
 	g := c.spawn(1)

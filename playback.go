@@ -229,10 +229,10 @@ func (g *Generator) Restore(ctx context.Context, s *Snapshot) error {
 	if err := checkSeconds(s.Time); err != nil {
 		return err
 	}
-	g.leader, g.following = nil, false
 	if err := g.SetControls(s.Controls); err != nil {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}
+	g.leader, g.following = nil, false
 	g.SetSeed(s.Seed)
 	g.Restart()
 	if err := g.resume(ctx, s); err != nil {
