@@ -105,7 +105,7 @@ func (s Span) locate(d *Diagnostic) {
 	d.before = strings.ToValidUTF8(text[from:start], "")
 	d.Excerpt = d.before + strings.ToValidUTF8(text[start:to], "")
 	if strings.Contains(d.Excerpt, "\x00") {
-		d.Notes = append(d.Notes, "the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
+		d.Notes = append(slices.Clip(d.Notes), "the file is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
 	} else if strings.Contains(d.Excerpt, string(utf8.RuneError)) {
 		d.Notes = append(slices.Clip(d.Notes), "this line has bytes that are not UTF-8, such as Latin-1 accents; save the file as UTF-8")
 	}
