@@ -3,12 +3,10 @@ package gltf
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/procgen/procgen/vec"
 )
@@ -55,7 +53,7 @@ type writeOnly []float32
 
 func (*writeOnly) UnmarshalJSON([]byte) error { return nil }
 
-// A list is an array whose faults name their element, and whose reading stops at the first.
+// A list is an array whose reading stops at the first fault.
 type list[T any] []T
 
 func (l *list[T]) UnmarshalJSON(text []byte) error {
@@ -71,9 +69,6 @@ func (l *list[T]) UnmarshalJSON(text []byte) error {
 		err := decoder.Decode(&element)
 		if err == nil && element == nil {
 			err = &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[T]()}
-		}
-		if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			fault.Field = strings.TrimSuffix(fmt.Sprintf("[%d].%s", len(*l), fault.Field), ".")
 		}
 		if err != nil {
 			return err

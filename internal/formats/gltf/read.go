@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
@@ -96,8 +95,8 @@ func (r *reader) parse() error {
 	if least := r.Asset.MinVersion; least != "" && least != "2.0" {
 		return fmt.Errorf("asset.minVersion is %q, and only glTF 2.0 can be read", least)
 	}
-	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be %s", cmp.Or(strings.ReplaceAll(fault.Field, ".[", "["), "a glTF file"), fault.Value)
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return misfit([]byte(source.Text))
 	}
 	for i, name := range r.ExtensionsRequired {
 		if !slices.Contains(understood, name) {

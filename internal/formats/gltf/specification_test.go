@@ -160,6 +160,22 @@ func TestUnknownChunksAreIgnored(t *testing.T) {
 	}
 }
 
+func TestAValueOfTheWrongKindIsNamedByItsPath(t *testing.T) {
+	const asset = `{"asset": {"version": "2.0"}, `
+	many := strings.Repeat("0 ,\n", 1000)
+	for members, want := range map[string]string{
+		`"scene" : -1 }`: "scene cannot be -1",
+		`"nodes": {}}`:   "nodes cannot be something other than an array",
+		`"nodes": [{}, {"name": "a", "children": [` + many + `0.5, -1]}]}`:   "nodes[1].children[1000] cannot be 0.5",
+		`"nodes": [{}, {}, null, {"mesh": -1}]}`:                             "nodes[2] cannot be null",
+		`"nodes": [{"name": 3, "mesh": -1}]}`:                                "nodes[0].name cannot be number",
+		`"meshes": [{"primitives": [{"attributes": {"POSITION": "a"}}]}]}`:   `meshes[0].primitives[0].attributes.POSITION cannot be "a"`,
+		`"materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1]}}]}`: "materials[0].pbrMetallicRoughness.baseColorFactor cannot be other than 4 numbers",
+	} {
+		read.Fails(t, formatstest.Source(t, "a.gltf", asset+members), want)
+	}
+}
+
 func TestBrokenRules(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "the file is empty",
