@@ -84,6 +84,7 @@ type cell struct {
 	in       any       // the decoded inputs of an output, the view or the stage
 	args     *node.Arg // and those before decoding
 	state    node.State[any, any]
+	player   node.Player // what state is, if a particle system
 	reserved int64
 
 	own     reads
@@ -270,7 +271,7 @@ func (in *Instance) forget(c *cell) {
 		c.state.Close()
 	}
 	in.held.Add(-c.reserved)
-	c.key, c.state, c.in, c.args, c.reserved, c.warnings = digest.Key{}, nil, nil, nil, 0, nil
+	c.key, c.state, c.player, c.in, c.args, c.reserved, c.warnings = digest.Key{}, nil, nil, nil, nil, 0, nil
 	c.checked.Store(0)
 }
 

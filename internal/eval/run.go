@@ -155,6 +155,7 @@ func (in *Instance) call(run *node.Run, t *program.Task, c *cell, args *node.Arg
 	defer in.serial.Unlock()
 	if c.state == nil {
 		c.state = kind.Start()
+		c.player = node.PlayerOf(c.state)
 	}
 	run.Moment, run.Seat = &in.Moment, in.Seat
 	return c.state.Update(run, inputs)

@@ -100,7 +100,7 @@ func (in *Instance) Restart() {
 func (in *Instance) Rewind() {
 	for _, t := range in.plan.States {
 		c := &in.cells[t.Index]
-		if player := node.PlayerOf(c.state); player == nil || c.err != nil || player.Rewind() != nil {
+		if c.player == nil || c.err != nil || c.player.Rewind() != nil {
 			in.Restart()
 			return
 		}
@@ -113,7 +113,7 @@ func (in *Instance) Rewind() {
 func (in *Instance) Controlled() {
 	in.Touch()
 	if !slices.ContainsFunc(in.plan.States, func(t *program.Task) bool {
-		player := node.PlayerOf(in.cells[t.Index].state)
+		player := in.cells[t.Index].player
 		return player != nil && !player.Heeds(&in.Moment.Playing)
 	}) {
 		return
@@ -128,7 +128,7 @@ func (in *Instance) Controlled() {
 // Players yields the particle systems of a started instance.
 func (in *Instance) Players(yield func(node.Player) bool) {
 	for _, t := range in.plan.States {
-		if player := node.PlayerOf(in.cells[t.Index].state); in.started && player != nil && !yield(player) {
+		if player := in.cells[t.Index].player; in.started && player != nil && !yield(player) {
 			return
 		}
 	}
@@ -147,6 +147,7 @@ func (in *Instance) TakeOver(other *Instance) bool {
 	for i, t := range in.plan.States {
 		from := &other.cells[other.plan.States[i].Index]
 		in.cells[t.Index].state, from.state = from.state, nil
+		in.cells[t.Index].player, from.player = from.player, nil
 	}
 	in.Moment, in.started, in.held = other.Moment, true, other.held // a state keeps the account that it began with
 	other.Restart()
