@@ -29,8 +29,8 @@ export function connect(text: string, from: Card, output: number, to: Card, plac
 
 /** Takes wires out. One within a longer expression becomes a 0, so that the rest of it is kept. */
 export function disconnect(text: string, wires: Wire[]): string {
-  // From the last, so that a list's earlier items keep their indices.
-  for (const { from, to, row } of wires.toReversed()) {
+  // From the last, so that a list's earlier items keep their indices. Tests run this in Node 18, which has no toReversed.
+  for (const { from, to, row } of [...wires].reverse()) {
     if (row.wired) text = remove(text, pathOf(to, row.path));
     for (const { path } of row.wired ? [] : row.expressions) {
       const expression = get(text, pathOf(to, path));
