@@ -83,6 +83,28 @@ test("a spark effect is built from an empty graph, timed, shaped, undone, saved 
   await page.getByText("The pool of emit2 is short").waitFor();
 });
 
+test("a time is typed while the effect plays, and what is no number is refused aloud", async () => {
+  const nodes = { ball: { type: "mesh.icosphere", radius: "1 + 0.1 * sin($time)" } };
+  const editor = await edit("ball.procGraph", {
+    "ball.procGraph": JSON.stringify({ procGraph: 1, nodes, outputs: { all: { geometry: "ball" } } }),
+  });
+  const { page } = editor;
+  const playhead = () => page.getByLabel("Scrub").locator(".playhead").getAttribute("style");
+  const clock = page.getByRole("slider", { name: "Time", exact: true });
+  await clock.click();
+  const opened = await playhead();
+  await expect.poll(playhead).not.toBe(opened);
+  await page.keyboard.type("1.5");
+  expect(await page.getByRole("textbox", { name: "Time", exact: true }).inputValue()).toBe("1.5");
+  await editor.button("Pause").click();
+
+  await editor.type("Time", "2", page);
+  await expect.poll(() => clock.innerText()).toBe("2.00");
+  await editor.type("Time", "1,5", page);
+  expect(await page.getByRole("alert").innerText()).toBe('Time takes a number such as 1.5, not "1,5".');
+  expect(await clock.innerText()).toBe("2.00");
+});
+
 test("a broken shader keeps the last good picture, shows its error on its line and its node, and is mended", async () => {
   const editor = await edit("box.procGraph", boxPackage);
   const { page } = editor;

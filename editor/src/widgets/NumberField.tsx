@@ -1,5 +1,6 @@
 import { useState, type KeyboardEvent, type PointerEvent } from "react";
 import type { Port } from "../protocol";
+import { complain } from "../state/ui";
 import { clamp, roundStep, snap, startDrag } from "./drag";
 import { TextField } from "./TextField";
 
@@ -21,7 +22,9 @@ export const shortNumber = (x: number) => String(Number.isInteger(x) ? x : Numbe
 
 /** A slider: drag it, with Shift for fine steps, or click it and type. Only dragging keeps to the range. */
 export function NumberField({ label, caption, port, value, places, onChange, onExpression }: Props) {
-  const [typing, setTyping] = useState(false);
+  // The text that typing began with. Were it to follow a running value, each change would undo the selection.
+  const [opened, setOpened] = useState<string>();
+  const open = () => setOpened(String(value ?? ""));
   const { min = port.range?.min, max = port.range?.max } = port.slider ?? {};
   const span = min !== undefined && max !== undefined && max > min && max - min <= 10_000 ? max - min : undefined;
   const from = value ?? min ?? 0;
@@ -40,32 +43,27 @@ export function NumberField({ label, caption, port, value, places, onChange, onE
         [reached, before] = [reached + (dx - before) * pace, dx];
         slide(reached, stepFor(pace));
       },
-      end: (moved) => setTyping(!moved),
+      end: (moved) => moved || open(),
     });
   };
   const key = (event: KeyboardEvent) => {
     const direction = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     const step = Math.max(roundStep(perPixel(100)), whole ? 1 : 0);
     if (direction) slide(from + direction * step, stepFor(step));
-    else if (event.key === "Enter") setTyping(true);
+    else if (event.key === "Enter") open();
     else return;
     event.preventDefault();
     event.stopPropagation();
   };
 
-  if (typing) {
-    const commit = (text: string) => (isNumeral(text) ? onChange(Number(text)) : onExpression?.(text));
-    return (
-      <TextField
-        label={label}
-        value={String(value ?? "")}
-        className="typing"
-        autoFocus
-        onCommit={commit}
-        onLeave={() => setTyping(false)}
-      />
-    );
-  }
+  const commit = (text: string) => {
+    if (isNumeral(text)) onChange(Number(text));
+    else if (onExpression) onExpression(text);
+    else complain(`${label} takes a number such as ${whole ? 2 : 1.5}, not "${text}".`);
+  };
+
+  if (opened !== undefined)
+    return <TextField label={label} value={opened} className="typing" autoFocus onCommit={commit} onLeave={() => setOpened(undefined)} />;
   return (
     <div
       className="field number nodrag"
