@@ -38,13 +38,15 @@ struct Chain {
     fresh: u32,     // in `jobs`, of a sheet to begin from, or 0
 }
 
+const OWN = 0xffffffffu;
+
 fn find_chain(number: u32) -> Chain {
-    if this_run.ends == 0u {
-        let at = this_run.first + 3u * number;
+    let at = this_run.first + 4u * number;
+    // The list tells the two kinds apart. With a branch on `this_run`, Mesa's software adapter compiles anew for each of its values.
+    if jobs[at + 3u] == OWN {
         return Chain(jobs[at], jobs[at + 1u], jobs[at + 2u], 0u);
     }
     // A copy is its shift, the marks that it goes from and to, and the place of its first sheets or 0.
-    let at = this_run.first + 4u * number;
     let end = jobs[this_run.ends + jobs[at + 2u]];
     let start = max(jobs[this_run.ends + jobs[at + 1u]], this_run.latest * (max(end, 1u) - 1u));
     let fresh = select(jobs[at + 3u] + this_run.offset, 0u, jobs[at + 3u] == 0u);

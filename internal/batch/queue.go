@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/internal/gpu"
@@ -120,6 +121,7 @@ func (b *Batch) dispatch(copies *Recording, lanes ...*Lane) error {
 
 // collect appends a crew's chains, and then their jobs.
 func (b *Batch) collect(c *crew, lanes []*Lane) {
+	const own = math.MaxUint32 // as in jobs.wgsl
 	first, count := len(b.words), 0
 	for _, lane := range lanes {
 		if c.number < len(lane.queues) {
@@ -130,15 +132,14 @@ func (b *Batch) collect(c *crew, lanes []*Lane) {
 		return
 	}
 	b.runs = append(b.runs, run{runUniforms{first: uint32(first), count: uint32(count)}, c})
-	b.words = slices.Grow(b.words, 3*count)[:first+3*count]
+	b.words = slices.Grow(b.words, 4*count)[:first+4*count]
 	for _, lane := range lanes {
 		if c.number >= len(lane.queues) {
 			continue
 		}
 		q, base := lane.queues[c.number], uint32(len(b.words))
 		for _, one := range q.chains {
-			b.words[first], b.words[first+1], b.words[first+2] = one.home, base+one.job, one.count
-			first += 3
+			first += copy(b.words[first:], []uint32{one.home, base + one.job, one.count, own})
 		}
 		b.words = append(b.words, q.words...)
 		q.chains, q.words = q.chains[:0], q.words[:0]
