@@ -159,8 +159,9 @@ func (v *preview) show(ctx context.Context, w wish) (time.Duration, error) {
 	if err := p.seek(ctx, v.clock); err != nil {
 		return forever, err
 	}
-	v.refined, v.monitor.due = true, true
-	return forever, v.push(ctx, p, w, true)
+	err := v.push(ctx, p, w, true)
+	v.refined, v.monitor.due = err == nil, true // one that was cancelled is still owed
+	return forever, err
 }
 
 // earliestLike returns the same place in a loop's second pass, which has the first one's particles, for any later pass.
