@@ -35,16 +35,15 @@ type bakeCommand struct {
 
 // bakedLook is how each asset is made.
 type bakedLook struct {
-	Format    string   `enum:"png,glb,obj,ply" default:"png" help:"What a sweep makes: ${enum}."`
-	Duration  positive `placeholder:"S" help:"Seconds in a sheet, from --time on: the graph's loop, or else 2. For a GLB, seconds of the instances' motion."`
-	Frames    count    `placeholder:"N" help:"Frames in a sheet: as many as --fps gives, or else 64."`
-	Columns   count    `placeholder:"N" help:"Frames in a row; by default the sheet is as near square as can be."`
-	Size      pixels   `default:"256x256" help:"Width and height of one frame."`
-	Eye       *point   `placeholder:"X,Y,Z" help:"Where the camera stands."`
-	Target    *point   `placeholder:"X,Y,Z" help:"What it looks at."`
-	Raw       bool     `help:"No bloom or tone mapping."`
-	Opaque    bool     `help:"Draw the sky and ground too."`
-	Instances string   `enum:"nodes,gpu,realize" default:"nodes" help:"As for export: ${enum}."`
+	Format   string   `enum:"png,glb,obj,ply" default:"png" help:"What a sweep makes: ${enum}."`
+	Duration positive `placeholder:"S" help:"Seconds in a sheet, from --time on: the graph's loop, or else 2. For a GLB, seconds of the instances' motion."`
+	Frames   count    `placeholder:"N" help:"Frames in a sheet: as many as --fps gives, or else 64."`
+	Columns  count    `placeholder:"N" help:"Frames in a row; by default the sheet is as near square as can be."`
+	Size     pixels   `default:"256x256" help:"Width and height of one frame."`
+	cameraFlags
+	Raw       bool   `help:"No bloom or tone mapping."`
+	Opaque    bool   `help:"Draw the sky and ground too."`
+	Instances string `enum:"nodes,gpu,realize" default:"nodes" help:"As for export: ${enum}."`
 }
 
 func (c *bakeCommand) single() bool { return strings.EqualFold(filepath.Ext(c.Output), ".png") }
@@ -61,10 +60,8 @@ func (c *bakeCommand) usage() error {
 		return errors.New("only a sheet or a GLB has a --duration")
 	case len(c.Seeds) > 0 && c.Seed != 0:
 		return errors.New("give --seed or --seeds, not both")
-	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
-		return errNoDirection
 	}
-	return nil
+	return c.cameraFlags.usage()
 }
 
 func (c *bakeCommand) Run(s *session) error {
@@ -234,7 +231,7 @@ func (b *baker) sheet(g *procgen.Generator, path string) (_ *bake.Flipbook, err 
 	book := b.book
 	book.Image = filepath.Base(path)
 	out := picture.NewSheet(path, image.Point(b.Size), book.Columns, book.Rows)
-	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, Eye: b.Eye, Target: b.Target, Raw: b.Raw, Transparent: !b.Opaque}
+	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, cameraFlags: b.cameraFlags, Raw: b.Raw, Transparent: !b.Opaque}
 	shot := shot{renderCommand: camera, s: b.s, subject: scene.Alone(g), renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames}
 	if err := b.s.repeat(book.Frames, book.Image, shot.draw); err != nil {
 		return nil, err

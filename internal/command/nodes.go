@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/inside"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/internal/program"
 	"github.com/procgen/procgen/internal/reference"
 )
 
@@ -60,15 +61,12 @@ func choose(types []*node.Type, wanted []string) ([]*node.Type, error) {
 
 // types returns every node type of this build, by name.
 func (s *session) types() ([]*node.Type, error) {
-	types := node.Builtin()
-	for _, t := range s.nodes {
-		types = append(types, node.TypeOf(t))
-	}
-	registry, err := program.NewRegistry(types...)
+	engine, err := procgen.New(procgen.Options{Nodes: s.nodes})
 	if err != nil {
 		return nil, err
 	}
-	return registry.Types(), nil
+	defer engine.Close()
+	return inside.Registry(engine).Types(), nil
 }
 
 func (s *session) printJSON(value any) error {

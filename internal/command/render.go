@@ -19,14 +19,23 @@ const (
 	defaultFPS  = 30
 )
 
-var errNoDirection = errors.New("--eye and --target are the same point")
+type cameraFlags struct {
+	Eye    *point `placeholder:"X,Y,Z" help:"Where the camera stands."`
+	Target *point `placeholder:"X,Y,Z" help:"What it looks at."`
+}
+
+func (f *cameraFlags) usage() error {
+	if f.Eye != nil && f.Target != nil && *f.Eye == *f.Target {
+		return errors.New("--eye and --target are the same point")
+	}
+	return nil
+}
 
 type renderCommand struct {
 	graphArgs
-	Output      string   `short:"o" required:"" placeholder:"OUT" help:"A .png, or with --duration also a .gif or .mp4. A sequence is numbered at a %04d or #### in the name."`
-	Size        pixels   `default:"1280x720" help:"Width and height, in pixels."`
-	Eye         *point   `placeholder:"X,Y,Z" help:"Where the camera stands."`
-	Target      *point   `placeholder:"X,Y,Z" help:"What it looks at."`
+	Output string `short:"o" required:"" placeholder:"OUT" help:"A .png, or with --duration also a .gif or .mp4. A sequence is numbered at a %04d or #### in the name."`
+	Size   pixels `default:"1280x720" help:"Width and height, in pixels."`
+	cameraFlags
 	Raw         bool     `help:"A black stage with no bloom or tone mapping."`
 	Transparent bool     `help:"No sky or ground, and alpha in the PNG."`
 	Duration    positive `placeholder:"S" help:"Render a clip of this many seconds from --time on, at --fps or else 30 frames a second."`
@@ -42,10 +51,8 @@ func (c *renderCommand) usage() error {
 		return fmt.Errorf("a %s needs --duration, in seconds", format)
 	case format != picture.PNG && c.Transparent:
 		return errors.New("only a .png can be --transparent")
-	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
-		return errNoDirection
 	}
-	return nil
+	return c.cameraFlags.usage()
 }
 
 func (c *renderCommand) Run(s *session) error {
