@@ -11,7 +11,6 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/graphtest"
-	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -32,17 +31,7 @@ func puff(settings, emit, look, outputs string) string {
 }
 
 // follows reports whether any of the pool's generators follows a pilot.
-func (c *crowd) follows() bool {
-	frames, err := c.pool.MergedFrames(c.Context())
-	graphtest.Must(c, err)
-	return slices.ContainsFunc(frames[0].Draws, func(d frame.Draw) bool {
-		if d.Instances == nil {
-			return false
-		}
-		list, pooled := d.Instances.Device.(*resident.Pooled)
-		return pooled && list.Crowd != nil
-	})
-}
+func (c *crowd) follows() bool { return graphtest.Follows(c, c.pool) }
 
 // twins is a pool's generators, each with one that plays alone.
 type twins struct {

@@ -2,9 +2,7 @@ package promises
 
 import (
 	"context"
-	"io"
 	"maps"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,13 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
-	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/procgen/procgen/internal/editor"
+	"github.com/procgen/procgen/internal/editor/editortest"
 	"github.com/procgen/procgen/internal/graphtest"
 )
 
@@ -69,19 +66,8 @@ func TestEditorRoutesAndMessages(t *testing.T) {
 // The record is made from a table, so a real server must answer all that the table lists, and send each of its messages.
 func TestTheEditorSpeaksItsProtocol(t *testing.T) {
 	folder := t.TempDir()
-	server, err := editor.New(editor.Options{File: filepath.Join(folder, "a.procGraph"), Log: io.Discard, Pages: fstest.MapFS{"index.html": {}}})
-	graphtest.Must(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	graphtest.Must(t, err)
-	ended := make(chan error)
-	go func() { ended <- server.Serve(t.Context(), listener) }()
-	t.Cleanup(func() { graphtest.Must(t, <-ended) })
-	site, token, _ := strings.Cut(server.URL(listener.Addr().String()), "/#")
-
-	socket, _, err := websocket.Dial(t.Context(), site+"/api/session?"+token, nil)
-	graphtest.Must(t, err)
-	defer func() { _ = socket.CloseNow() }()
-	socket.SetReadLimit(-1)
+	session := editortest.Open(t, filepath.Join(folder, "a.procGraph"))
+	socket := session.Socket
 	send := func(kind string, id int, body any) {
 		graphtest.Must(t, wsjson.Write(t.Context(), socket, map[string]any{"kind": kind, "id": id, "body": body}))
 	}
@@ -93,7 +79,7 @@ func TestTheEditorSpeaksItsProtocol(t *testing.T) {
 		case "request":
 			send(which, 1, struct{}{})
 		case http.MethodGet, http.MethodPost:
-			request, err := http.NewRequestWithContext(t.Context(), what, site+which+"?"+token, http.NoBody)
+			request, err := http.NewRequestWithContext(t.Context(), what, session.URL(which), http.NoBody)
 			graphtest.Must(t, err)
 			response, err := http.DefaultClient.Do(request)
 			graphtest.Must(t, err)

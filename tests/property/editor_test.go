@@ -3,9 +3,7 @@ package property
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/procgen/procgen"
-	"github.com/procgen/procgen/internal/editor"
+	"github.com/procgen/procgen/internal/editor/editortest"
 	"github.com/procgen/procgen/internal/graphtest"
 )
 
@@ -39,17 +37,7 @@ type content struct {
 
 func openEditor(t *testing.T) *page {
 	p := &page{folder: t.TempDir()}
-	server, err := editor.New(editor.Options{File: filepath.Join(p.folder, graphtest.Main), Log: io.Discard})
-	graphtest.Must(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	graphtest.Must(t, err)
-	ended := make(chan error)
-	go func() { ended <- server.Serve(t.Context(), listener) }()
-	t.Cleanup(func() { graphtest.Must(t, <-ended) })
-	p.socket, _, err = websocket.Dial(t.Context(), strings.Replace(server.URL(listener.Addr().String()), "/#", "/api/session?", 1), nil)
-	graphtest.Must(t, err)
-	t.Cleanup(func() { _ = p.socket.CloseNow() })
-	p.socket.SetReadLimit(-1)
+	p.socket = editortest.Open(t, filepath.Join(p.folder, graphtest.Main)).Socket
 	var hello struct {
 		Body struct{ Registry json.RawMessage }
 	}

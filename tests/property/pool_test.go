@@ -11,7 +11,6 @@ import (
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/graphtest"
 	"github.com/procgen/procgen/internal/node"
-	"github.com/procgen/procgen/internal/resident"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -48,15 +47,7 @@ func playsInAPool(t *testing.T, engine *procgen.Engine, text string) (followed b
 	if a, b := records(t, got[0]), records(t, want); !slices.Equal(a, b) {
 		t.Fatalf("in a pool\n%v\nbut alone\n%v\n%s", a, b, text)
 	}
-	merged, err := pool.MergedFrames(t.Context())
-	graphtest.Must(t, err)
-	return slices.ContainsFunc(merged[0].Draws, func(d frame.Draw) bool {
-		if d.Instances == nil {
-			return false
-		}
-		list, _ := d.Instances.Device.(*resident.Pooled)
-		return list != nil && list.Crowd != nil
-	})
+	return graphtest.Follows(t, pool)
 }
 
 func TestRandomEffectsPlayInAPoolAsTheyDoAlone(t *testing.T) {
