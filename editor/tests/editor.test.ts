@@ -100,6 +100,12 @@ test("a time is typed while the effect plays, and what is no number is refused a
 
   await editor.type("Time", "2", page);
   await expect.poll(() => clock.innerText()).toBe("2.00");
+  await clock.click();
+  await editor.button("To the start").dispatchEvent("click"); // which moves the playhead, and leaves the field open
+  await expect.poll(playhead).toBe("left: 0%;");
+  await page.keyboard.type("2");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => clock.innerText()).toBe("2.00");
   await editor.type("Time", "1,5", page);
   expect(await page.getByRole("alert").innerText()).toBe('Time takes a number such as 1.5, not "1,5".');
   expect(await clock.innerText()).toBe("2.00");

@@ -22,9 +22,7 @@ export const shortNumber = (x: number) => String(Number.isInteger(x) ? x : Numbe
 
 /** A slider: drag it, with Shift for fine steps, or click it and type. Only dragging keeps to the range. */
 export function NumberField({ label, caption, port, value, places, onChange, onExpression }: Props) {
-  // The text that typing began with. Were it to follow a running value, each change would undo the selection.
-  const [opened, setOpened] = useState<string>();
-  const open = () => setOpened(String(value ?? ""));
+  const [typing, setTyping] = useState(false);
   const { min = port.range?.min, max = port.range?.max } = port.slider ?? {};
   const span = min !== undefined && max !== undefined && max > min && max - min <= 10_000 ? max - min : undefined;
   const from = value ?? min ?? 0;
@@ -43,14 +41,14 @@ export function NumberField({ label, caption, port, value, places, onChange, onE
         [reached, before] = [reached + (dx - before) * pace, dx];
         slide(reached, stepFor(pace));
       },
-      end: (moved) => moved || open(),
+      end: (moved) => setTyping(!moved),
     });
   };
   const key = (event: KeyboardEvent) => {
     const direction = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     const step = Math.max(roundStep(perPixel(100)), whole ? 1 : 0);
     if (direction) slide(from + direction * step, stepFor(step));
-    else if (event.key === "Enter") open();
+    else if (event.key === "Enter") setTyping(true);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -62,8 +60,17 @@ export function NumberField({ label, caption, port, value, places, onChange, onE
     else complain(`${label} takes a number such as ${whole ? 2 : 1.5}, not "${text}".`);
   };
 
-  if (opened !== undefined)
-    return <TextField label={label} value={opened} className="typing" autoFocus onCommit={commit} onLeave={() => setOpened(undefined)} />;
+  if (typing)
+    return (
+      <TextField
+        label={label}
+        value={String(value ?? "")}
+        className="typing"
+        autoFocus
+        onCommit={commit}
+        onLeave={() => setTyping(false)}
+      />
+    );
   return (
     <div
       className="field number nodrag"

@@ -14,6 +14,8 @@ interface Props {
 /** A text that takes effect on Enter, on leaving the field or on picking a suggestion. Escape drops what was typed. */
 export function TextField({ label, value, placeholder, suggestions, className = "", autoFocus, onCommit, onLeave }: Props) {
   const [typed, setTyped] = useState<string>();
+  // A field that opens for typing holds its text still: each change of a running value would undo the selection.
+  const [held] = useState(autoFocus ? value : undefined);
   const list = useId();
   const finish = (text: string | undefined) => {
     setTyped(undefined);
@@ -25,16 +27,16 @@ export function TextField({ label, value, placeholder, suggestions, className = 
       <input
         className={`field nodrag ${className}`}
         aria-label={label}
-        value={typed ?? value}
+        value={typed ?? held ?? value}
         placeholder={placeholder}
         list={suggestions && list}
         spellCheck={false}
         autoFocus={autoFocus}
         onFocus={(event) => autoFocus && event.target.select()}
+        onInput={({ currentTarget }) => setTyped(currentTarget.value)} // onChange misses text typed over its like
         onChange={({ target, nativeEvent }) => {
           const picked = !(nativeEvent instanceof InputEvent) || nativeEvent.inputType === "insertReplacementText";
           if (picked && suggestions?.includes(target.value)) finish(target.value);
-          else setTyped(target.value);
         }}
         onBlur={() => finish(typed)}
         onKeyDown={(event) => {
