@@ -112,7 +112,8 @@ func (r *Recording) Finish(pose func() error) bool {
 	if pose() != nil || r.spoiled.Load() {
 		return false
 	}
-	jobs, offset := []uint32{0}, uint32(0) // nothing lies at 0, which stands for none
+	var jobs []uint32
+	var offset uint32
 	for _, t := range r.tracks {
 		varying := t.varying()
 		if slices.ContainsFunc(t.crew.addresses, func(i int) bool { return slices.Contains(varying, i) }) {
