@@ -7,8 +7,8 @@ import (
 	"github.com/procgen/procgen/internal/operator"
 )
 
-// Subgraph is a text port that names another graph file, which the node may run any number of times.
-// The port needs the tag extensions:".procGraph".
+// Subgraph is a text port that names another graph, which the node may run any number of times.
+// The graph is an entry of the file's "graphs", or else a file. The port needs the tag extensions:".procGraph".
 type Subgraph = operator.SubgraphRef
 
 // SubgraphPorts returns the inputs and outputs of a subgraph.

@@ -26,6 +26,12 @@ test.each<[string, Path, Json | undefined, string]>([
   ['{\n  // why\n  "a": 1,\n  "b": 2\n}', ["a"], undefined, '{\n  // why\n  "b": 2\n}'],
   ['{\n  "a": 1, // one\n  "b": 2\n}', ["b"], undefined, '{\n  "a": 1 // one\n}'],
   ['{ "a": 1, "b": 2 }', ["b"], undefined, '{ "a": 1 }'],
+  [
+    '{ "graphs": { "g": { "nodes": { "n": 1 } } }, "nodes": { "n": 1 } }',
+    ["nodes", "n"],
+    2,
+    '{ "graphs": { "g": { "nodes": { "n": 1 } } }, "nodes": { "n": 2 } }',
+  ],
 ])("%j with %j set to %j", (text, path, value, wanted) => expect(set(text, path, value)).toBe(wanted));
 
 test("any series of edits gives the value asked for, and keeps the comments and line endings", () => {

@@ -17,7 +17,7 @@ import (
 // errReported is returned for a problem that has already been reported.
 var errReported = errors.New("an earlier error stops this")
 
-// A compiler checks one file.
+// A compiler checks one graph.
 type compiler struct {
 	*loader
 	graph     *Graph
@@ -77,7 +77,29 @@ func take(fields *[]document.Field, name string) (document.Field, bool) {
 	return f, true
 }
 
-var sections = []string{"inputs", "nodes", "outputs", "view", "stage", "layout"}
+// The keys whose values are objects: those of any graph, and those of a file.
+var (
+	graphSections = []string{"inputs", "nodes", "outputs", "layout"}
+	fileSections  = []string{"inputs", "nodes", "outputs", "graphs", "view", "stage", "layout"}
+)
+
+// A section is one of those keys, with the keys of its value.
+type section struct {
+	document.Field
+	entries []document.Field
+}
+
+// sections removes the named sections from fields, and returns those that were there.
+func (c *compiler) sections(fields *[]document.Field, names []string) map[string]section {
+	given := map[string]section{}
+	for _, name := range names {
+		if f, ok := take(fields, name); ok {
+			entries, _ := c.fields(nil, f.Value, quote(name))
+			given[name] = section{f, entries}
+		}
+	}
+	return given
+}
 
 func (c *compiler) file(root document.Value) {
 	g := c.graph
@@ -85,46 +107,49 @@ func (c *compiler) file(root document.Value) {
 	if !ok || !c.report(nil, checkVersion(fields)) {
 		return
 	}
-	given := map[string]document.Field{}
-	entries := map[string][]document.Field{}
-	for _, name := range sections {
-		if f, ok := take(&fields, name); ok {
-			given[name] = f
-			entries[name], _ = c.fields(nil, f.Value, `"`+name+`"`)
-		}
-	}
+	given := c.sections(&fields, fileSections)
 	start := root.At.Source.Span(root.At.Start, root.At.Start+1)
-	if settings, ok := constants[Settings](c, &settingsPort, fields, start, "a graph file", sections); ok {
+	if settings, ok := constants[Settings](c, &settingsPort, fields, start, "a graph file", fileSections); ok {
 		if g.Settings = settings; settings.Loop > 0 && settings.Length > 0 {
 			length, _ := take(&fields, "length")
 			c.report(nil, length.At.Errorf(`an effect has a "loop" or a "length", not both`))
 		}
 	}
-	if !c.report(nil, c.grow(len(entries["nodes"]), given["nodes"].At)) {
+	c.declareInlines(given["graphs"].entries)
+	if !c.body(given) {
 		return
 	}
+	if view, ok := given["view"]; ok {
+		g.View = c.part(view.Field, ViewType, view.entries, "the view")
+	}
+	g.Stage = c.part(document.Field{Name: "stage", At: given["stage"].At}, StageType, given["stage"].entries, "the stage")
+	c.checkUnusedInlines(given["graphs"].entries)
+}
+
+// body checks the sections that any graph has. It reports false if the graph is too large to be checked.
+func (c *compiler) body(given map[string]section) bool {
+	if !c.report(nil, c.grow(len(given["nodes"].entries), given["nodes"].At)) {
+		return false
+	}
 	for _, name := range []string{"inputs", "outputs"} {
-		if len(entries[name]) > MaxNodes {
-			c.report(nil, given[name].At.Errorf("the graph is over the limit of 100,000 %s", name))
-			return
+		if len(given[name].entries) > MaxNodes {
+			return c.report(nil, given[name].At.Errorf("the graph is over the limit of 100,000 %s", name))
 		}
 	}
-	for _, f := range entries["inputs"] {
+	c.graph.written = digest.Builder{}.Text(given["inputs"].Value.Raw()).Text(given["nodes"].Value.Raw()).Text(given["outputs"].Value.Raw()).Sum()
+	for _, f := range given["inputs"].entries {
 		c.input(f)
 	}
-	c.nodes(entries["nodes"])
-	for _, f := range entries["outputs"] {
+	c.nodes(given["nodes"].entries)
+	for _, f := range given["outputs"].entries {
 		c.output(f)
 	}
-	if f, ok := given["view"]; ok {
-		g.View = c.part(f, ViewType, entries["view"], "the view")
-	}
-	g.Stage = c.part(document.Field{Name: "stage", At: given["stage"].At}, StageType, entries["stage"], "the stage")
-	for _, f := range entries["layout"] {
+	for _, f := range given["layout"].entries {
 		if items := f.Value.Items(); f.Value.Kind() != document.Array || len(items) != 2 || items[0].Kind() != document.Number || items[1].Kind() != document.Number {
 			c.report(nil, f.Value.At.Errorf("a position in the layout must be two numbers, [x, y]"))
 		}
 	}
+	return true
 }
 
 // checkVersion comes first, since the rest of a file from a later release may mean anything.

@@ -126,9 +126,9 @@ func runOutput(_ *operator.Run, in Output) (result, error) {
 // The node types that the planner and the evaluator implement themselves.
 var (
 	useType = operator.TypeOf(graph.Define("graph.use",
-		"Uses another graph file as a node. The node has that graph's outputs, and runs on the outer graph's clock.",
+		"Uses another graph as a node. The node has that graph's outputs, and runs on the outer graph's clock.",
 		carriedOut[struct {
-			Graph  graph.Subgraph             `port:"graph,required" extensions:".procGraph" doc:"Names the graph file to use."`
+			Graph  graph.Subgraph             `port:"graph,required" extensions:".procGraph" doc:"Names the graph to use, which is an entry of this file's graphs or else a file."`
 			Inputs []graph.Entry[graph.Value] `port:"inputs,field,stepped,live" doc:"Gives values, fields or geometry to that graph's inputs."`
 			Seed   int                        `port:"seed" default:"0" doc:"Varies that graph's random values. With 0, it takes the outer graph's seed."`
 		}, []graph.Entry[graph.Value]]))

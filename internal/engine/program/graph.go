@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/source/assets"
 )
@@ -15,9 +16,12 @@ const (
 	MaxDepth = 64      // levels of subgraphs
 )
 
-// A Graph is one checked file. It is immutable.
+// A Graph is one checked file, or one entry of a file's "graphs". It is immutable.
 type Graph struct {
 	File *assets.File
+	Name string // its key in the file's "graphs", if it is Inline
+	// Inline reports that the graph is written inside File. It then has no settings, view or stage of its own.
+	Inline bool
 	Settings
 	Inputs  []*Node // each of RoleInput
 	Nodes   []*Node // in the order written
@@ -31,6 +35,8 @@ type Graph struct {
 	Clocked bool
 
 	seed          *Node
+	inlines       map[string]*inline // the file's "graphs"
+	written       digest.Key         // of the text of its inputs, nodes and outputs
 	byName        map[string]*Node
 	inputByName   map[string]*Node
 	outputNumbers map[string]int // indices into Outputs, plus 1

@@ -29,7 +29,7 @@ type loader struct {
 	registry *Registry
 	load     uint64
 	graphs   map[*assets.File]*Graph
-	open     []*assets.File // the graphs being checked, outermost first
+	open     []*Graph // the graphs being checked, outermost first
 	problems diag.List
 	spent    int64 // about the bytes that long lists and expressions take
 
@@ -48,12 +48,25 @@ func Compile(ctx context.Context, registry *Registry, file *assets.File) (*Graph
 	return g, l.problems.Sorted()
 }
 
-func (l *loader) compile(file *assets.File) *Graph {
+// begin returns the compiler of a new graph, which is the innermost open one until end.
+func (l *loader) begin(file *assets.File) *compiler {
 	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}, inputByName: map[string]*Node{},
 		outputNumbers: map[string]int{}}
 	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
-	c := &compiler{loader: l, graph: g}
-	l.open = append(l.open, file)
+	l.open = append(l.open, g)
+	return &compiler{loader: l, graph: g}
+}
+
+func (c *compiler) end() *Graph {
+	g := c.graph
+	g.parts += len(g.Inputs) + len(g.Nodes) + len(g.Outputs)
+	c.open = c.open[:len(c.open)-1]
+	return g
+}
+
+func (l *loader) compile(file *assets.File) *Graph {
+	c := l.begin(file)
+	l.graphs[file] = c.graph
 	if source := c.source(file); source != nil {
 		if at := strings.Index(source.Text, string(utf8.RuneError)); at >= 0 {
 			c.problems = append(c.problems, source.Span(at, at+utf8.RuneLen(utf8.RuneError)).Warnf("this character could not be read"))
@@ -63,10 +76,7 @@ func (l *loader) compile(file *assets.File) *Graph {
 			c.file(root)
 		}
 	}
-	g.parts += len(g.Inputs) + len(g.Nodes) + len(g.Outputs)
-	l.open = l.open[:len(l.open)-1]
-	l.graphs[file] = g
-	return g
+	return c.end()
 }
 
 // source returns a file's graph, which for a Floptle effect is its conversion, or nil if that fails.
@@ -81,14 +91,14 @@ func (c *compiler) source(file *assets.File) *diag.Source {
 
 // subgraph checks the graph that a port names.
 func (c *compiler) subgraph(f operator.File) (*Graph, error) {
-	file, err := operator.Origin(f).Find(f.Name, Extension)
+	g, compile, err := c.find(f)
 	if err != nil {
-		return nil, diag.From(err, f.At)
+		return nil, err
 	}
-	if start := slices.Index(c.open, file); start >= 0 {
-		d := f.At.Errorf("the graph %s uses itself", file.Name)
+	if start := slices.Index(c.open, g); start >= 0 {
+		d := f.At.Errorf("the graph %s uses itself", g.title())
 		for i, user := range c.open[start:] {
-			d.Notef("%s uses %s", user.Name, append(slices.Clone(c.open), file)[start+i+1].Name)
+			d.Notef("%s uses %s", user.title(), append(slices.Clone(c.open), g)[start+i+1].title())
 		}
 		return nil, d
 	}
@@ -96,9 +106,8 @@ func (c *compiler) subgraph(f operator.File) (*Graph, error) {
 	if len(c.open) > MaxDepth {
 		return nil, tooDeep
 	}
-	g := c.graphs[file]
 	if g == nil {
-		g = c.compile(file)
+		g = compile()
 	}
 	if g.broken {
 		return nil, errReported

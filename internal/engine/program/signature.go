@@ -49,12 +49,12 @@ func (p *Plan) Signatures() []digest.Key {
 	return keys
 }
 
-// content returns a key of the graph's file and of those of all the graphs that it uses. known holds earlier answers.
+// content returns a key of the graph's text and of that of all the graphs that it uses. known holds earlier answers.
 func (g *Graph) content(known map[*Graph]digest.Key) digest.Key {
 	if key, done := known[g]; done {
 		return key
 	}
-	key := digest.Builder{}.Text(g.File.Path()).Key(g.File.Key)
+	key := digest.Builder{}.Text(g.File.Path()).Key(g.written)
 	for _, n := range g.Nodes {
 		if n.Subgraph != nil {
 			key = key.Key(n.Subgraph.content(known))

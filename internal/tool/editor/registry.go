@@ -60,6 +60,9 @@ func signaturesOf(g *program.Graph, files *workspace) map[string]signature {
 			s.Tables[name] = reference.Ports(ports)
 		}
 		for _, port := range n.Type.Inputs.Members {
+			if body := n.Bodies[port.Name]; body != nil && body.Inline {
+				continue
+			}
 			if name, ok := namedFile(n, &port); ok {
 				if file, err := n.File().Find(name, port.Extensions...); err == nil && editable(files.pathOf(file.Name)) == nil {
 					s.Files[port.Name] = file.Path()
