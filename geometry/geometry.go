@@ -19,6 +19,17 @@ type Geometry struct {
 	Triangles  []uint32    // three point indices each, counter-clockwise from the front
 	Curves     []Curve     // in point order, without overlap
 
+	// Faces gives each triangle's polygon. Polygons are numbered from 0 with no gaps, and the triangles of one are joined by
+	// their edges. If Faces is nil, each triangle is a polygon.
+	Faces []uint32
+	// FaceAttributes are sorted by name, and each has an element for every polygon.
+	FaceAttributes []Attribute
+	// Vertices gives, for each point, the first point of its vertex. Points that are split at a UV seam or a hard edge are one
+	// vertex for as long as they have the same position. If Vertices is nil, each point is a vertex.
+	//
+	// Code that replaces the points or the triangles may leave these three fields alone: see Fitted.
+	Vertices []uint32
+
 	// Prototypes, if there are any, are drawn at the points by P, orient and scale.
 	// The attribute PrototypeIndex chooses among them.
 	Prototypes []Geometry

@@ -19,6 +19,9 @@ func (g *Geometry) validate(done map[*Geometry]bool) error {
 		if err := g.validateTopology(); err != nil {
 			return err
 		}
+		if err := g.Fitted().validateFaces(); err != nil {
+			return err
+		}
 	}
 	for k := range g.Prototypes {
 		p := &g.Prototypes[k]

@@ -63,7 +63,8 @@ func withDoubles(b table.Budget, g geometry.Geometry, rows []int32, triangles []
 		return geometry.Geometry{}, err
 	}
 	out := table.Gather(g.Without("id").Without(name), rows)
-	out.Triangles, out.Curves = triangles, g.Curves
+	out.Triangles, out.Curves, out.Vertices = triangles, g.Curves, table.GatherVertices(g, rows)
+	out.Faces, out.FaceAttributes = g.Faces, g.FaceAttributes
 	return out.With(name, c), nil
 }
 

@@ -66,7 +66,43 @@ func Lathe(b table.Budget, outline []Station, sides int, fraction float64) (geom
 			}
 		}
 	})
-	return surface(positions, normals, uv, triangles), rows, nil
+	g := surface(positions, normals, uv, triangles)
+	g.Faces, g.Vertices = latheFaces(corners, sides), latheVertices(outline, firsts, fraction == 1)
+	return g, rows, nil
+}
+
+// latheFaces gives each band a polygon for each side: a quad, or a triangle beside the axis.
+func latheFaces(corners []int, sides int) []uint32 {
+	faces, next := make([]uint32, 0, corners[len(corners)-1]/3), uint32(0)
+	for i := range len(corners) - 1 {
+		if each := (corners[i+1] - corners[i]) / (3 * sides); each > 0 {
+			for range sides {
+				for range each {
+					faces = append(faces, next)
+				}
+				next++
+			}
+		}
+	}
+	return faces
+}
+
+// latheVertices joins the points on the axis, the two ends of a whole turn, and the rings of stations that have one position.
+func latheVertices(outline []Station, firsts []int, whole bool) []uint32 {
+	places := make([]vec.Vec3, len(outline))
+	for i, s := range outline {
+		places[i] = s.P
+	}
+	vertices := make([]uint32, firsts[len(outline)])
+	for i, same := range table.Coincident(places) {
+		ring, first := vertices[firsts[i]:firsts[i+1]], uint32(firsts[same])
+		for k := range ring {
+			if ring[k] = first + uint32(k); outline[i].onAxis() || whole && k == len(ring)-1 {
+				ring[k] = first
+			}
+		}
+	}
+	return vertices
 }
 
 func latheSize(stations float64, sides int) table.Size {
@@ -210,5 +246,5 @@ func BevelledBox(b table.Budget, size vec.Vec3, radius float32, steps int) (geom
 			}
 		}
 	})
-	return surface(positions, normals, uv, triangles), nil
+	return table.JoinCoincident(quads(surface(positions, normals, uv, triangles))), nil
 }

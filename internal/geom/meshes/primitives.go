@@ -5,6 +5,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -22,8 +23,8 @@ func Grid(b table.Budget, size vec.Vec2, across, down float64) (geometry.Geometr
 		return geometry.Geometry{}, err
 	}
 	nx, nz := int(across), int(down)
-	positions, normals, uv := make([]vec.Vec3, nx*nz), make([]vec.Vec3, nx*nz), make([]vec.Vec2, nx*nz)
-	triangles := make([]uint32, 6*(nx-1)*(nz-1))
+	positions, normals, uv := bulk.Make[vec.Vec3](nx*nz), bulk.Make[vec.Vec3](nx*nz), bulk.Make[vec.Vec2](nx*nz)
+	triangles := bulk.Make[uint32](6 * (nx - 1) * (nz - 1))
 	place := func(i, n int, size float32) (fraction, at float32) {
 		return float32(i) / float32(n-1), float32(float64(2*i-n+1) / float64(2*(n-1)) * float64(size))
 	}
@@ -35,15 +36,21 @@ func Grid(b table.Budget, size vec.Vec2, across, down float64) (geometry.Geometr
 		for row := start; row < end; row++ {
 			v, z := place(row, nz, size[1])
 			for i, x := range xs {
-				p, t := &positions[row*nx+i], &uv[row*nx+i]
-				p[0], p[2], t[0], t[1], normals[row*nx+i][1] = x, z, us[i], v, 1
+				p, n, t := &positions[row*nx+i], &normals[row*nx+i], &uv[row*nx+i]
+				p[0], p[1], p[2], n[0], n[1], n[2], t[0], t[1] = x, 0, z, 0, 1, 0, us[i], v
 			}
 			if row < nz-1 {
 				Strip(triangles[6*row*(nx-1):], uint32((row+1)*nx), uint32(row*nx), nx-1)
 			}
 		}
 	})
-	return surface(positions, normals, uv, triangles), nil
+	return quads(surface(positions, normals, uv, triangles)), nil
+}
+
+// quads returns g with each pair of consecutive triangles as one polygon.
+func quads(g geometry.Geometry) geometry.Geometry {
+	g.Faces = table.Quads(len(g.Triangles) / 6)
+	return g
 }
 
 // Strip writes the triangles of a row of quads between two rows of consecutive points. Seen from the front, the rows run to the
@@ -67,7 +74,7 @@ func rectangles(size vec.Vec3, depth float32, axes ...[2]vec.Vec3) geometry.Geom
 		}
 		Strip(triangles[6*k:], uint32(4*k), uint32(4*k+2), 1)
 	}
-	return surface(positions, normals, uv, triangles)
+	return table.JoinCoincident(quads(surface(positions, normals, uv, triangles)))
 }
 
 // Quad returns a centred rectangle in XY that faces +Z. uv increases with X and Y.

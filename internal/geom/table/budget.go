@@ -36,7 +36,7 @@ type Size struct {
 	PointBytes                int
 }
 
-func (s Size) bytes() float64 { return s.Points*float64(s.PointBytes) + 12*(s.Triangles+s.Curves) }
+func (s Size) bytes() float64 { return s.Points*float64(s.PointBytes) + 16*s.Triangles + 12*s.Curves }
 
 // Reserve asks b for the memory, and refuses more elements than an index can count.
 func (s Size) Reserve(b Budget) error {

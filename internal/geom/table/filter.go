@@ -25,6 +25,7 @@ func Filter(b Budget, g geometry.Geometry, keep []int32, split bool) (geometry.G
 		}
 	}
 	var triangles []uint32
+	var sources []int32
 	var curves []geometry.Curve
 	if len(g.Triangles)+len(g.Curves) > 0 {
 		moved := make([]int32, g.Count)
@@ -36,9 +37,18 @@ func Filter(b Budget, g geometry.Geometry, keep []int32, split bool) (geometry.G
 			curves = appendRuns(curves, c, rows, moved, split)
 		}
 		triangles = wholeTriangles(g.Triangles, moved)
+		if HasFaces(g) {
+			sources = make([]int32, 0, len(triangles)/3)
+			for k := range int32(len(g.Triangles) / 3) {
+				if t := g.Triangles[3*k:]; moved[t[0]]|moved[t[1]]|moved[t[2]] >= 0 {
+					sources = append(sources, k)
+				}
+			}
+		}
 	}
 	out := Gather(g, rows)
-	out.Triangles, out.Curves = triangles, curves
+	out.Triangles, out.Curves, out.Vertices = triangles, curves, GatherVertices(g, rows)
+	out = SplitFaces(GatherFaces(out, g, sources))
 	if _, ok := g.Stored("id"); !ok {
 		out = out.With("id", geometry.Column{Type: geometry.Int, Ints: rows})
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strconv"
 
 	"github.com/procgen/procgen/geometry"
@@ -19,7 +20,10 @@ func Fingerprint(g geometry.Geometry) uint64 {
 	for _, curve := range g.Curves {
 		hash.Write(digest.Builder{}.Uint(uint64(curve.Start)).Uint(uint64(curve.Count)).Text(strconv.FormatBool(curve.Closed)))
 	}
-	for _, a := range g.Attributes {
+	hash.Write(digest.Builder{}.Uint(uint64(len(g.Faces))).Uint(uint64(len(g.Vertices))).Uint(uint64(len(g.Attributes))))
+	hash.Write(gpu.Bytes(g.Faces))
+	hash.Write(gpu.Bytes(g.Vertices))
+	for _, a := range slices.Concat(g.Attributes, g.FaceAttributes) {
 		hash.Write(digest.Builder{byte(a.Type)}.Text(a.Name))
 		hash.Write(gpu.Bytes(a.Floats))
 		hash.Write(gpu.Bytes(a.Ints))

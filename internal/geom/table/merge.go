@@ -58,6 +58,9 @@ func Concat(b Budget, inputs []geometry.Geometry) (geometry.Geometry, error) {
 			}
 		}
 	})
+	if out, err = concatFaces(b, out, inputs); err != nil {
+		return geometry.Geometry{}, err
+	}
 	return concatMaterials(concatPrototypes(out, inputs), inputs), nil
 }
 

@@ -10,6 +10,7 @@ import (
 type Piece struct {
 	Rows      []int32
 	triangles []uint32
+	sources   []int32 // of the triangles
 	curves    []geometry.Curve
 }
 
@@ -27,9 +28,11 @@ func Pieces(g geometry.Geometry, labels []int32) []Piece {
 		owner[i], place[i] = k, uint32(len(pieces[k].Rows))
 		pieces[k].Rows = append(pieces[k].Rows, int32(i))
 	}
-	for t := range slices.Chunk(g.Triangles, 3) {
+	for source := range int32(len(g.Triangles) / 3) {
+		t := g.Triangles[3*source:]
 		if k := owner[t[0]]; k == owner[t[1]] && k == owner[t[2]] {
 			pieces[k].triangles = append(pieces[k].triangles, place[t[0]], place[t[1]], place[t[2]])
+			pieces[k].sources = append(pieces[k].sources, source)
 		}
 	}
 	for _, c := range g.Curves {
@@ -45,5 +48,6 @@ func Pieces(g geometry.Geometry, labels []int32) []Piece {
 func (p Piece) Of(g geometry.Geometry) geometry.Geometry {
 	part := Gather(g, p.Rows)
 	part.Triangles, part.Curves, part.Prototypes, part.Materials = p.triangles, p.curves, g.Prototypes, g.Materials
-	return part
+	part.Vertices = GatherVertices(g, p.Rows)
+	return SplitFaces(GatherFaces(part, g, p.sources))
 }

@@ -32,7 +32,8 @@ func Sort(b Budget, g geometry.Geometry, keys []float32) (geometry.Geometry, err
 		rows[to], moved[e.row] = e.row, int32(to)
 	}
 	out := Gather(Store(g, "id"), rows)
-	out.Triangles = wholeTriangles(g.Triangles, moved)
+	out.Triangles, out.Vertices = wholeTriangles(g.Triangles, moved), GatherVertices(g, rows)
+	out.Faces, out.FaceAttributes = g.Faces, g.FaceAttributes
 	for _, c := range g.Curves {
 		if c.Count > 0 {
 			c.Start = moved[c.Start]
