@@ -99,3 +99,10 @@ func (r *Run) DependOn(files ...*assets.File) {
 	defer r.mu.Unlock()
 	r.Read = append(r.Read, files...)
 }
+
+// Files returns Read, while other goroutines may be adding to it.
+func (r *Run) Files() []*assets.File {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.Read
+}

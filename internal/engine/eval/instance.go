@@ -56,6 +56,8 @@ type Instance struct {
 	held    *atomic.Int64
 	nested  *operator.Run // the node that runs this as a subgraph, or nil
 	repeats float64       // how many times the nodes around it run it
+	// stepping tells that a simulation runs this as a subgraph on every step.
+	stepping bool
 
 	epoch    uint64 // rises whenever anything may have changed
 	edited   uint64 // the epoch at which an input or the seed last did
@@ -92,6 +94,7 @@ type cell struct {
 	player   operator.Player  // the same as state, if that is a particle system
 	sampler  operator.Sampler // what state is, if its outputs are taken again after each step
 	sampled  uint64           // the sampler's version in outputs
+	bodies   *bodies          // of a stateful node with Subgraph ports
 	reserved int64
 
 	own     reads
@@ -269,7 +272,9 @@ func (in *Instance) Warnings() diag.List {
 	var all diag.List
 	cells := in.evaluator().cells
 	for i := range cells {
-		all = append(all, cells[i].warnings...)
+		if all = append(all, cells[i].warnings...); cells[i].bodies != nil {
+			all = append(all, cells[i].bodies.warnings...)
+		}
 	}
 	return all.Sorted()
 }
@@ -293,6 +298,7 @@ func (in *Instance) forget(c *cell) {
 	}
 	in.held.Add(-c.reserved)
 	c.key, c.state, c.player, c.in, c.args, c.reserved, c.warnings = digest.Key{}, nil, nil, nil, nil, 0, nil
+	c.bodies = nil
 	c.checked.Store(0)
 }
 

@@ -14,13 +14,19 @@ import (
 )
 
 // withBodies gives a node's Subgraph ports their graphs, ready to run, and adds what those depend on to its key.
-func (in *Instance) withBodies(r *resolver, t *program.Task, args *operator.Arg, key digest.Builder) (*operator.Arg, digest.Builder) {
+func (in *Instance) withBodies(r *resolver, t *program.Task, c *cell, args *operator.Arg, key digest.Builder) (*operator.Arg, digest.Builder) {
 	out := *args
 	out.Parts = slices.Clone(args.Parts)
 	key = key.Uint(t.Node.Load())
 	for i, part := range out.Parts {
 		body := t.Node.Bodies[part.Port.Name]
 		if body == nil {
+			continue
+		}
+		ready := *part
+		out.Parts[i] = &ready
+		if t.Node.Type.Start != nil {
+			ready.Graph = in.steppedBody(t, c, body, part)
 			continue
 		}
 		if body.Clocked {
@@ -30,17 +36,42 @@ func (in *Instance) withBodies(r *resolver, t *program.Task, args *operator.Arg,
 				key = key.Uint(uint64(math.Float32bits(x)))
 			}
 		}
-		ready := *part
-		ready.Graph = in.runnable(body, part.At)
-		out.Parts[i] = &ready
+		ready.Graph = in.runnable(body, part.At, nil)
 	}
 	return &out, key
 }
 
+// bodies are the subgraphs of a stateful node. They last from step to step, and run at the generator's present moment.
+type bodies struct {
+	graphs map[string]*operator.Graph // by port
+
+	mu       sync.Mutex
+	warnings diag.List // of the latest run
+}
+
+// steppedBody returns the graph for one of a stateful node's ports. Such a node runs it in its steps, which cannot report
+// warnings or files, so the graph reports them to the node's cell.
+func (in *Instance) steppedBody(t *program.Task, c *cell, body *program.Graph, port *operator.Arg) *operator.Graph {
+	if c.bodies == nil {
+		c.bodies = &bodies{graphs: map[string]*operator.Graph{}}
+	}
+	b, name := c.bodies, port.Port.Name
+	if b.graphs[name] == nil {
+		b.graphs[name] = in.runnable(body, port.At, func(run *operator.Run, inner *Instance) {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.warnings = blame(t, inner.Warnings())
+			in.noteFiles(c, run.Files())
+		})
+	}
+	return b.graphs[name]
+}
+
 // runnable returns a graph that a node can evaluate many times. Instances are reused between calls,
 // so the part of it that does not depend on the changing inputs runs once for each.
-func (in *Instance) runnable(body *program.Graph, at diag.Span) *operator.Graph {
-	plan := body.Plan(body.Outputs)
+// stepped is nil unless the node is stateful, and is then called after each evaluation.
+func (in *Instance) runnable(body *program.Graph, at diag.Span, stepped func(run *operator.Run, inner *Instance)) *operator.Graph {
+	plan := body.OutputPlan()
 	g := &operator.Graph{}
 	g.Inputs, g.Outputs = body.Ports()
 	repeats := in.repeats
@@ -52,6 +83,12 @@ func (in *Instance) runnable(body *program.Graph, at diag.Span) *operator.Graph 
 		return nil
 	}
 	g.Unchanged = func(run *operator.Run, inputs []operator.Entry[operator.Value]) ([]operator.Entry[operator.Value], error) {
+		// A simulation first runs its graph in a later step, which neither a check nor a still frame would reach.
+		if stepped != nil && (in.Trial || len(plan.States) > 0) {
+			if _, err := g.Evaluate(run, inputs, 0); err != nil {
+				return nil, err
+			}
+		}
 		inner := in.runtime.New(body.Idle(), 0)
 		inner.Moment, inner.nested = in.Moment, run
 		return inner.once(run, inputs, 0)
@@ -71,7 +108,7 @@ func (in *Instance) runnable(body *program.Graph, at diag.Span) *operator.Graph 
 		mu.Unlock()
 		if inner == nil {
 			inner = in.runtime.New(plan, seed)
-			inner.Moment, inner.nested, inner.repeats = in.Moment, run, repeats
+			inner.Moment, inner.nested, inner.repeats, inner.stepping = in.Moment, run, repeats, in.stepping
 			inner.held.Store(in.held.Load())
 		}
 		defer func() {
@@ -79,6 +116,10 @@ func (in *Instance) runnable(body *program.Graph, at diag.Span) *operator.Graph 
 			defer mu.Unlock()
 			idle = append(idle, inner)
 		}()
+		if stepped != nil {
+			inner.Moment, inner.nested, inner.stepping = in.Moment, run, true
+			defer stepped(run, inner)
+		}
 		return inner.once(run, inputs, seed)
 	}
 	return g

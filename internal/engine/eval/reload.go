@@ -37,6 +37,9 @@ func (in *Instance) Reload(ctx context.Context, old *Instance, replay, finish fu
 	}
 	for _, p := range kept {
 		in.moveState(p.to, old, p.from)
+		if p.to.Node.Bodies != nil { // Its subgraph read these in earlier steps, and an Update does not read them again.
+			in.cells[p.to.Index].files = old.plan.Graph.File.Package().Twins(in.plan.Graph.File.Package(), old.cells[p.from.Index].files)
+		}
 	}
 	if len(kept) > 0 {
 		in.Moment.Step, in.started = old.Moment.Step, true

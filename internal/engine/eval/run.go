@@ -35,7 +35,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		content = content.Text("repeats") // It may run on the GPU, where its last bits differ.
 	}
 	if n.Bodies != nil {
-		args, content = in.withBodies(r, t, args, content)
+		args, content = in.withBodies(r, t, c, args, content)
 	}
 	// A file name may mean another file after the next load, so a result from files is cached only for this load. Its outputs are
 	// keyed by the files' content, so the results downstream stay cached after an unrelated edit.
@@ -97,7 +97,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	}
 	in.report(t, c, run.Warnings)
 	// A result that changes on every step is not cached, because it would evict results that can be reused.
-	passing := c.varying || r.reads.varying()
+	passing := c.varying || r.reads.varying() || in.stepping && c.runs > 1
 	if shared && !passing && (len(c.warnings) == 0 || n.ReadsFiles) && !slices.ContainsFunc(outputs, func(e *expr.Expr) bool { return movingStream(e) != nil }) {
 		in.runtime.Cache.put(&entry{key: key, outputs: outputs, files: c.files, warnings: run.Warnings, reserved: run.Reserved.Load(), load: load})
 	}

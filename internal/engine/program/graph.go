@@ -44,6 +44,7 @@ type Graph struct {
 	parts         int            // size, plus the inputs and outputs
 	height        int            // levels of subgraphs below it
 	broken        bool
+	whole         func() *Plan
 }
 
 // Role tells how a Node gets its outputs.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -53,6 +54,7 @@ func (l *loader) begin(file *assets.File) *compiler {
 	g := &Graph{File: file, Load: l.load, Settings: Settings{StepRate: 60}, byName: map[string]*Node{}, inputByName: map[string]*Node{},
 		outputNumbers: map[string]int{}}
 	g.seed = &Node{Name: "$seed", Role: RoleSeed, graph: g}
+	g.whole = sync.OnceValue(func() *Plan { return g.Plan(g.Outputs) })
 	l.open = append(l.open, g)
 	return &compiler{loader: l, graph: g}
 }

@@ -98,6 +98,9 @@ func (g *Graph) Plan(outputs []*Node, others ...*Node) *Plan {
 	return p
 }
 
+// OutputPlan returns the plan for all the graph's outputs, which is made only once.
+func (g *Graph) OutputPlan() *Plan { return g.whole() }
+
 // Idle returns a plan that runs no node: each output is the input of the same name, or else empty.
 func (g *Graph) Idle() *Plan {
 	outputs := make([]*Node, len(g.Outputs))

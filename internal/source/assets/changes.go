@@ -47,6 +47,19 @@ func (p *Package) Unchanged(next *Package, files []*File) bool {
 	})
 }
 
+// Twins returns next's versions of those of p's files that it still has.
+func (p *Package) Twins(next *Package, files []*File) (twins []*File) {
+	for _, f := range files {
+		if f.pkg != p {
+			continue
+		}
+		if twin := p.twin(next, f.at, max(int64(len(f.Data)), MaxFileSize)); twin != nil {
+			twins = append(twins, twin)
+		}
+	}
+	return twins
+}
+
 // Shadowed reports whether next has a file that p looked for and did not find, so that a name may now mean another file.
 func (p *Package) Shadowed(next *Package) bool {
 	p.mu.Lock()
