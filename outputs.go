@@ -6,6 +6,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/engine"
+	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -18,6 +19,7 @@ const (
 	ValueOutput    OutputKind = "value"
 	LightOutput    OutputKind = "light"
 	EventsOutput   OutputKind = "events"
+	ImageOutput    OutputKind = "image"
 )
 
 // An Output is one of a graph's outputs, with all its data in main memory. It stays valid for good.
@@ -25,18 +27,24 @@ type Output struct {
 	Name     string
 	Kind     OutputKind
 	Value    any               // set for a ValueOutput, as in frame.Value
-	Geometry geometry.Geometry // set for the other kinds, with the output's material on the parts that had none
+	Geometry geometry.Geometry // set for geometry, lights and events, with the output's material on the parts that had none
 
 	// Particles reports that the points come from a particle system. Born and Dropped are then its totals since time 0.
 	Particles     bool
 	Born, Dropped int64
+
+	Image *material.Image // set for an ImageOutput
 }
 
 // Outputs returns every output as it is now. Unlike Frame, it reads simulations back from the GPU.
-func (g *Generator) Outputs(ctx context.Context) ([]Output, error) {
-	outputs, err := g.impl().Outputs(ctx)
+func (g *Generator) Outputs(ctx context.Context) ([]Output, error) { return g.OutputsOfKind(ctx) }
+
+// OutputsOfKind is like Outputs, but spares the work of other kinds of output, such as baking images. Those may have only their
+// Name and Kind. With no kinds, it evaluates every output.
+func (g *Generator) OutputsOfKind(ctx context.Context, kinds ...OutputKind) ([]Output, error) {
+	outputs, err := g.impl().Outputs(ctx, convert(kinds, func(k OutputKind) engine.OutputKind { return engine.OutputKind(k) })...)
 	return convert(outputs, func(o engine.Output) Output {
-		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped}
+		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped, o.Image}
 	}), err
 }
 

@@ -10,7 +10,7 @@
 // A port is one of these types:
 //
 //   - a float32, float64, int, bool or any string type, or a vector or colour from package vec;
-//   - a geometry.Geometry, a *material.Material or a sim.Particles;
+//   - a geometry.Geometry, a *material.Material, a *material.Image or a sim.Particles;
 //   - a type from package field, which may differ from point to point;
 //   - a Seed, a File, a Subgraph, or a Value of any type.
 //

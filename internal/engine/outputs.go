@@ -2,12 +2,14 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/engine/compose"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/operator"
+	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -20,6 +22,7 @@ const (
 	ValueOutput    OutputKind = "value"
 	LightOutput    OutputKind = "light"
 	EventsOutput   OutputKind = "events"
+	ImageOutput    OutputKind = "image"
 )
 
 // An Output is one of a graph's outputs, with all its data in main memory. It stays valid for good.
@@ -27,27 +30,36 @@ type Output struct {
 	Name     string
 	Kind     OutputKind
 	Value    any               // set for a ValueOutput, as in frame.Value
-	Geometry geometry.Geometry // set for the other kinds, with the output's material on the parts that had none
+	Geometry geometry.Geometry // set for geometry, lights and events, with the output's material on the parts that had none
 
 	// Particles reports that the points come from a particle system. Born and Dropped are then its totals since time 0.
 	Particles     bool
 	Born, Dropped int64
+
+	Image *material.Image // set for an ImageOutput
 }
 
 // Outputs returns every output as it is now. Unlike Frame, it reads simulations back from the GPU.
-func (g *Generator) Outputs(ctx context.Context) ([]Output, error) {
+// If it is given kinds, outputs of other kinds may have only their Name and Kind.
+func (g *Generator) Outputs(ctx context.Context, kinds ...OutputKind) ([]Output, error) {
 	if err := g.ready(ctx); err != nil {
 		return nil, err
 	}
 	tasks := g.in.Plan().Outputs
-	if err := g.in.Evaluate(ctx, tasks...); err != nil {
+	unwanted := func(t *program.Task) bool { // A value may turn out to be of any kind.
+		kind := OutputKind(t.Node.OutputKind())
+		return len(kinds) > 0 && kind != ValueOutput && !slices.Contains(kinds, kind)
+	}
+	if err := g.in.Evaluate(ctx, slices.DeleteFunc(slices.Clone(tasks), unwanted)...); err != nil {
 		return nil, err
 	}
 	outputs := make([]Output, len(tasks))
 	g.overflows = nil
 	for i, t := range tasks {
 		var err error
-		if outputs[i], err = g.output(ctx, t); err != nil {
+		if unwanted(t) {
+			outputs[i] = Output{Name: t.Node.Name, Kind: OutputKind(t.Node.OutputKind())}
+		} else if outputs[i], err = g.output(ctx, t); err != nil {
 			return nil, diag.From(err, t.Node.At)
 		}
 	}
@@ -56,6 +68,9 @@ func (g *Generator) Outputs(ctx context.Context) ([]Output, error) {
 
 func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error) {
 	e := g.in.Output(t, 0)
+	if image, ok := e.Object.(*material.Image); ok {
+		return Output{Name: t.Node.Name, Kind: ImageOutput, Image: image}, nil
+	}
 	value, err := compose.Value(ctx, g.in, e)
 	points, isGeometry := value.(geometry.Geometry)
 	if !isGeometry {

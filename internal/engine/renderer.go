@@ -18,7 +18,7 @@ func (e *Engine) NewRenderer() (*render.Renderer, error) {
 
 // Bounds returns the world-space bounding box of the generator's geometry. It reads simulations back from the GPU.
 func (g *Generator) Bounds(ctx context.Context) (vec.Box, error) {
-	outputs, err := g.Outputs(ctx)
+	outputs, err := g.Outputs(ctx, GeometryOutput)
 	box := vec.EmptyBox()
 	for _, o := range outputs {
 		if o.Kind == GeometryOutput {

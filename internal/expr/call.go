@@ -184,8 +184,8 @@ func ConvertColor(e *Expr, at diag.Span) (*Expr, error) {
 // phrase returns the type's name for use in a sentence.
 func (t Type) phrase() string {
 	switch t {
-	case Int:
-		return "an int"
+	case Int, Image:
+		return "an " + t.String()
 	case Unknown, Text, Geometry, Particles:
 		return t.String()
 	}

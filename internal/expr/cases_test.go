@@ -36,6 +36,19 @@ var closedForms = []struct {
 		return []float64{float64(s.p.Length() - 2), float64(s.p[1]), math.Hypot(across-2, float64(s.p[1])) - 0.5, across - 1}
 	}},
 	{"sdMesh(@P, cube) - sdBox(@P, [2, 3, 4])", func(sample) any { return 0.0 }},
+	{"distance(@P, sampleSurface(cube, @P, @P)) - abs(sdBox(@P, [2, 3, 4]))", func(sample) any { return 0.0 }},
+	{"[sampleRay(cube, @P.xy + @N.z, [sin(@x) * 0.9, sin(@y), 7], [0, 0, -3]), sampleRay(cube, 1, [@x, 9, 0], [0, 1, 0])]", func(s sample) any {
+		return []float64{math.Sin(s.x)*0.9 + 1, math.Sin(s.y) + 1, 0}
+	}},
+	{"[rayDistance(cube, [0, 0, sin(@x)], [0, 0, 2]), rayDistance(cube, [0, 0, sin(@x)], [0, 0, 2], 0.5), rayDistance(cube, @P, 0)]", func(s sample) any {
+		return []float64{2 - math.Sin(s.x), -1, -1}
+	}},
+	{"[sampleProjected(cube, @P, [0.9 * sin(@x), 0.3, @y], [0, 0, 1]), sampleProjected(cube, @P.x, [5 + sin(@x), 0, 0], [0, 1, 0])]", func(s sample) any {
+		return []float64{0.9 * math.Sin(s.x), 0.3, 2, 1}
+	}},
+	{"[ambientOcclusion(cube, 0.5 * sin(@P), [0, 1, 0], 9, 8), ambientOcclusion(cube, [sin(@x), 1.5, 0], [0, 1, 0]), ambientOcclusion(cube, [0, 0.5, sin(@x)], [0, 1, 0], 0.9)]",
+		func(sample) any { return []float64{0, 1, 1} }},
+	{"normalMap([@x, @y, 1], [0, 0, 2], [0, 1, 0, -1]) * 2 - 1", func(s sample) any { return triple(float32(s.y), float32(s.x), 1).Unit() }},
 	{"[sdCylinder([0, @x, 0], 9, 2), sdCone([0, -abs(@x), 0] - [0, 1, 0], 1, 2), sdCone([0, 0, 0], 3, 4), sdBox([@x, 0, 0], [2, 20, 20], 0.5)]", func(s sample) any {
 		return []float64{math.Abs(s.x) - 1, math.Abs(s.x), -1.2, math.Abs(s.x) - 1}
 	}},

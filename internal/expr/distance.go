@@ -32,10 +32,7 @@ func distances() []function {
 		define("sdPlane(p: vec3, normal: vec3) float", "The same for the half-space behind a plane through the origin.",
 			binary(func(l *lowerer, p, normal num) num { return l.dot(p, l.normalize(normal)) })),
 		define("sdMesh(p: vec3, geo: geometry) float", "The same for a closed mesh, whose instances must be realised. With no triangles it is 1e18.", func(l *lowerer, a []num) num {
-			leaf := l.call.Args[1]
-			table := l.table(leaf, "#mesh", func() scalar.Table { return leaf.search.meshOf(l.geometryOf(leaf)) })
-			results := l.DoAll(meshDistanceOp, table, a[0]...)
-			return results[:1]
+			return l.search(meshDistanceOp, 1, a[0])[:1]
 		}),
 		define("smoothUnion(a: float, b: float, blend: float = 0) float", "The union of two shapes, with the crease filled where their distances differ by less than blend.",
 			func(l *lowerer, a []num) num { return l.sub(l.min(a[0], a[1]), l.fillet(a[0], a[1], a[2])) }),

@@ -62,6 +62,7 @@ func init() {
 		{"Operators", operators()}, {"Constructors", constructors()}, {"Maths", maths()}, {"Vectors", vectors()},
 		{"Bits", bitFunctions()}, {"Packing", packings()}, {"Random numbers", randoms()}, {"Noise", noises()},
 		{"Ramps and colours", colors()}, {"Rotations", rotations()}, {"Signed distances", distances()}, {"Other geometry", lookups()},
+		{"Other surfaces", surfaces()},
 	}
 	for _, g := range groups {
 		for i := range g.functions {
@@ -111,7 +112,7 @@ func (f *function) readSignature() {
 
 // typeNamed returns Unknown for a letter or "any".
 func typeNamed(name string) Type {
-	for t := Float; t <= Particles; t++ {
+	for t := Float; t <= Image; t++ {
 		if t.String() == name {
 			return t
 		}

@@ -66,7 +66,11 @@ func checkAt(e *Expr) (Type, error) {
 		return Unknown, mismatch(e.Name, e.Span, e.Args)
 	}
 	if g, ok := e.Args[0].Object.(geometry.Geometry); ok && g.Live == nil {
-		field, err := Bind(e.Args[1], TypesOf(g))
+		types := TypesOf(g)
+		if e.Name != "at" {
+			types = SurfaceTypesOf(g)
+		}
+		field, err := Bind(e.Args[1], types)
 		if err != nil {
 			return Unknown, err
 		}
@@ -81,7 +85,7 @@ func (l *lowerer) at(a []num) num {
 	e, outer := l.call, l.element
 	index := l.convert(a[2], e.Args[2].Type, Int)
 	inRange := l.and(l.lessEqual(l.int(0), index), l.less(index, l.countOf(e.Args[0])))
-	l.element = element{e.Args[0], l.choose(inRange, index, l.int(0))[0]}
+	l.element = element{geometry: e.Args[0], index: l.choose(inRange, index, l.int(0))[0]}
 	value := l.lower(e.Args[1])
 	l.element = outer
 	if l.err != nil {
@@ -90,18 +94,22 @@ func (l *lowerer) at(a []num) num {
 	return l.choose(inRange, value, l.like(value, 0))
 }
 
-func (l *lowerer) attributeElsewhere(e *Expr) num {
-	leaf, index := l.element.geometry, l.element.index
+func (l *lowerer) attributeElsewhere(e *Expr, index scalar.Reg) num {
+	leaf := l.element.geometry
 	g := leaf.Object.(geometry.Geometry)
 	if _, stored := g.Stored(e.Name); !stored && !derived(g, e.Name) {
 		return l.absent(e.Name, func() scalar.Reg { return index }, func() scalar.Reg { return l.countOf(leaf)[0] })
 	}
-	table := l.table(leaf, e.Name, func() scalar.Table {
+	return l.gather(e.Type, index, l.table(leaf, e.Name, func() scalar.Table {
 		column, _ := g.Lookup(e.Name)
 		return scalar.Words(Interleaved(column).Parts[0])
-	})
-	op, x := scalar.Gather, make(num, e.Type.Width())
-	if e.Type >= Int {
+	}))
+}
+
+// gather reads one element of a table that holds a column.
+func (l *lowerer) gather(t Type, index scalar.Reg, table scalar.TableRef) num {
+	op, x := scalar.Gather, make(num, t.Width())
+	if t >= Int {
 		op = scalar.GatherInt
 	}
 	first := l.mul(num{index}, l.int(int32(len(x))))

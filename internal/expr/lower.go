@@ -31,10 +31,14 @@ type lowerer struct {
 	tableKeys []digest.Key // by TableRef − 1
 }
 
-// An element is one point of another geometry. The zero element is the one being computed.
+// An element is one point of another geometry, or a location on its surface. The zero element is the one being computed.
 type element struct {
 	geometry *Expr
-	index    scalar.Reg
+	index    scalar.Reg // on a surface, that of the triangle's nearest corner
+
+	triangle scalar.Reg
+	corners  [3]scalar.Reg // the points of the triangle, or zero for a point
+	u, v     scalar.Reg    // the weights of its second and third corners
 }
 
 type placed struct {
@@ -196,8 +200,11 @@ func (l *lowerer) clockInput(leaf *Expr) num {
 }
 
 func (l *lowerer) attribute(e *Expr) num {
+	if l.element.corners[0] != 0 {
+		return l.attributeOnSurface(e)
+	}
 	if l.element.geometry != nil {
-		return l.attributeElsewhere(e)
+		return l.attributeElsewhere(e, l.element.index)
 	}
 	if _, stored := l.attributes[e.Name]; !stored {
 		return l.absent(e.Name, l.Index, l.Count)

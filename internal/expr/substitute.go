@@ -85,7 +85,7 @@ func (s *substitution) rebuild(e *Expr, elsewhere bool) (*Expr, error) {
 
 // passes returns the flags that an operation takes over from one of its arguments.
 func (e *Expr) passes(arg int) Uses {
-	if arg == 1 && e.Name == "at" {
+	if arg == 1 && readsElsewhere(e.Name) {
 		return ^UsesElement
 	}
 	return ^Uses(0)

@@ -26,6 +26,7 @@ const (
 	Geometry                         // geometry.Geometry
 	Material                         // *material.Material
 	Particles                        // a particle program
+	Image                            // *material.Image
 )
 
 // Numeric reports whether a column can hold values of type t.
@@ -36,7 +37,7 @@ func (t Type) Width() int { return geometry.Type(t).Width() }
 
 // String returns the type's name in a graph file.
 func (t Type) String() string {
-	return [...]string{"any", "float", "vec2", "vec3", "vec4", "int", "bool", "text", "ramp", "geometry", "material", "particles"}[t]
+	return [...]string{"any", "float", "vec2", "vec3", "vec4", "int", "bool", "text", "ramp", "geometry", "material", "particles", "image"}[t]
 }
 
 // A Value is one number or vector. Unused members are zero.

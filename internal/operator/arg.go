@@ -76,6 +76,8 @@ func (p *Port) Accept(e *expr.Expr, label string, at diag.Span) (*expr.Expr, err
 		}
 	}
 	switch {
+	case p.Texture && e.Type == expr.Image:
+		return e, nil
 	case p.Type == expr.Unknown:
 		if p.goType == anyField && e.Type != expr.Unknown && !e.Type.Numeric() {
 			return nil, at.Errorf("%s takes a number or a vector, not %s", label, e.Type)
@@ -197,6 +199,8 @@ func (a *Arg) decodeSingle(target reflect.Value, from *assets.File) {
 		*to = e.Object.(geometry.Geometry)
 	case **material.Material:
 		*to = e.Object.(*material.Material)
+	case **material.Image:
+		*to = e.Object.(*material.Image)
 	case *Particles:
 		*to = e.Object.(Particles)
 	case expr.Field:

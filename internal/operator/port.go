@@ -46,6 +46,7 @@ type Port struct {
 	Static    bool // it is Live only for a Static stream
 	Merged    bool // it is also Live for any deferred merge
 	Pointwise bool // it is also Live for a Pointwise merge, unless one of the node's fields needs the whole
+	Texture   bool // it is an Asset that also takes an image
 	Required  bool
 	Default   string // JSON, or empty if the port may be left out with no value
 	Range     Range  // values outside are errors

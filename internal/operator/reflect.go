@@ -50,6 +50,7 @@ var singles = map[reflect.Type]Port{
 	reflect.TypeFor[SubgraphRef]():        {Type: expr.Text, Role: Subgraph},
 	reflect.TypeFor[geometry.Geometry]():  {Type: expr.Geometry},
 	reflect.TypeFor[*material.Material](): {Type: expr.Material},
+	reflect.TypeFor[*material.Image]():    {Type: expr.Image},
 	reflect.TypeFor[Particles]():          {Type: expr.Particles},
 	reflect.TypeFor[Value]():              {},
 	reflect.TypeFor[field.Ramp]():         {Type: expr.RampType},

@@ -49,6 +49,8 @@ func ExprOf(value any, key digest.Key) (*expr.Expr, error) {
 		return expr.Object(expr.Geometry, v, key), nil
 	case *material.Material:
 		return expr.Object(expr.Material, v, key), nil
+	case *material.Image:
+		return expr.Object(expr.Image, v, key), nil
 	case Particles:
 		return expr.Object(expr.Particles, v, key), nil
 	case bool:

@@ -121,7 +121,9 @@ function describe(
     };
   }
   if (section === "outputs") {
-    const kind = Object.keys(registry.outputKinds).find((k) => Object.hasOwn(value, k)) ?? "geometry";
+    // An image output has the key "value" too.
+    const given = Object.keys(registry.outputKinds).filter((k) => Object.hasOwn(value, k));
+    const kind = given.find((k) => k !== "value") ?? given[0] ?? "geometry";
     const names = [kind, ...(registry.outputKinds[kind] ?? []), "doc"];
     return {
       type: "output",

@@ -52,11 +52,11 @@ type output struct {
 // New returns a composer that allocates at most memory bytes for any one part of a frame.
 func New(in *eval.Instance, memory int64) *Composer {
 	plan := in.Plan()
-	c := &Composer{in: in, budget: table.Limit(memory), outputs: make([]output, len(plan.Outputs))}
-	for i, t := range plan.Outputs {
+	framed := plan.Framed()
+	c := &Composer{in: in, budget: table.Limit(memory), roots: framed, outputs: make([]output, len(framed))}
+	for i, t := range framed {
 		c.outputs[i].task, c.outputs[i].raises, c.raises = t, raisesEvents(t), c.raises || raisesEvents(t)
 	}
-	c.roots = append(c.roots, plan.Outputs...)
 	for _, t := range []*program.Task{plan.View, plan.Stage} {
 		if t != nil {
 			c.roots = append(c.roots, t)

@@ -155,14 +155,14 @@ func (c *Composer) Queue(ctx context.Context) (pooled bool, err error) {
 }
 
 func (c *Composer) refreshSetting(ctx context.Context) error {
-	r, plan := &c.row, c.in.Plan()
+	r := &c.row
 	switch g := r.group; {
 	case g.setting != byFrame && r.setting == c.in.Edition():
 		return nil
 	case g.setting == constant:
 		c.frame.Stage, c.frame.View = g.stage, g.view
 	default:
-		if err := c.in.Evaluate(ctx, c.roots[len(plan.Outputs):]...); err != nil {
+		if err := c.in.Evaluate(ctx, c.roots[len(c.outputs):]...); err != nil {
 			return err
 		}
 		c.addSetting()

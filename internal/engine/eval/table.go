@@ -213,7 +213,7 @@ func (g *Group) takes(in *Instance, used operator.Controls) bool {
 func (g *Group) evaluate(ctx context.Context) (fix expr.OpenSet, ok bool) {
 	in, plan := g.Graph, g.table.plan
 	ok = in.Evaluate(ctx, plan.States...) == nil
-	for _, t := range slices.Concat(plan.Outputs, []*program.Task{plan.View, plan.Stage}) {
+	for _, t := range slices.Concat(plan.Framed(), []*program.Task{plan.View, plan.Stage}) {
 		// The events of a simulation are left to the rows, since evaluating them would read it back.
 		if ok = ok && (t == nil || in.Evaluate(ctx, t.Needs...) == nil); ok && t != nil && g.LiveEvents(t) == nil {
 			ok = in.Evaluate(ctx, t) == nil

@@ -264,27 +264,7 @@ func (c *compiler) output(f document.Field) {
 	n := c.part(f, OutputType, fields, what)
 	c.graph.Outputs = append(c.graph.Outputs, n)
 	c.graph.outputNumbers[f.Name] = len(c.graph.Outputs)
-	var kinds []string
-	for _, given := range fields {
-		if _, ok := outputKinds[given.Name]; ok {
-			kinds = append(kinds, given.Name)
-		}
-	}
-	if n.Role == RoleBroken {
-		return
-	}
-	if len(kinds) != 1 {
-		c.report(n, f.At.Errorf(`%s needs exactly one of "geometry", "value", "light" and "events"`, what))
-		return
-	}
-	for _, given := range fields {
-		if given.Name != kinds[0] && given.Name != "doc" && !slices.Contains(outputKinds[kinds[0]], given.Name) {
-			c.report(n, given.At.Errorf("a %s output takes no %q", kinds[0], given.Name))
-		}
-	}
-	n.Outputs = slices.Clone(n.Outputs)
-	n.Outputs[0].Type, n.Outputs[0].Doc = n.Args.Part(kinds[0]).Expr.Type, ""
-	if doc := n.Args.Part("doc"); doc != nil {
-		n.Outputs[0].Doc, _ = doc.Expr.Object.(string)
+	if n.Role != RoleBroken {
+		c.report(n, checkKind(n, fields, what))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/operator"
+	"github.com/procgen/procgen/internal/render/texturing"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -39,10 +40,11 @@ type inputSpec struct {
 	Doc     string   `port:"doc" doc:"Describes what the input changes."`
 }
 
-// An Output is an entry of "outputs". Exactly one of the first four is set.
+// An Output is an entry of "outputs". One of the first five says what kind it is.
 type Output struct {
 	Geometry *geometry.Geometry `port:"geometry,live,merged" doc:"Takes geometry to draw or export."`
-	Value    *operator.Value    `port:"value,field,stepped,live" doc:"Takes a value for the host, or for a graph that uses this one."`
+	Value    *operator.Value    `port:"value,field,stepped,live" doc:"Takes a value for the host, or for a graph that uses this one. In an image output, it is the field to bake, which is @color by default."`
+	Image    *operator.Value    `port:"image" doc:"Takes a mesh across whose UVs value is baked, or an image from image.bake."`
 	Light    *geometry.Geometry `port:"light" doc:"Takes points that each become a point light."`
 	Events   *geometry.Geometry `port:"events" doc:"Takes points that each reach the host as an event, either on the step when the point appears or at its time."`
 
@@ -50,23 +52,14 @@ type Output struct {
 	CastShadows *bool              `port:"castShadows" doc:"Chooses whether the geometry casts shadows. By default, its opaque parts do."`
 	Layer       int                `port:"layer" default:"0" doc:"Sets the draw order, in which lower layers come first."`
 
+	texturing.Settings
+
 	Color     field.Color `port:"color,stepped" default:"\"@color\"" doc:"Sets each light's colour."`
 	Intensity field.Float `port:"intensity,stepped" default:"1" doc:"Multiplies each light's colour."`
 	Range     field.Float `port:"range,stepped" default:"0" range:"0.." doc:"Sets the distance at which each light has faded to nothing, in metres. 0 means no limit."`
 	At        field.Float `port:"at" doc:"Sets the time of each event, within the loop if there is one."`
 	Doc       string      `port:"doc" doc:"Describes the output."`
 }
-
-// outputKinds lists, for each kind of output, the other keys that go with it.
-var outputKinds = map[string][]string{
-	"geometry": {"material", "castShadows", "layer"},
-	"value":    {},
-	"light":    {"color", "intensity", "range"},
-	"events":   {"at"},
-}
-
-// OutputKinds returns, for each kind of output, the other keys that go with it.
-func OutputKinds() map[string][]string { return outputKinds }
 
 // A View is the file's "view".
 type View struct {
@@ -107,7 +100,10 @@ func mustRecord[T any]() operator.Port {
 }
 
 // runOutput gives the value that the output has for a graph which uses this one.
-func runOutput(_ *operator.Run, in Output) (result, error) {
+func runOutput(r *operator.Run, in Output) (result, error) {
+	if in.Image != nil {
+		return runImage(r, in)
+	}
 	if in.Value != nil {
 		return result{*in.Value}, nil
 	}

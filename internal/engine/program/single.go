@@ -18,7 +18,7 @@ func (b *binder) single(p *operator.Port, v document.Value, label string) *opera
 	firstSlot := len(b.node.Slots)
 	var err error
 	switch {
-	case v.Kind() == document.String && p.Type == expr.Text:
+	case v.Kind() == document.String && p.Type == expr.Text && (!p.Texture || !b.namesImage(v.Text())):
 		a.Expr = expr.TextOf(v.Text())
 	case v.Kind() == document.Object:
 		fields, _ := b.fields(b.node, v, label)
@@ -49,6 +49,17 @@ func (b *binder) single(p *operator.Port, v document.Value, label string) *opera
 	}
 	b.note(a, firstSlot)
 	return a.Seal()
+}
+
+// namesImage reports whether a text is NODE or NODE.OUTPUT, and that is an image.
+func (b *binder) namesImage(text string) bool {
+	from, output := b.graph.byName[text], 0
+	if dot := strings.LastIndexByte(text, '.'); from == nil && dot >= 0 {
+		if from = b.graph.byName[text[:dot]]; from != nil {
+			output = from.output(text[dot+1:])
+		}
+	}
+	return from != nil && output >= 0 && output < len(from.Outputs) && from.Outputs[output].Type == expr.Image
 }
 
 // mixSeed combines a node's random key with its own seed port. The odd multiplier keeps all seeds distinct.

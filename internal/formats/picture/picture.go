@@ -1,4 +1,4 @@
-// Package picture writes rendered frames as a PNG, a PNG sequence, a GIF or an MP4.
+// Package picture writes rendered frames as a PNG, a PNG sequence, a GIF or an MP4, and baked images as a PNG, an EXR or an R16.
 package picture
 
 import (

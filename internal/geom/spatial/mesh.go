@@ -230,13 +230,17 @@ func (m *Mesh) Distance(p vec.Vec3) float32 {
 	return distance
 }
 
-// MeshWGSL is Distance as the function expr_sd_mesh, for a mesh in the array<u32> expr_tables.
-//
 //go:embed mesh.wgsl
-var MeshWGSL string
+var distanceWGSL string
+
+//go:embed surface.wgsl
+var surfaceWGSL string
+
+// MeshWGSL holds the searches of a mesh in the array<u32> expr_tables, such as Distance as the function expr_sd_mesh.
+var MeshWGSL = distanceWGSL + surfaceWGSL
 
 // WordCount returns how many words AppendWords adds.
-func (m *Mesh) WordCount() int { return 2 + 6*len(m.boxes) + 9*len(m.faces) }
+func (m *Mesh) WordCount() int { return 2 + 6*len(m.boxes) + 10*len(m.faces) }
 
 // AppendWords adds the mesh as WGSL reads it.
 func (m *Mesh) AppendWords(words []uint32) []uint32 {
@@ -246,6 +250,9 @@ func (m *Mesh) AppendWords(words []uint32) []uint32 {
 	}
 	for _, f := range m.faces {
 		words = appendVectors(words, f.corners[:]...)
+	}
+	for _, f := range m.faces {
+		words = append(words, uint32(f.index))
 	}
 	return words
 }

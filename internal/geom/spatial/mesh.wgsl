@@ -1,4 +1,5 @@
-// A mesh is its numbers of boxes and of faces, then 6 words a box (least and greatest corner), then 9 words a face.
+// A mesh is its numbers of boxes and of faces, then 6 words a box (least and greatest corner), then 9 words a face,
+// and then the triangle number of each face.
 
 fn expr_mesh_vector(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(expr_tables[at], expr_tables[at + 1u], expr_tables[at + 2u]));

@@ -28,7 +28,7 @@ var dilation = material.Property{Name: "vertexBoundsDilation", Type: material.Ty
 // A Spec is what a user says of a material. What was left out is zero.
 type Spec struct {
 	Shader     graph.File                 `port:"shader" extensions:".shader" doc:"Names the shader that draws the surface. The default is @builtin::pbr."`
-	Properties []graph.Entry[graph.Value] `port:"properties" doc:"Gives values to the shader's #property lines. A texture property takes the name of a PNG or JPEG file."`
+	Properties []graph.Entry[graph.Value] `port:"properties" doc:"Gives values to the shader's #property lines. A texture property takes the name of a PNG or JPEG file, or of an image.bake node."`
 	Blend      material.Blend             `port:"blend" choices:"opaque alpha additive premultiplied screen multiply distortion" doc:"Chooses the blend mode. The default is opaque."`
 	Cull       material.Cull              `port:"cull" choices:"back front none" doc:"Chooses which faces are culled. The default is back."`
 	DepthWrite *bool                      `port:"depthWrite" doc:"Writes depth, so that the surface hides what is drawn behind it later. By default, only an opaque surface does."`

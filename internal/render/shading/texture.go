@@ -9,8 +9,10 @@ import (
 	_ "image/png"  // registers the format
 
 	"github.com/procgen/procgen/internal/base/digest"
+	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
+	"github.com/procgen/procgen/internal/render/texturing"
 	"github.com/procgen/procgen/internal/source/assets"
 	"github.com/procgen/procgen/material"
 )
@@ -37,6 +39,16 @@ func loadTexture(r *operator.Run, named operator.File, linear bool) (*material.T
 		key := digest.Builder{}.Key(file.Key).Text(fmt.Sprint(linear)).Sum()
 		return &material.Texture{Name: file.Path(), Version: key.Uint64(), Image: picture, Linear: linear}, nil
 	})
+}
+
+// bakedTexture converts an image for a property. The property decides whether it holds colours or data.
+func bakedTexture(r *operator.Run, property string, e *expr.Expr, linear bool) (*material.Texture, error) {
+	baked := e.Object.(*material.Image)
+	if err := r.Reserve(4 * float64(baked.Width*baked.Height)); err != nil {
+		return nil, err
+	}
+	key := digest.Builder{}.Key(e.Key).Text(fmt.Sprint(linear)).Sum()
+	return &material.Texture{Name: r.Name + "_" + property, Version: key.Uint64(), Image: texturing.Texture(baked, !linear), Linear: linear}, nil
 }
 
 // DecodePicture reads a PNG or JPEG with all of its bits, once its header has passed the limit and reserve has allowed the memory.

@@ -25,7 +25,7 @@ func portOf(p material.Property) operator.Port {
 	var value any = p.Default.Floats[:wgsl.Width(p.Type)]
 	switch p.Type {
 	case material.TypeTexture:
-		port.Role, port.Extensions = operator.Asset, pictureExtensions
+		port.Role, port.Extensions, port.Texture = operator.Asset, pictureExtensions, true
 		return port
 	case material.TypeColor:
 		port.Role = operator.Color
@@ -85,14 +85,19 @@ func convert(r *operator.Run, p material.Property, given operator.Value) (v mate
 	e := expr.Of(given)
 	switch p.Type {
 	case material.TypeTexture:
+		linear := p.Default.Texture != nil && p.Default.Texture.Linear
+		if e.Type == expr.Image {
+			v.Texture, err = bakedTexture(r, p.Name, e, linear)
+			return v, err
+		}
 		name, isText := e.Object.(string)
 		if !isText {
-			return v, given.At.Errorf("texture %q takes the name of an image, not a %s", p.Name, e.Type)
+			return v, given.At.Errorf("texture %q takes an image or the name of an image file, not a %s", p.Name, e.Type)
 		}
 		if name == "" {
 			return p.Default, nil
 		}
-		v.Texture, err = loadTexture(r, operator.AsFile(given), p.Default.Texture != nil && p.Default.Texture.Linear)
+		v.Texture, err = loadTexture(r, operator.AsFile(given), linear)
 		return v, err
 	case material.TypeColor:
 		e, err = expr.ConvertColor(e, given.At)

@@ -33,7 +33,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Report every problem in graph files and Lua scenes."`
 	Eval    evalCommand    `cmd:"" help:"Evaluate a graph and describe its outputs."`
 	Render  renderCommand  `cmd:"" help:"Render a graph or a Lua scene as a PNG, a PNG sequence, a GIF or an MP4."`
-	Export  exportCommand  `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file."`
+	Export  exportCommand  `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file, or its images as PNG, EXR or R16 files."`
 	Bake    bakeCommand    `cmd:"" help:"Make a flipbook, or sweep seeds and inputs into many assets."`
 	Shaders shadersCommand `cmd:"" help:"Write each material as complete shaders for OpenGL, Vulkan or Godot."`
 	Plan    planCommand    `cmd:"" help:"Show which nodes run on the CPU or the GPU, what is cached and fused, and each read-back."`

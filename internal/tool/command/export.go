@@ -16,21 +16,23 @@ import (
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/formats/gltf"
 	"github.com/procgen/procgen/internal/formats/obj"
+	"github.com/procgen/procgen/internal/formats/picture"
 	"github.com/procgen/procgen/internal/formats/ply"
 	"github.com/procgen/procgen/internal/tool/output"
 )
 
 type exportCommand struct {
 	graphArgs
-	Output    string   `short:"o" required:"" placeholder:"OUT" help:"A .glb, .obj or .ply."`
+	Output    string   `short:"o" required:"" placeholder:"OUT" help:"A .glb, .obj or .ply for the geometry, or a .png, .exr or .r16 for the images."`
 	Instances string   `enum:"nodes,gpu,realize" default:"nodes" help:"How a GLB stores instances: as nodes that share a mesh, as EXT_mesh_gpu_instancing, or as one mesh: ${enum}."`
 	Duration  positive `placeholder:"S" help:"Bake this many seconds of the instances' motion into a GLB, starting at --time. The frame rate is --fps, or else 30."`
 }
 
 func (c *exportCommand) Run(s *session) error {
 	format := strings.ToLower(filepath.Ext(c.Output))
-	if !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
-		return usageError{fmt.Errorf("cannot export to %s: the name must end in .glb, .obj or .ply", c.Output)}
+	images := slices.Contains([]picture.Format{picture.PNG, picture.EXR, picture.R16}, picture.Format(format))
+	if !images && !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
+		return usageError{fmt.Errorf("cannot export to %s: the name must end in .glb, .obj, .ply, .png, .exr or .r16", c.Output)}
 	}
 	if c.Duration > 0 && format != ".glb" {
 		return usageError{errors.New("only a .glb can hold the motion that --duration bakes")}
@@ -38,7 +40,11 @@ func (c *exportCommand) Run(s *session) error {
 	return c.play(s, false, func(_ *procgen.Engine, g *procgen.Generator) error {
 		files := s.newFiles()
 		defer files.Discard()
-		if err := c.write(s, files, g, format); err != nil {
+		write := c.write
+		if images {
+			write = c.writeImages
+		}
+		if err := write(s, files, g, format); err != nil {
 			return err
 		}
 		return files.Commit()
@@ -82,13 +88,18 @@ func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.
 	if err != nil {
 		return err
 	}
-	outputs, err := c.outputs(s, g)
+	if err := c.reach(s, g); err != nil {
+		return err
+	}
+	outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
 	if err != nil {
 		return err
 	}
 	var omitted formats.Omissions
 	for _, o := range outputs {
-		if o.Kind != procgen.GeometryOutput && o.Kind != procgen.LightOutput {
+		if o.Kind == procgen.ImageOutput {
+			omitted.Add("these image outputs are left out; export them to a .png, .exr or .r16", o.Name)
+		} else if o.Kind != procgen.GeometryOutput && o.Kind != procgen.LightOutput {
 			omitted.Add("a model cannot hold values or events, so these outputs are left out", o.Name)
 		}
 	}
@@ -117,7 +128,7 @@ func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.
 		if err := g.Seek(s, start+time); err != nil {
 			return err
 		}
-		outputs, err := g.Outputs(s)
+		outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
 		if err != nil {
 			return err
 		}

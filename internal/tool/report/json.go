@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -22,6 +24,10 @@ func WriteJSON(ctx context.Context, out io.Writer, time float64, outputs []procg
 		w.key(i, "\n ", o.Name)
 		if o.Kind == procgen.ValueOutput {
 			w.Write(append(appendValue([]byte(`{"value":`), o.Value), '}'))
+			continue
+		}
+		if o.Kind == procgen.ImageOutput {
+			w.image(o.Image, dump)
 			continue
 		}
 		s := Summarize(o.Geometry)
@@ -55,6 +61,15 @@ func (w *encoder) key(position int, indent, name string) {
 		w.WriteByte(',')
 	}
 	w.Write(append(appendValue([]byte(indent), name), ':'))
+}
+
+func (w *encoder) image(m *material.Image, dump bool) {
+	fmt.Fprintf(w, `{"size":[%d,%d],"channels":%d`, m.Width, m.Height, m.Channels)
+	if dump {
+		w.WriteString(`,"texels":`)
+		w.array(m.Width*m.Height, func(b []byte, i int) []byte { return appendElement(b, texelsOf(m), i) })
+	}
+	w.WriteByte('}')
 }
 
 func (w *encoder) elements(g geometry.Geometry) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/material"
 )
 
 // A Summary counts what a geometry holds. The triangles and curves of its prototypes are not its own.
@@ -23,6 +24,10 @@ func Summarize(g geometry.Geometry) Summary {
 		}
 	}
 	return s
+}
+
+func texelsOf(m *material.Image) geometry.Column {
+	return geometry.Column{Type: geometry.Type(m.Channels), Floats: m.Pixels}
 }
 
 // attributes returns the columns that users see: P, id, then the others by name.
