@@ -132,7 +132,7 @@ const mostFused = 256
 
 func (c *Context) set(g geometry.Geometry, name string, e *expr.Expr, writesN bool) (geometry.Geometry, error) {
 	// A kernel takes longer to compile with each assignment that joins it.
-	if operator.InfoOf(g).Fused >= mostFused {
+	if info := operator.InfoOf(g); info.Fused >= mostFused || info.OnGPU && stream.LoopsTooLong(c.run().Env, e) {
 		var err error
 		if g, err = operator.Download(c, g); err != nil {
 			return g, err

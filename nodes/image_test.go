@@ -115,10 +115,10 @@ func TestAmbientOcclusionUnderASphereMatchesItsFormFactor(t *testing.T) {
 		g := graphtest.Case{Backend: backend, Graph: graphtest.Nodes(`"ground": {"type": "mesh.grid", "size": [4, 4], "points": [6, 6]},
 			"ball": {"type": "mesh.icosphere", "radius": 1, "subdivisions": 3}, "raised": {"type": "geometry.transform", "geometry": "ball", "translate": [0, 1.2, 0]},
 			"scene": {"type": "geometry.merge", "geometry": ["ground", "raised"]},
-			"out": {"type": "attribute.set", "geometry": "ground", "set": {"light": "ambientOcclusion(scene, @P, @N, 100, 256)"}}`)}.Outputs(t)["out"].Geometry
+			"out": {"type": "attribute.set", "geometry": "ground", "set": {"first": "@P.x", "light": "ambientOcclusion(scene, @P, @N, 100, 256)"}}`)}.Outputs(t)["out"].Geometry
 		light, _ := g.Stored("light")
 		for i, p := range g.Positions() {
-			if want := 1 - 1.2/math.Pow(float64(p.Sub(vec.Vec3{0, 1.2, 0}).Length()), 3); math.Abs(float64(light.Floats[i])-want) > 0.025 {
+			if want := 1 - 1.2/math.Pow(float64(p.Sub(vec.Vec3{0, 1.2, 0}).Length()), 3); !(math.Abs(float64(light.Floats[i])-want) < 0.025) {
 				t.Errorf("%v gets %v of the light, want %v", p, light.Floats[i], want)
 			}
 		}

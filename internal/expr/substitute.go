@@ -126,15 +126,20 @@ func Attributes(all ...*Expr) []string {
 }
 
 // Operations returns how many operations the expressions have. A part that they share counts once.
-func Operations(all ...*Expr) int {
+func Operations(all ...*Expr) (n int) {
+	eachOperation(all, func(*Expr) { n++ })
+	return n
+}
+
+func eachOperation(all []*Expr, visit func(*Expr)) {
 	seen := map[*Expr]bool{}
 	for pending := slices.Clone(all); len(pending) > 0; {
 		e := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; e.Kind == KindOperation && !seen[e] {
 			seen[e], pending = true, append(pending, e.Args...)
+			visit(e)
 		}
 	}
-	return len(seen)
 }
 
 // TypesOf returns the types of the attributes that g stores.

@@ -46,6 +46,12 @@ func surfaces() []function {
 	}
 }
 
+// CastsManyRays reports whether e calls ambientOcclusion.
+func CastsManyRays(e *Expr) (found bool) {
+	eachOperation([]*Expr{e}, func(call *Expr) { found = found || call.Name == "ambientOcclusion" })
+	return found
+}
+
 // readsElsewhere reports whether a function's second argument is a field of the geometry in its first.
 func readsElsewhere(function string) bool {
 	return function == "at" || function == "sampleSurface" || function == "sampleRay" || function == "sampleProjected"

@@ -29,10 +29,19 @@ func DeviceFor(r *operator.Run, g geometry.Geometry, field *expr.Expr) (*gpu.Dev
 		return nil, nil
 	}
 	device, err := r.Env.Preferred()
-	if device != nil && r.Env.Backend == operator.Auto && 16*g.Count > device.Limits().BufferSize {
+	if device != nil && (r.Env.Backend == operator.Auto && 16*g.Count > device.Limits().BufferSize || LoopsTooLong(r.Env, field)) {
 		return nil, nil
 	}
 	return device, err
+}
+
+// LoopsTooLong reports whether a field may need more loop iterations than the device runs. The software adapter cuts loops short.
+func LoopsTooLong(env *operator.Env, field *expr.Expr) bool {
+	if !expr.CastsManyRays(field) {
+		return false
+	}
+	device, _ := env.Preferred() // With no device, nothing runs on it.
+	return device != nil && device.Software()
 }
 
 // worthTheGPU estimates the time on each back end. It assumes that the result will be read back, since its use is not known yet.

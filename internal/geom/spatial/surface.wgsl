@@ -116,11 +116,13 @@ fn expr_mesh_openness(mesh: u32, p: vec3f, normal: vec3f, reach: f32, wanted: i3
     let origin = p + normal * (min(2e-5 * size, 1e-3 * reach) + 1e-6 * length(p));
     let tangent = normalize(cross(normal, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), normal.y * normal.y > 0.5)));
     var open = 0.0;
-    for (var i = 0; i < rays; i++) {
+    var i = 0;
+    for (; i < rays; i++) {
         let share = (f32(i) + 0.5) / f32(rays);
         let angle = 6.2831853 * fract(start + 0.38196601 * f32(i));
         let ray = sqrt(share) * (tangent * cos(angle) + cross(normal, tangent) * sin(angle)) + normal * sqrt(1.0 - share);
         open += f32(expr_mesh_search(mesh, origin, ray, reach, 0.0).x < 0);
     }
-    return open / f32(rays);
+    // The software adapter cuts long loops short. The result is then NaN, and not a wrong share.
+    return bitcast<f32>(select(0x7fc00000u, bitcast<u32>(open / f32(rays)), i == rays));
 }
