@@ -34,6 +34,11 @@ type Output struct {
 	Born, Dropped int64
 
 	Image *material.Image // set for an ImageOutput
+
+	// These are the keys of a GeometryOutput that only an export uses. Attributes is nil if the output has no such list.
+	LODs                       []geometry.Geometry
+	Collision, ConvexCollision geometry.Geometry
+	Attributes                 []string
 }
 
 // Outputs returns every output as it is now. Unlike Frame, it reads simulations back from the GPU.
@@ -44,7 +49,7 @@ func (g *Generator) Outputs(ctx context.Context) ([]Output, error) { return g.Ou
 func (g *Generator) OutputsOfKind(ctx context.Context, kinds ...OutputKind) ([]Output, error) {
 	outputs, err := g.impl().Outputs(ctx, convert(kinds, func(k OutputKind) engine.OutputKind { return engine.OutputKind(k) })...)
 	return convert(outputs, func(o engine.Output) Output {
-		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped, o.Image}
+		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped, o.Image, o.LODs, o.Collision, o.ConvexCollision, o.Attributes}
 	}), err
 }
 

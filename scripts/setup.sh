@@ -160,7 +160,7 @@ npm_install() {
   (cd "$1" && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2; })
 }
 
-# The Khronos glTF validator.
+# The Khronos glTF validator, and MikkTSpace.
 need_validator() {
   npm_install tests/judges
 }

@@ -37,6 +37,11 @@ type Output struct {
 	Born, Dropped int64
 
 	Image *material.Image // set for an ImageOutput
+
+	// These are the keys of a GeometryOutput that only an export uses. Attributes is nil if the output has no such list.
+	LODs                       []geometry.Geometry
+	Collision, ConvexCollision geometry.Geometry
+	Attributes                 []string
 }
 
 // Outputs returns every output as it is now. Unlike Frame, it reads simulations back from the GPU.
@@ -80,6 +85,12 @@ func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error)
 	for _, kind := range []OutputKind{LightOutput, EventsOutput} {
 		if t.Args.Part(string(kind)) != nil {
 			o.Kind = kind
+		}
+	}
+	decoded, _ := g.in.Inputs(t)
+	if spec, ok := decoded.(*program.Output); ok {
+		if o.LODs, o.Collision, o.ConvexCollision = spec.Levels(), spec.Collision, spec.ConvexCollision; t.Args.Part("attributes") != nil {
+			o.Attributes = append([]string{}, spec.Attributes...)
 		}
 	}
 	live, _ := e.Object.(geometry.Geometry)

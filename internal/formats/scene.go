@@ -32,7 +32,12 @@ type Output struct {
 	Groups []*Group
 	Lights []frame.Light
 
-	recording *recording
+	// Extras are its LODs and collision meshes, which are not drawn. If there are any, its own geometry is called MeshName.
+	Extras   []*Output
+	MeshName string
+
+	attributes, seen []string // those that it asks for, and those that it has
+	recording        *recording
 }
 
 // A Group is surfaces that are drawn together: once, or at each of Instances.
@@ -124,26 +129,40 @@ func (s *Scene) Finish(realize bool) error {
 		if err := s.endRecording(o); err != nil {
 			return err
 		}
-		plain := &Group{}
-		groups := []*Group{plain}
-		for _, group := range o.Groups {
-			surfaces, points, into := group.Surfaces, group.Instances, plain
-			if points != nil && (!realize || group.Tracks != nil) {
-				group.Surfaces, points, into = nil, nil, group
-				groups = append(groups, group)
-			}
-			for _, surface := range surfaces {
-				mesh, err := s.finished(o, surface, points)
-				if err != nil {
-					return fmt.Errorf("output %q: %w", o.Name, err)
-				}
-				if mesh.Count > 0 {
-					into.Surfaces = append(into.Surfaces, Surface{mesh, surface.Material})
-				}
+		for _, part := range append([]*Output{o}, o.Extras...) {
+			if err := s.finish(part, realize); err != nil {
+				return err
 			}
 		}
-		o.Groups = slices.DeleteFunc(groups, func(g *Group) bool { return len(g.Surfaces) == 0 })
+		for _, name := range o.attributes {
+			if len(o.Groups) > 0 && !slices.Contains(o.seen, name) {
+				s.Warnf(o, "its geometry has no attribute %q to export", name)
+			}
+		}
 	}
+	return nil
+}
+
+func (s *Scene) finish(o *Output, realize bool) error {
+	plain := &Group{}
+	groups := []*Group{plain}
+	for _, group := range o.Groups {
+		surfaces, points, into := group.Surfaces, group.Instances, plain
+		if points != nil && (!realize || group.Tracks != nil) {
+			group.Surfaces, points, into = nil, nil, group
+			group.Instances, groups = new(o.keep(*group.Instances)), append(groups, group)
+		}
+		for _, surface := range surfaces {
+			mesh, err := s.finished(o, surface, points)
+			if err != nil {
+				return fmt.Errorf("output %q: %w", o.Name, err)
+			}
+			if mesh.Count > 0 {
+				into.Surfaces = append(into.Surfaces, Surface{o.keep(mesh), surface.Material})
+			}
+		}
+	}
+	o.Groups = slices.DeleteFunc(groups, func(g *Group) bool { return len(g.Surfaces) == 0 })
 	return nil
 }
 
@@ -171,6 +190,9 @@ func (s *Scene) finished(o *Output, surface Surface, points *geometry.Geometry) 
 func Appearance(m *material.Material) shading.PBR {
 	p := shading.AsPBR(m)
 	p.Metallic, p.Roughness, p.Cutoff = number.Saturate(p.Metallic), number.Saturate(p.Roughness), number.Saturate(p.Cutoff)
+	if p.Occlusion.Amount = number.Saturate(p.Occlusion.Amount); !number.Finite(p.Normal.Amount) {
+		p.Normal.Amount = 1
+	}
 	for k, x := range p.BaseColor {
 		p.BaseColor[k] = number.Saturate(x)
 	}

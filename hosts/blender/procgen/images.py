@@ -17,7 +17,7 @@ def of_property(source: library.Property, transparent: bool) -> bpy.types.Image 
     if pixels.size == 4 and pixels.min() == 255:
         return None
     name = source.name.decode()
-    return of_pixels(name, pixels, is_data=name == "metallic_roughness_texture", transparent=transparent)
+    return of_pixels(name, pixels, is_data=name in ("metallic_roughness_texture", "normal_texture", "occlusion_texture"), transparent=transparent)
 
 
 def of_pixels(name: str, pixels: np.ndarray, is_data: bool, transparent: bool) -> bpy.types.Image:

@@ -71,8 +71,12 @@ class _Builder:
             alpha = self.math("SUBTRACT", 1, self.math("LESS_THAN", alpha, self.numbers("alpha_cutoff")[0]))
         elif self.source.blend == b"opaque":
             alpha = 1
-        return self.node("BsdfPrincipled", {"Base Color": color, "Alpha": alpha, "Metallic": metallic, "Roughness": roughness,
-                                            "Emission Color": emission, "Emission Strength": 1}).outputs[0]
+        inputs: dict[Any, Value] = {"Base Color": color, "Alpha": alpha, "Metallic": metallic, "Roughness": roughness,
+                                    "Emission Color": emission, "Emission Strength": 1}
+        strength = self.numbers("normal_scale")[0] if "normal_scale" in self.properties else 1
+        if bumps := self.texture("normal_texture"):
+            inputs["Normal"] = self.node("NormalMap", {"Color": bumps.outputs["Color"], "Strength": strength}).outputs[0]
+        return self.node("BsdfPrincipled", inputs).outputs[0]
 
     def effect(self, color: Value, alpha: Value, sprite: bool) -> Value:
         """The sum of the light that a sprite, beam or trail adds and the light that it lets through, as its blend mode says."""

@@ -51,6 +51,7 @@ type Output struct {
 	Material    *material.Material `port:"material" doc:"Takes the material for the parts that have none, which are otherwise grey PBR. If every part has one, it replaces the default material of sprites, meshes, beams and trails."`
 	CastShadows *bool              `port:"castShadows" doc:"Chooses whether the geometry casts shadows. By default, its opaque parts do."`
 	Layer       int                `port:"layer" default:"0" doc:"Sets the draw order, in which lower layers come first."`
+	Delivery
 
 	texturing.Settings
 

@@ -23,7 +23,7 @@ type outputKind struct {
 
 // outputKinds is in order of precedence, since an image output also has the key "value".
 var outputKinds = []outputKind{
-	{"geometry", []string{"material", "castShadows", "layer"}},
+	{"geometry", []string{"material", "castShadows", "layer", "lods", "collision", "convexCollision", "attributes"}},
 	{"image", []string{"value", "size", "uv", "padding", "srgb", "bits"}},
 	{"value", []string{}},
 	{"light", []string{"color", "intensity", "range"}},

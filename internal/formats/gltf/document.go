@@ -56,6 +56,10 @@ type (
 	nodeExtensions struct {
 		Instancing *instancing `json:"EXT_mesh_gpu_instancing,omitempty"`
 		Light      *lightUse   `json:"KHR_lights_punctual,omitempty"`
+		Visibility *visibility `json:"KHR_node_visibility,omitempty"`
+	}
+	visibility struct {
+		Visible *bool `json:"visible"`
 	}
 	instancing struct {
 		Attributes map[string]integer `json:"attributes"`
@@ -91,8 +95,8 @@ type (
 		} `json:"pbrMetallicRoughness"`
 		Emissive         triple       `json:"emissiveFactor,omitzero"`
 		EmissiveTexture  *textureInfo `json:"emissiveTexture,omitempty"`
-		NormalTexture    *struct{}    `json:"normalTexture,omitempty"`
-		OcclusionTexture *struct{}    `json:"occlusionTexture,omitempty"`
+		NormalTexture    *textureInfo `json:"normalTexture,omitempty"`
+		OcclusionTexture *textureInfo `json:"occlusionTexture,omitempty"`
 		AlphaMode        string       `json:"alphaMode,omitempty"`
 		AlphaCutoff      *float32     `json:"alphaCutoff,omitempty"`
 		DoubleSided      bool         `json:"doubleSided,omitempty"`
@@ -111,8 +115,10 @@ type (
 		Factor *float32 `json:"emissiveStrength"`
 	}
 	textureInfo struct {
-		Index      integer `json:"index"`
-		TexCoord   integer `json:"texCoord,omitempty"`
+		Index      integer  `json:"index"`
+		TexCoord   integer  `json:"texCoord,omitempty"`
+		Scale      *float32 `json:"scale,omitempty"`    // of a normal map
+		Strength   *float32 `json:"strength,omitempty"` // of an occlusion map
 		Extensions struct {
 			Transform *struct {
 				Offset   pair     `json:"offset"`
@@ -202,6 +208,7 @@ const (
 	extensionInstancing = "EXT_mesh_gpu_instancing"
 	extensionLights     = "KHR_lights_punctual"
 	extensionStrength   = "KHR_materials_emissive_strength"
+	extensionVisibility = "KHR_node_visibility"
 )
 
 // accessorTypes names the accessor types by their widths.

@@ -202,7 +202,7 @@ func (r *reader) points(attributes map[string]integer) (geometry.Geometry, error
 		if strings.HasPrefix(semantic, "JOINTS_") || strings.HasPrefix(semantic, "WEIGHTS_") {
 			continue // see skin
 		} else if semantic == "TANGENT" {
-			r.omitted.Add("these attributes are left out", semantic)
+			r.omitted.Add("these attributes are left out, since tangents are computed from uv where they are needed", semantic)
 			continue
 		}
 		if r.semantics[semantic] = true; len(r.semantics) > formats.MaxAttributes {

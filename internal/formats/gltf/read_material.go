@@ -33,6 +33,16 @@ func (r *reader) applyMaterial(g geometry.Geometry, i integer) (geometry.Geometr
 		a.PBR.Metallic, a.PBR.Roughness = new(float32), new(1-or(glossy.Glossiness, 1))
 	}
 	uses := slices.DeleteFunc([]*textureInfo{a.PBR.BaseTexture, a.EmissiveTexture, a.PBR.MetalRoughTexture}, func(t *textureInfo) bool { return t == nil })
+	for _, detail := range []**textureInfo{&a.NormalTexture, &a.OcclusionTexture} {
+		switch {
+		case *detail == nil || !r.Materials:
+		case len(uses) > 0 && (*detail).uvTransform() != uses[0].uvTransform(): // With the wrong coordinates, it would do more harm than good.
+			r.omitted.Add("the normal or occlusion maps of these materials are left out, since their coordinates differ from the other textures'", label(a.Name, "materials", i))
+			*detail = nil
+		default:
+			uses = append(uses, *detail)
+		}
+	}
 	if len(uses) > 0 {
 		g = uses[0].uvTransform().apply(g)
 	}
@@ -78,8 +88,13 @@ func (r *reader) material(a *materialInfo, key materialKey) (*material.Material,
 		p.Emissive = vec.Vec3(a.Emissive).Scale(or(or(a.Extensions.Strength, emissiveStrength{}).Factor, 1))
 		p.EmissiveTexture = r.texture(a.EmissiveTexture, false)
 		p.MetalRoughSampler, p.EmissiveSampler = r.sampler(a.PBR.MetalRoughTexture), r.sampler(a.EmissiveTexture)
+		p.Normal, p.Occlusion = r.detail(a.NormalTexture, or(a.NormalTexture, textureInfo{}).Scale), r.detail(a.OcclusionTexture, or(a.OcclusionTexture, textureInfo{}).Strength)
 	}
 	return p.Material()
+}
+
+func (r *reader) detail(use *textureInfo, amount *float32) shading.Map {
+	return shading.Map{Texture: r.texture(use, true), Sampler: r.sampler(use), Amount: or(amount, 1)}
 }
 
 // sampler returns the wrap modes and filters of a texture, which may be nil.

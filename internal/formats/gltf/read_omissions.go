@@ -9,7 +9,7 @@ import (
 )
 
 // supported lists the extensions that are read, or that have a warning of their own.
-var supported = []string{extensionInstancing, extensionLights, extensionStrength, "KHR_mesh_quantization", "KHR_texture_transform",
+var supported = []string{extensionInstancing, extensionLights, extensionStrength, extensionVisibility, "KHR_mesh_quantization", "KHR_texture_transform",
 	"KHR_materials_unlit", "KHR_materials_pbrSpecularGlossiness"}
 
 // checkExtensions refuses a required extension that the geometry may depend on, and records the others that are not read.
@@ -110,8 +110,6 @@ func (r *reader) noteMaterial(a *materialInfo, key materialKey) {
 		present bool
 		kind    string
 	}{
-		{a.NormalTexture != nil, "the normal maps (normalTexture) of these materials are left out"},
-		{a.OcclusionTexture != nil, "the occlusion maps (occlusionTexture) of these materials are left out"},
 		{a.Extensions.Glossy != nil, "the specular colours and maps (KHR_materials_pbrSpecularGlossiness) of these materials are left out"},
 		{a.Extensions.Unlit != nil && !key.unlit, "KHR_materials_unlit is left out of these materials, since their meshes have vertex colours"},
 		{hasCustomData(a.Extras, "shader", "blend"), extrasLeftOut},

@@ -118,7 +118,11 @@ func (r *reader) walk() ([]integer, error) {
 			return nil, fmt.Errorf("scenes[%d]: %w", r.Scene, err)
 		}
 		seen[i], names = true, append(names, n.Name)
-		wanted := top.wanted || n.Name == r.Only
+		hidden := !or(or(n.Extensions.Visibility, visibility{}).Visible, true)
+		wanted := top.wanted && !hidden || r.Only != "" && n.Name == r.Only
+		if top.wanted && !wanted {
+			r.omitted.Add("these nodes are hidden, and are left out unless only names one", label(n.Name, "nodes", i))
+		}
 		if stack = append(stack, visit{n.Children, wanted}); !wanted {
 			continue
 		}

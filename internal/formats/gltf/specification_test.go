@@ -176,11 +176,11 @@ func TestUnlit(t *testing.T) {
 
 func TestWhatIsLeftOutIsWarnedOf(t *testing.T) {
 	for want, source := range map[string]formats.Source{
-		"":                 textured(t, "", `"emissiveTexture": {"index": 0}`),
-		"normalTexture":    textured(t, "", `"normalTexture": {"index": 0}`),
-		"occlusionTexture": textured(t, "", `"occlusionTexture": {"index": 0}`),
-		"vertex colours":   textured(t, `, "COLOR_0": 1`, `"extensions": {"KHR_materials_unlit": {}}`),
-		"TANGENT":          textured(t, `, "TANGENT": 0`, ""),
+		"":               textured(t, "", `"emissiveTexture": {"index": 0}`),
+		"occlusion maps": textured(t, "", `"normalTexture": {"index": 0}, "occlusionTexture": {"index": 0, "texCoord": 1}`),
+		"hidden":         formatstest.Source(t, "a.gltf", file(strip, `"nodes": [{"mesh": 0}, {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}]`)),
+		"vertex colours": textured(t, `, "COLOR_0": 1`, `"extensions": {"KHR_materials_unlit": {}}`),
+		"TANGENT":        textured(t, `, "TANGENT": 0`, ""),
 		`animations are left out: "walk" and "animations[1]"`: formatstest.Source(t, "a.gltf", file(strip, `"animations": [{"name": "walk"}, {}]`)),
 		"KHR_materials_sheen":   formatstest.Source(t, "a.gltf", file(strip, `"extensionsUsed": ["KHR_materials_sheen"], "extensionsRequired": ["KHR_materials_sheen"]`)),
 		"cameras":               formatstest.Source(t, "a.gltf", file(strip, `"nodes": [{"mesh": 0, "camera": 0}]`)),

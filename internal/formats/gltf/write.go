@@ -62,7 +62,7 @@ func Write(out io.Writer, s *formats.Scene, batched bool) error {
 	w.Asset.Version, w.Asset.Generator = "2.0", "procgen"
 	var roots []integer
 	for _, o := range s.Outputs {
-		top, err := w.output(o, batched)
+		top, err := w.delivered(o, batched)
 		if err != nil {
 			return fmt.Errorf("output %q: %w", o.Name, err)
 		}
@@ -72,6 +72,31 @@ func Write(out io.Writer, s *formats.Scene, batched bool) error {
 	w.Scenes.add(scene{Nodes: roots})
 	w.endMotion()
 	return w.emit(out)
+}
+
+// delivered adds an output with its LODs and collision meshes, which are hidden nodes beside its geometry.
+func (w *writer) delivered(o *formats.Output, batched bool) (integer, error) {
+	if o.Extras == nil {
+		return w.output(o, batched)
+	}
+	top, drawn := integer(len(w.Nodes)), *o
+	if drawn.Name = o.MeshName; drawn.Name != o.Name { // With LODs, the output's own node only groups them.
+		w.Nodes.add(sceneNode{Name: o.Name})
+	}
+	for k, part := range append([]*formats.Output{&drawn}, o.Extras...) {
+		node, err := w.output(part, batched)
+		if err != nil {
+			return 0, err
+		}
+		if node != top {
+			w.Nodes[top].Children = append(w.Nodes[top].Children, node)
+		}
+		if k > 0 {
+			w.Nodes[node].Extensions.Visibility = &visibility{new(false)}
+		}
+	}
+	w.use(extensionVisibility)
+	return top, nil
 }
 
 func (w *writer) output(o *formats.Output, batched bool) (integer, error) {

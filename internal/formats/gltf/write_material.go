@@ -38,10 +38,16 @@ func (w *writer) material(m *material.Material) (integer, error) {
 	if m != nil && (!shading.IsPBR(m) || p.Blended && m.Blend != material.Alpha) {
 		a.Extras, _ = json.Marshal(map[string]any{"shader": m.Shader.Name, "blend": m.Blend}) // strings always encode
 	}
-	var faults [3]error
+	var faults [5]error
 	a.PBR.BaseTexture, faults[0] = w.texture(p.BaseTexture, p.BaseSampler)
 	a.PBR.MetalRoughTexture, faults[1] = w.texture(p.MetalRoughTexture, p.MetalRoughSampler)
 	a.EmissiveTexture, faults[2] = w.texture(p.EmissiveTexture, p.EmissiveSampler)
+	if a.NormalTexture, faults[3] = w.texture(p.Normal.Texture, p.Normal.Sampler); a.NormalTexture != nil {
+		a.NormalTexture.Scale = &p.Normal.Amount
+	}
+	if a.OcclusionTexture, faults[4] = w.texture(p.Occlusion.Texture, p.Occlusion.Sampler); a.OcclusionTexture != nil {
+		a.OcclusionTexture.Strength = &p.Occlusion.Amount
+	}
 	w.materials[key] = w.Materials.add(a)
 	return w.materials[key], errors.Join(faults[:]...)
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/tangents"
 )
 
 // mesh adds a group's surfaces. Instances of the same surfaces share them, across outputs too.
@@ -35,16 +37,29 @@ func (w *writer) mesh(name string, group *formats.Group) (integer, error) {
 	}
 	m := mesh{Name: name}
 	for k, s := range group.Surfaces {
-		m.Primitives = append(m.Primitives, w.primitives(s.Mesh, materials[k])...)
+		g, err := w.textured(s.Mesh, &w.Materials[materials[k]])
+		if err != nil {
+			return 0, err
+		}
+		m.Primitives = append(m.Primitives, w.primitives(g, materials[k])...)
 	}
 	return w.Meshes.add(m), nil
 }
 
-// primitives returns a surface as one primitive, followed by a point list if it also has loose points.
-func (w *writer) primitives(g geometry.Geometry, material integer) []primitive {
-	if a := w.Materials[material]; cmp.Or(a.PBR.BaseTexture, a.PBR.MetalRoughTexture, a.EmissiveTexture) != nil {
+// textured returns g with the uv and tangents that its material needs. Stored tangents are computed again, since the mesh may
+// have been transformed.
+func (w *writer) textured(g geometry.Geometry, a *materialInfo) (geometry.Geometry, error) {
+	if cmp.Or(a.PBR.BaseTexture, a.PBR.MetalRoughTexture, a.EmissiveTexture, a.NormalTexture, a.OcclusionTexture) != nil {
 		g = table.Store(g, "uv")
 	}
+	if stored, _ := g.Stored("tangent"); len(g.Triangles) == 0 || a.NormalTexture == nil && stored.Type != geometry.Vec4 {
+		return g, nil
+	}
+	return tangents.With(w.scene.Budget, meshes.WithNormals(g).Without("tangent"))
+}
+
+// primitives returns a surface as one primitive, followed by a point list if it also has loose points.
+func (w *writer) primitives(g geometry.Geometry, material integer) []primitive {
 	p := primitive{Attributes: w.vertices(g), Material: &material}
 	points := p
 	points.Mode = new(modePoints)
@@ -89,6 +104,9 @@ func (w *writer) vertices(g geometry.Geometry) map[string]integer {
 	attributes, written := map[string]integer{"POSITION": position}, []string{"P", "N"}
 	if c, ok := g.Stored("N"); ok {
 		attributes["NORMAL"] = w.column(c, targetVertices)
+	}
+	if c, _ := g.Stored("tangent"); c.Type == geometry.Vec4 && len(g.Triangles) > 0 {
+		attributes["TANGENT"], written = w.column(c, targetVertices), append(written, "tangent")
 	}
 	for i, set := range numberedAttributes(g, "uv", geometry.Vec2) {
 		attributes[fmt.Sprint("TEXCOORD_", i)], written = w.column(set.Column, targetVertices), append(written, set.Name)

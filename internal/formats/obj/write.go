@@ -159,7 +159,8 @@ func (w *writer) material(m *material.Material) (string, error) {
 	for _, feature := range []struct {
 		name string
 		used bool
-	}{{"metallic_roughness_texture", p.MetalRoughTexture != nil}, {"alpha_cutoff", p.Cutoff > 0}, {"cull: none", p.DoubleSided}} {
+	}{{"metallic_roughness_texture", p.MetalRoughTexture != nil}, {"normal_texture", p.Normal.Texture != nil}, {"occlusion_texture", p.Occlusion.Texture != nil},
+		{"alpha_cutoff", p.Cutoff > 0}, {"cull: none", p.DoubleSided}} {
 		if feature.used {
 			w.omitted.Add(notInMTL, feature.name)
 		}

@@ -134,5 +134,12 @@ func With(b table.Budget, g geometry.Geometry) (geometry.Geometry, error) {
 	}
 	normals, _ := g.Lookup("N")
 	uv, _ := g.Lookup("uv")
-	return table.WithCorners(g, "tangent", geometry.ColumnOf(Corners(g.Positions(), normals.Vec3s(), uv.Vec2s(), g.Triangles))), nil
+	g = table.WithCorners(g, "tangent", geometry.ColumnOf(Corners(g.Positions(), normals.Vec3s(), uv.Vec2s(), g.Triangles)))
+	stored, _ := g.Stored("tangent")
+	for i, tangent := range stored.Vec4s() {
+		if tangent[3] == 0 { // a point on no triangle, whose tangent glTF still wants to be a unit
+			stored.Vec4s()[i] = vec.Vec4{1, 0, 0, 1}
+		}
+	}
+	return g, nil
 }

@@ -22,9 +22,17 @@ type PBR struct {
 
 	BaseTexture, MetalRoughTexture, EmissiveTexture *material.Texture // metallic is in the blue channel, and roughness in the green
 	BaseSampler, MetalRoughSampler, EmissiveSampler Sampler
+	Normal, Occlusion                               Map
 
 	Blended, DoubleSided bool
 	Cutoff               float32 // if above 0, there are holes where the opacity is less
+}
+
+// A Map is a normal or occlusion texture.
+type Map struct {
+	Texture *material.Texture
+	Sampler Sampler
+	Amount  float32 // the normal map's scale, or the occlusion's strength
 }
 
 // cutoutShader is the default shader with holes.
@@ -53,10 +61,18 @@ func (p PBR) Material() (*material.Material, error) {
 		"base_color_sampler": {Floats: p.BaseSampler.floats()}, "emissive_sampler": {Floats: p.EmissiveSampler.floats()},
 		"metallic_roughness_sampler": {Floats: p.MetalRoughSampler.floats()},
 	}
+	if p.Normal.Texture != nil {
+		given["normal_texture"], given["normal_scale"] = material.Value{Texture: p.Normal.Texture}, material.Value{Floats: vec.Vec4{p.Normal.Amount}}
+		given["normal_sampler"] = material.Value{Floats: p.Normal.Sampler.floats()}
+	}
+	if p.Occlusion.Texture != nil {
+		given["occlusion_texture"], given["occlusion_strength"] = material.Value{Texture: p.Occlusion.Texture}, material.Value{Floats: vec.Vec4{p.Occlusion.Amount}}
+		given["occlusion_sampler"] = material.Value{Floats: p.Occlusion.Sampler.floats()}
+	}
 	m := &material.Material{Name: p.Name, Shader: shader.Shader, Blend: material.Opaque, Cull: material.CullBack, DepthWrite: !p.Blended}
 	for _, property := range shader.Properties {
-		value := given[property.Name]
-		if value == (material.Value{}) && property.Type == material.TypeTexture {
+		value, ok := given[property.Name]
+		if !ok || value == (material.Value{}) && property.Type == material.TypeTexture {
 			value = property.Default
 		}
 		m.Values = append(m.Values, value)
@@ -78,6 +94,7 @@ func AsPBR(m *material.Material) PBR {
 		return PBR{Name: "plain", BaseColor: vec.Vec4{0.35, 0.35, 0.35, 1}, Roughness: 0.6}
 	}
 	p := PBR{Name: m.Name, BaseColor: vec.Vec4{1, 1, 1, 1}, Roughness: 0.6, Blended: m.Blend != material.Opaque, DoubleSided: m.Cull == material.CullNone}
+	p.Normal.Amount, p.Occlusion.Amount = 1, 1
 	colored := false
 	for i, property := range m.Shader.Properties {
 		value, isColor := m.Values[i], property.Type == material.TypeColor
@@ -105,6 +122,18 @@ func AsPBR(m *material.Material) PBR {
 			p.MetalRoughSampler = samplerOf(value.Floats)
 		case name == "emissive_sampler":
 			p.EmissiveSampler = samplerOf(value.Floats)
+		case name == "normal_texture":
+			p.Normal.Texture = value.Texture
+		case name == "normal_sampler":
+			p.Normal.Sampler = samplerOf(value.Floats)
+		case name == "normal_scale" && property.Type == material.TypeFloat:
+			p.Normal.Amount = value.Floats[0]
+		case name == "occlusion_texture":
+			p.Occlusion.Texture = value.Texture
+		case name == "occlusion_sampler":
+			p.Occlusion.Sampler = samplerOf(value.Floats)
+		case name == "occlusion_strength" && property.Type == material.TypeFloat:
+			p.Occlusion.Amount = value.Floats[0]
 		case isColor && (!colored || name == "base_color"):
 			p.BaseColor, colored = value.Floats, true
 		}

@@ -62,6 +62,11 @@ func (c *exportCommand) write(s *session, files *output.Set, g *procgen.Generato
 	if err := c.gather(s, g, scene); err != nil {
 		return err
 	}
+	for _, o := range scene.Outputs {
+		if format != ".glb" && o.Extras != nil {
+			scene.Warnf(o, "only a GLB holds LODs and collision meshes, so they are left out")
+		}
+	}
 	if err := scene.Finish(format != ".glb" || c.Instances == "realize"); err != nil {
 		return err
 	}
@@ -105,9 +110,14 @@ func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.
 	}
 	scene.Report(&omitted)
 	names, shapes := seen(outputs)
-	for i, name := range names {
-		if err := scene.Add(name, shapes[i]); err != nil {
-			return fmt.Errorf("output %q: %w", name, err)
+	visible := slices.DeleteFunc(slices.Clone(outputs), func(o procgen.Output) bool { return o.Kind != procgen.GeometryOutput && o.Kind != procgen.LightOutput })
+	for i, o := range visible {
+		err := scene.Add(o.Name, shapes[i])
+		if err == nil {
+			err = scene.Deliver(formats.Delivery{LODs: o.LODs, Collision: o.Collision, ConvexCollision: o.ConvexCollision, Attributes: o.Attributes})
+		}
+		if err != nil {
+			return fmt.Errorf("output %q: %w", o.Name, err)
 		}
 	}
 	if slices.ContainsFunc(outputs, func(o procgen.Output) bool { return o.Kind == procgen.LightOutput }) {
