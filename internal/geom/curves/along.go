@@ -151,8 +151,7 @@ func Revolve(b table.Budget, g geometry.Geometry, sides int, fraction float64) (
 	for _, a := range surface.Attributes {
 		out = out.With(a.Name, a.Column)
 	}
-	out.Triangles = surface.Triangles
-	return out, nil
+	return table.WithShape(out, surface), nil
 }
 
 func stations(c geometry.Curve, positions []vec.Vec3, u []float32) []meshes.Station {

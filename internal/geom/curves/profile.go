@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -15,7 +15,8 @@ import (
 type Profile struct {
 	points []profilePoint
 	edges  [][2]uint32      // each has the outside on its right
-	loops  []geometry.Curve // the closed parts, counter-clockwise
+	loops  []geometry.Curve // the closed parts: outlines run counter-clockwise, and holes clockwise
+	faces  [][]int          // for each outline, its number among the loops and then those of its holes
 }
 
 type profilePoint struct {
@@ -38,11 +39,13 @@ func Circle(b table.Budget, sides int, seam bool) (Profile, error) {
 		points[k] = vec.Vec3{float32(cos), float32(sin)}
 	}
 	p.add(points, true, seam)
+	p.faces = [][]int{{0}}
 	return p, nil
 }
 
 // ProfileOf returns the outline of g's curves in XY, or as seen from above if they lie flat in XZ.
-// Closed curves face outward whichever way they run. Open ones face to their left: up, if they run along +X.
+// Closed curves face outward whichever way they run, or inward if they are holes in another.
+// Open ones face to their left: up, if they run along +X.
 func ProfileOf(b table.Budget, g geometry.Geometry, seam bool) (Profile, error) {
 	var p Profile
 	if err := b.Reserve(profileBytes * float64(g.Count)); err != nil {
@@ -51,7 +54,9 @@ func ProfileOf(b table.Budget, g geometry.Geometry, seam bool) (Profile, error) 
 	box := g.Bounds()
 	extent := box.Max.Sub(box.Min)
 	flat := extent[1] < 1e-5*extent[2]
-	for _, c := range atLeast(g.Curves, 2) {
+	var parts, loops [][]vec.Vec3
+	curves := atLeast(g.Curves, 2)
+	for _, c := range curves {
 		points := slices.Clone(g.Positions()[c.Start : c.Start+c.Count])
 		for i, q := range points {
 			if points[i][2] = 0; flat {
@@ -66,9 +71,72 @@ func ProfileOf(b table.Budget, g geometry.Geometry, seam bool) (Profile, error) 
 		if !closed || area < 0 {
 			slices.Reverse(points)
 		}
-		p.add(points, closed, seam)
+		if parts = append(parts, points); closed {
+			loops = append(loops, points)
+		}
+	}
+	var err error
+	if p.faces, err = nest(b, loops); err != nil {
+		return p, err
+	}
+	for _, face := range p.faces {
+		for _, hole := range face[1:] {
+			slices.Reverse(loops[hole])
+		}
+	}
+	for k, c := range curves {
+		p.add(parts[k], c.Closed && c.Count > 2, seam)
 	}
 	return p, nil
+}
+
+// nest groups counter-clockwise loops in XY into faces: an outline, and then the holes that lie directly inside it.
+// A loop inside a hole is an outline again. Loops that cross are separate outlines.
+func nest(b table.Budget, loops [][]vec.Vec3) ([][]int, error) {
+	boxes := make([]vec.Box, len(loops))
+	for k, loop := range loops {
+		boxes[k] = geometry.Points(loop).Bounds()
+	}
+	order := table.Rows(len(loops))
+	width := func(k int32) float32 { return boxes[k].Max[0] - boxes[k].Min[0] }
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(width(b), width(a)) })
+	faces := make([][]int, len(loops))
+	for i, k := range order {
+		if err := b.Reserve(0); err != nil {
+			return nil, err
+		}
+		around := i - 1
+		for ; around >= 0; around-- {
+			inner, outer := &boxes[k], &boxes[order[around]]
+			if inner.Min[0] > outer.Min[0] && inner.Max[0] < outer.Max[0] && inner.Min[1] > outer.Min[1] && inner.Max[1] < outer.Max[1] &&
+				encloses(loops[order[around]], loops[k]) {
+				break
+			}
+		}
+		if around >= 0 && faces[order[around]] != nil {
+			faces[order[around]] = append(faces[order[around]], int(k))
+		} else {
+			faces[k] = []int{int(k)}
+		}
+	}
+	return slices.DeleteFunc(faces, func(face []int) bool { return face == nil }), nil
+}
+
+// encloses tests up to 128 of the inner loop's points, evenly spaced, by the even-odd rule.
+func encloses(outer, inner []vec.Vec3) bool {
+	for i := 0; i < len(inner); i += 1 + len(inner)/128 {
+		p, a, inside := inner[i], outer[len(outer)-1], false
+		for _, b := range outer {
+			if (a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0]+(p[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
+				inside = !inside
+			}
+			a = b
+		}
+		if !inside {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *Profile) add(points []vec.Vec3, closed, seam bool) {
@@ -94,60 +162,28 @@ func (p *Profile) add(points []vec.Vec3, closed, seam bool) {
 	p.loops = append(p.loops, geometry.Curve{Start: int32(first), Count: int32(n)})
 }
 
-// winding is positive if a, b and c run counter-clockwise.
-func (p *Profile) winding(a, b, c int32) float64 {
-	pa, pb, pc := &p.points[a], &p.points[b], &p.points[c]
-	return float64(pb.x-pa.x)*float64(pc.y-pa.y) - float64(pb.y-pa.y)*float64(pc.x-pa.x)
+// vertices returns the first point at each point's position. A seam doubles a point, and so do two curves that meet.
+func (p *Profile) vertices() []int32 {
+	places := make([]vec.Vec3, len(p.points))
+	for i, q := range p.points {
+		places[i] = vec.Vec3{q.x, q.y}
+	}
+	return table.Coincident(places)
 }
 
-// fill returns triangles that cover each closed part, by clipping ears.
-func (p *Profile) fill(budget table.Budget) ([]uint32, error) {
-	var triangles []uint32
-	next := make([]int32, len(p.points))
-	for _, loop := range p.loops {
-		at := func(i int32) int32 { return loop.Start + i%loop.Count }
-		var reflex []int32 // only a corner that is not convex can lie in an ear
-		for i := range loop.Count {
-			if next[at(i)] = at(i + 1); p.winding(at(i), at(i+1), at(i+2)) <= 0 {
-				reflex = append(reflex, at(i+1))
-			}
+// fill returns triangles that cover the closed parts, and the face of each.
+func (p *Profile) fill() (triangles, faces []uint32) {
+	var t topology.Triangulator
+	for face, members := range p.faces {
+		loops := make([][]uint32, len(members))
+		for i, k := range members {
+			loops[i] = make([]uint32, p.loops[k].Count)
+			table.Shift(loops[i], nil, uint32(p.loops[k].Start))
 		}
-		slices.SortFunc(reflex, func(a, b int32) int { return cmp.Compare(p.points[a].x, p.points[b].x) })
-		a, refused := loop.Start, int32(0)
-		for left := loop.Count; left > 2; a = next[a] {
-			if err := budget.Reserve(0); err != nil {
-				return nil, err
-			}
-			b, c := next[a], next[next[a]]
-			// A self-intersecting outline may have no ear. After a full pass without one, any corner is clipped.
-			if refused < left && !p.isEar(a, b, c, reflex, next) {
-				refused++
-				continue
-			}
-			triangles = append(triangles, uint32(a), uint32(b), uint32(c))
-			if next[a], next[b] = c, -1; refused < left {
-				refused = 0
-			}
-			left--
+		t.Add(func(point uint32) vec.Vec3 { return vec.Vec3{p.points[point].x, p.points[point].y} }, loops...)
+		for 3*len(faces) < len(t.Triangles) {
+			faces = append(faces, uint32(face))
 		}
 	}
-	return triangles, nil
-}
-
-// isEar takes the reflex corners sorted by x, and tests only those within the triangle's x range.
-func (p *Profile) isEar(a, b, c int32, reflex, next []int32) bool {
-	same := func(i, k int32) bool { return p.points[i].x == p.points[k].x && p.points[i].y == p.points[k].y }
-	if same(a, b) || same(b, c) {
-		return true
-	}
-	if !(p.winding(a, b, c) > 0) {
-		return false
-	}
-	left, right := min(p.points[a].x, p.points[b].x, p.points[c].x), max(p.points[a].x, p.points[b].x, p.points[c].x)
-	reflex = reflex[:sort.Search(len(reflex), func(i int) bool { return p.points[reflex[i]].x > right })]
-	reflex = reflex[sort.Search(len(reflex), func(i int) bool { return p.points[reflex[i]].x >= left }):]
-	return !slices.ContainsFunc(reflex, func(d int32) bool {
-		return next[d] >= 0 && p.winding(a, b, d) >= 0 && p.winding(b, c, d) >= 0 && p.winding(c, a, d) >= 0 &&
-			!same(d, a) && !same(d, b) && !same(d, c)
-	})
+	return t.Triangles, faces
 }

@@ -1,6 +1,8 @@
 package curves
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/geom/bulk"
@@ -21,8 +23,8 @@ type skin struct {
 // A run is one curve's part of a skin.
 type run struct {
 	geometry.Curve
-	station, corner int // where its stations and triangle corners begin
-	capped          bool
+	station, corner, face int // where its stations, triangle corners and faces begin
+	capped                bool
 }
 
 func (r run) segments() int {
@@ -33,19 +35,23 @@ func (r run) segments() int {
 }
 
 // newSkin allocates a skin for those of g's curves that have at least least points, and gives it their attributes. The caller
-// must write every vertex and triangle. quads is the number for each segment, and capTriangles the number for each end of an
-// open curve.
-func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capTriangles int) (*skin, error) {
+// must write every vertex and triangle. quads is the number for each segment, and capFaces numbers the face of each triangle at
+// one end of an open curve.
+func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads int, capFaces []uint32) (*skin, error) {
 	s := &skin{}
-	var stations int
+	var stations, faces, facesInCap int
+	capTriangles := len(capFaces)
+	if capTriangles > 0 {
+		facesInCap = int(capFaces[capTriangles-1]) + 1
+	}
 	var size table.Size
 	for _, c := range atLeast(g.Curves, least) {
 		c.Closed = c.Closed && c.Count > 2
-		r := run{c, stations, 3 * int(size.Triangles), capTriangles > 0 && !c.Closed}
-		stations += int(c.Count)
+		r := run{c, stations, 3 * int(size.Triangles), faces, capTriangles > 0 && !c.Closed}
+		stations, faces = stations+int(c.Count), faces+quads*r.segments()
 		size.Triangles += 2 * float64(quads) * float64(r.segments())
 		if r.capped {
-			stations += 2
+			stations, faces = stations+2, faces+2*facesInCap
 			size.Triangles += 2 * float64(capTriangles)
 		}
 		s.runs = append(s.runs, r)
@@ -66,7 +72,46 @@ func newSkin(b table.Budget, g geometry.Geometry, least int32, ring, quads, capT
 	s.positions, s.normals, s.uv = bulk.Make[vec.Vec3](n), bulk.Make[vec.Vec3](n), bulk.Make[vec.Vec2](n)
 	s.Geometry = table.Repeat(carried, ring).With("P", geometry.ColumnOf(s.positions)).With("N", geometry.ColumnOf(s.normals)).With("uv", geometry.ColumnOf(s.uv))
 	s.Triangles = bulk.Make[uint32](3 * int(size.Triangles))
+	if capTriangles == 0 {
+		s.Faces = table.Quads(faces)
+		return s, nil
+	}
+	s.Faces = bulk.Make[uint32](int(size.Triangles))
+	s.each(func(r run) {
+		own, tube := s.Faces[r.corner/3:], quads*r.segments()
+		if table.FillQuads(own[:2*tube], uint32(r.face)); r.capped {
+			first := own[2*tube:][:capTriangles]
+			table.Shift(first, capFaces, uint32(r.face+tube))
+			slices.Reverse(first) // as its triangles are
+			table.Shift(own[2*tube+capTriangles:][:capTriangles], capFaces, uint32(r.face+tube+facesInCap))
+		}
+	})
 	return s, nil
+}
+
+func (s *skin) each(body func(r run)) {
+	parallel.For(len(s.runs), table.GrainFor(len(s.runs), s.Count), func(start, end int) {
+		for _, r := range s.runs[start:end] {
+			body(r)
+		}
+	})
+}
+
+// join makes the caps one with the rings beside them, and closes a profile's seams. vertex gives the vertex of each of its points.
+func (s *skin) join(vertex []int32) {
+	ring, first := len(vertex), table.VerticesOf(vertex)
+	s.Vertices = bulk.Make[uint32](s.Count)
+	s.each(func(r run) {
+		link := func(station, to int) { table.Shift(s.Vertices[station*ring:][:ring], first, uint32(to*ring)) }
+		end := r.station + int(r.Count)
+		for station := r.station; station < end; station++ {
+			link(station, station)
+		}
+		if r.capped {
+			link(end, r.station)
+			link(end+1, end-1)
+		}
+	})
 }
 
 // rows returns the curve point of each station.
@@ -97,7 +142,7 @@ func (s *skin) build(body func(r run, scratch []frame) []frame) geometry.Geometr
 // Ribbon returns a mitred strip along each curve, with two vertices for each point. It takes a width and an up vector for each
 // of g's points. The vertices have their point's attributes, including u and curve.
 func Ribbon(b table.Budget, g geometry.Geometry, widths []float32, ups []vec.Vec3) (geometry.Geometry, error) {
-	s, err := newSkin(b, g, 1, 2, 1, 0)
+	s, err := newSkin(b, g, 1, 2, 1, nil)
 	if err != nil {
 		return geometry.Geometry{}, err
 	}

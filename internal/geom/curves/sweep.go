@@ -11,22 +11,25 @@ import (
 // Sweep moves a profile along each curve, scaled by a radius for each of g's points, and mitres the corners.
 // The profile's Z follows the curve, and its Y points toward ups. If ups is nil, Y follows the frames that WithFrames stored on
 // the curve, or else starts upright and twists as little as possible. The vertices have their point's attributes, including u and
-// curve; uv.x runs along the curve and uv.y around the profile. Caps have their own vertices.
+// curve; uv.x runs along the curve and uv.y around the profile. Caps have their own points.
 func Sweep(b table.Budget, g geometry.Geometry, radii []float32, ups []vec.Vec3, profile Profile, caps bool) (geometry.Geometry, error) {
-	var capTriangles []uint32
-	var err error
+	var capTriangles, capFaces []uint32
 	if caps {
-		if capTriangles, err = profile.fill(b); err != nil {
-			return geometry.Geometry{}, err
-		}
+		capTriangles, capFaces = profile.fill()
 	}
 	ring := len(profile.points)
 	if ring == 0 {
 		g.Curves = nil
 	}
-	s, err := newSkin(b, g, 2, ring, len(profile.edges), len(capTriangles)/3)
+	s, err := newSkin(b, g, 2, ring, len(profile.edges), capFaces)
 	if err != nil {
 		return geometry.Geometry{}, err
+	}
+	if first := profile.vertices(); caps || table.VerticesOf(first) != nil {
+		if err := b.Reserve(4 * float64(s.Count)); err != nil {
+			return geometry.Geometry{}, err
+		}
+		s.join(first)
 	}
 	points, upsOf := g.Positions(), upVectors(g, ups)
 	return s.build(func(r run, scratch []frame) []frame {

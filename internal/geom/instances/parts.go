@@ -7,6 +7,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -147,9 +148,13 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 	}
 	indices, _ := g.Stored(geometry.MaterialIndex)
 	triangles, curves := make([][]uint32, 1+len(g.Materials)), make([][]geometry.Curve, 1+len(g.Materials))
-	for t := range slices.Chunk(g.Triangles, 3) {
+	sources, hasFaces := make([][]int32, len(triangles)), table.HasFaces(g)
+	for source := range int32(len(g.Triangles) / 3) {
+		t := g.Triangles[3*source : 3*source+3]
 		k := 1 + table.Index(indices.Ints, int(t[0]), len(g.Materials))
-		triangles[k] = append(triangles[k], t...)
+		if triangles[k] = append(triangles[k], t...); hasFaces {
+			sources[k] = append(sources[k], source)
+		}
 	}
 	for _, c := range g.Curves {
 		if c.Count > 0 {
@@ -183,10 +188,14 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 				return nil, err
 			}
 			mesh.Triangles, mesh.Curves = topology.Triangles, topology.Curves
+			if len(mesh.Triangles) > 0 {
+				mesh.Vertices = table.GatherVertices(g, rows[k])
+				mesh = table.SplitFaces(table.GatherFaces(mesh, g, sources[1+set.index]))
+			}
 			parts = append(parts, Part{Mesh: mesh, Material: set.material})
 		}
 	}
-	return parts, s.budget.Reserve(4 * float64(len(g.Triangles)))
+	return parts, s.budget.Reserve(4 * float64(len(g.Triangles)+len(g.Faces)+len(g.Vertices)))
 }
 
 // renumberCurves does for curves what table.Renumber does for triangles.

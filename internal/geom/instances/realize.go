@@ -95,14 +95,15 @@ func Plain(b table.Budget, g geometry.Geometry) (geometry.Geometry, error) {
 type copyOf struct {
 	source, point             int32 // point is −1 for the plain part
 	first, corner, firstCurve int32 // where its points, triangle corners and curves begin
+	firstFace                 int32
 }
 
 // A job is one level of realising.
 type job struct {
-	g       geometry.Geometry
-	sources []geometry.Geometry // the prototypes, realised, and then the plain part
-	copies  []copyOf
-	count   int
+	g            geometry.Geometry
+	sources      []geometry.Geometry // the prototypes, realised, and then the plain part
+	copies       []copyOf
+	count, faces int
 }
 
 func (r realizer) realize(g geometry.Geometry) (geometry.Geometry, error) {
@@ -124,7 +125,7 @@ func (r realizer) realize(g geometry.Geometry) (geometry.Geometry, error) {
 	var size table.Size
 	columns := []geometry.Geometry{geometry.Points(nil), table.Only(g, "id", "N", "uv", "orient", "scale", geometry.PrototypeIndex, geometry.MaterialIndex)}
 	for k, n := range append(counts, 1) {
-		s := meshes.WithNormals(j.sources[k])
+		s := meshes.WithNormals(j.sources[k]).Fitted()
 		j.sources[k] = s
 		size.Points += float64(n) * float64(s.Count)
 		size.Triangles += float64(n) * float64(len(s.Triangles)/3)
@@ -142,7 +143,10 @@ func (r realizer) realize(g geometry.Geometry) (geometry.Geometry, error) {
 	if err := size.Reserve(r.budget); err != nil {
 		return geometry.Geometry{}, err
 	}
-	out := j.topology(size)
+	out, err := j.withFaces(r.budget, j.topology(size))
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
 	for _, a := range schema {
 		_, inherited := columns[1].Stored(a.Name)
 		out.Attributes = append(out.Attributes, geometry.Attribute{Name: a.Name, Column: j.column(a, inherited)})
@@ -180,6 +184,10 @@ func (j *job) placements() func(c copyOf) vec.Mat4 {
 func (j *job) topology(size table.Size) geometry.Geometry {
 	var next copyOf
 	j.copies = make([]copyOf, 0, j.g.Count+1)
+	faces := make([]int32, len(j.sources))
+	for k, s := range j.sources {
+		faces[k] = int32(s.FaceCount())
+	}
 	add := func(source, point int32) {
 		if s := &j.sources[source]; s.Count > 0 {
 			next.source, next.point = source, point
@@ -187,6 +195,7 @@ func (j *job) topology(size table.Size) geometry.Geometry {
 			next.first += int32(s.Count)
 			next.corner += int32(len(s.Triangles))
 			next.firstCurve += int32(len(s.Curves))
+			next.firstFace += faces[source]
 		}
 	}
 	add(int32(len(j.g.Prototypes)), -1)
@@ -196,7 +205,7 @@ func (j *job) topology(size table.Size) geometry.Geometry {
 			add(k, int32(i))
 		}
 	}
-	j.count = int(size.Points)
+	j.count, j.faces = int(size.Points), int(next.firstFace)
 	out := geometry.Geometry{Count: j.count, Triangles: bulk.Make[uint32](int(next.corner)), Curves: make([]geometry.Curve, next.firstCurve)}
 	scale, _ := j.g.Stored("scale")
 	j.each(func(c copyOf) {
@@ -212,6 +221,46 @@ func (j *job) topology(size table.Size) geometry.Geometry {
 		}
 	})
 	return out
+}
+
+// withFaces gives the result the polygons, face attributes and seams of its copies.
+func (j *job) withFaces(b table.Budget, out geometry.Geometry) (geometry.Geometry, error) {
+	tables := make([]geometry.Geometry, len(j.sources))
+	for k, s := range j.sources {
+		tables[k] = table.FaceTable(s)
+	}
+	schema, err := table.Schema(tables...)
+	if err == nil {
+		err = b.Reserve(float64(j.faces) * float64(table.PointBytes(schema)))
+	}
+	if err == nil && slices.ContainsFunc(j.sources, func(s geometry.Geometry) bool { return s.Vertices != nil }) {
+		if err = b.Reserve(4 * float64(j.count)); err == nil {
+			out.Vertices = bulk.Make[uint32](j.count)
+			j.each(func(c copyOf) {
+				s := &j.sources[c.source]
+				table.Shift(out.Vertices[c.first:][:s.Count], s.Vertices, uint32(c.first))
+			})
+		}
+	}
+	if err != nil {
+		return out, err
+	}
+	if slices.ContainsFunc(j.sources, func(s geometry.Geometry) bool { return s.Faces != nil }) {
+		out.Faces = bulk.Make[uint32](len(out.Triangles) / 3)
+		j.each(func(c copyOf) {
+			s := &j.sources[c.source]
+			table.Shift(out.Faces[c.corner/3:][:len(s.Triangles)/3], s.Faces, uint32(c.firstFace))
+		})
+	}
+	for _, a := range schema {
+		column, own := bulk.Column(a.Type, j.faces), make([]geometry.Column, len(tables))
+		for k, faces := range tables {
+			own[k] = table.As(faces, a)
+		}
+		j.each(func(c copyOf) { table.Copy(column, int(c.firstFace), own[c.source]) })
+		out.FaceAttributes = append(out.FaceAttributes, geometry.Attribute{Name: a.Name, Column: column})
+	}
+	return out, nil
 }
 
 func isLane(name string) bool {

@@ -11,9 +11,14 @@ import (
 )
 
 // CuspNormals returns g with normals that are smooth across each edge whose triangles differ by at most the angle, and hard
-// across the others. An edge is smooth even if its two sides have separate points. A point that needs several normals is
+// across the others. An edge may be smooth even if it lies on a seam. A point that needs several normals is
 // duplicated at the end of the table, and ids are then renumbered. Triangles are weighted by their angle at the point.
 func CuspNormals(b table.Budget, g geometry.Geometry, angle float32) (geometry.Geometry, error) {
+	return cuspNormals(b, g, angle, nil)
+}
+
+// cuspNormals also makes some edges hard, whatever their angle.
+func cuspNormals(b table.Budget, g geometry.Geometry, angle float32, hard Creases) (geometry.Geometry, error) {
 	if len(g.Triangles) == 0 {
 		return g, nil
 	}
@@ -22,7 +27,7 @@ func CuspNormals(b table.Budget, g geometry.Geometry, angle float32) (geometry.G
 	}
 	g = WithNormals(g)
 	faces, weights := faceNormals(g.Positions(), g.Triangles)
-	next := fans(g, faces, angle)
+	next := fans(g, faces, angle, hard)
 
 	old, _ := g.Stored("N")
 	normals, triangles := slices.Clone(old.Vec3s()), slices.Clone(g.Triangles)
@@ -86,9 +91,9 @@ func faceNormals(positions []vec.Vec3, triangles []uint32) (faces []vec.Vec3, an
 	return faces, angles
 }
 
-// fans links into a ring each set of corners that meet at one position and are joined by smooth edges.
-func fans(g geometry.Geometry, faces []vec.Vec3, angle float32) (next []int32) {
-	shut := welded(g.Triangles, table.Coincident(g.Positions()))
+// fans links into a ring each set of corners that meet at one vertex and are joined by smooth edges.
+func fans(g geometry.Geometry, faces []vec.Vec3, angle float32, hard Creases) (next []int32) {
+	shut := welded(g.Triangles, table.Vertices(g))
 	e := findEdges(g.Positions(), shut)
 	next, sets := table.Rows(len(shut)), table.Sets(table.Rows(len(shut)))
 	join := func(a, b int) {
@@ -100,7 +105,7 @@ func fans(g geometry.Geometry, faces []vec.Vec3, angle float32) (next []int32) {
 	least := float32(math.Cos(min(float64(angle), math.Pi)) - rounding)
 	seen := make([]int32, len(e.ends)) // a corner before the edge, plus 1
 	for corner, edge := range e.after {
-		if faces[corner/3] == (vec.Vec3{}) {
+		if faces[corner/3] == (vec.Vec3{}) || hard[edgeKey(int32(shut[corner]), int32(shut[nextCorner(corner)]))] > 0 {
 			continue
 		}
 		if other := int(seen[edge]) - 1; other >= 0 && faces[corner/3].Dot(faces[other/3]) >= least {

@@ -7,79 +7,48 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/vec"
 )
 
-// Faces is a mesh whose triangles are grouped into polygons. A nearly flat fan of consecutive triangles is one face, and so are
-// two coplanar triangles that share their longest edge. A grid's cell, a box's side and an imported polygon are therefore one
-// face each.
+// Faces is a mesh that is ready to be extruded.
 type Faces struct {
-	// Centres has a point for each face. P, N and uv are the face's own, and the other attributes come from its first point.
+	// Centres has a point for each face: topology's FacePoints, with cap and side.
 	Centres geometry.Geometry
 
 	mesh    geometry.Geometry
+	vertex  []int32 // each point's
 	of      []int32 // each triangle's face
-	twins   []int32 // the corner that runs the other way along each corner's edge, by position, or −1
+	twins   []int32 // the corner that runs the other way along each corner's edge, or −1
 	normals []vec.Vec3
 	angles  []float32
 }
 
-// FindFaces groups g's triangles.
-func FindFaces(b table.Budget, g geometry.Geometry) (*Faces, error) {
+// FacesOf prepares g's faces.
+func FacesOf(b table.Budget, g geometry.Geometry) (*Faces, error) {
 	if err := b.Reserve(float64(len(g.Triangles)) * float64(edgeBytes+48+table.PointBytes(g.Attributes)/3)); err != nil {
 		return nil, err
 	}
-	f := &Faces{mesh: table.Store(WithNormals(g), "P", "N", "uv"), of: make([]int32, len(g.Triangles)/3), twins: twins(g)}
-	positions, t := g.Positions(), g.Triangles
-	f.normals, f.angles = faceNormals(positions, t)
-	fanned := func(k int) bool {
-		return k > 0 && k < len(f.of) && t[3*k] == t[3*k-3] && t[3*k+1] == t[3*k-1] && f.normals[k].Dot(f.normals[k-1]) > 0.9
+	m, err := topology.Of(b, table.Store(WithNormals(g), "P", "N", "uv"))
+	if err != nil {
+		return nil, err
 	}
-	longest := func(k int) int { // the edge opposite the widest angle
-		own := f.angles[3*k : 3*k+3]
-		return nextCorner(3*k + max(slices.Index(own, slices.Max(own)), 0))
-	}
-	var rows []int32
+	f := &Faces{Centres: m.FacePoints(), mesh: m.Geometry, vertex: m.Vertex, of: make([]int32, len(g.Triangles)/3), twins: twins(g, m.Vertex)}
+	f.normals, f.angles = faceNormals(g.Positions(), g.Triangles)
 	for k := range f.of {
-		twin := int(f.twins[longest(k)])
-		switch other := twin / 3; {
-		case fanned(k):
-			f.of[k] = f.of[k-1]
-		case twin >= 0 && other < k && longest(other) == twin && f.normals[k].Dot(f.normals[other]) > 0.9999 && !fanned(k+1) && !fanned(other) && !fanned(other+1):
-			f.of[k] = f.of[other]
-		default:
-			f.of[k], rows = int32(len(rows)), append(rows, int32(t[3*k]))
-		}
+		f.of[k] = table.FaceOf(f.mesh.Faces, k)
 	}
-	f.Centres = table.Gather(table.Only(f.mesh, "id"), rows)
-	uv, _ := f.mesh.Stored("uv")
-	centreUV, _ := f.Centres.Stored("uv")
-	centres, normals, areas := f.Centres.Positions(), make([]vec.Vec3, len(rows)), make([]float32, len(rows))
-	for corner, point := range t {
-		face, own := f.of[corner/3], t[corner-corner%3:]
-		area := positions[own[1]].Sub(positions[own[0]]).Cross(positions[own[2]].Sub(positions[own[0]]))
-		if size := area.Length() / 6; size > 0 {
-			areas[face] += size
-			centres[face], normals[face] = centres[face].Lerp(positions[point], size/areas[face]), normals[face].Add(area)
-			for c, x := range uv.Vec2s()[point] {
-				centreUV.Vec2s()[face][c] += (x - centreUV.Vec2s()[face][c]) * size / areas[face]
-			}
-		}
-	}
-	for i := range normals {
-		table.Normalize(&normals[i])
-	}
-	f.Centres = f.Centres.With("N", geometry.ColumnOf(normals)).With("area", geometry.Column{Type: geometry.Float, Floats: areas})
 	for _, name := range []string{"cap", "side"} {
-		if _, ok := g.Stored(name); !ok {
-			f.Centres = f.Centres.With(name, geometry.NewColumn(geometry.Bool, len(rows)))
+		if _, ok := f.Centres.Stored(name); !ok {
+			f.Centres = f.Centres.With(name, geometry.NewColumn(geometry.Bool, f.Centres.Count))
 		}
 	}
 	return f, nil
 }
 
-func twins(g geometry.Geometry) []int32 {
-	shut := welded(g.Triangles, table.Coincident(g.Positions()))
+// twins returns, for each triangle corner, the one that runs the other way between the same two vertices, or −1.
+func twins(g geometry.Geometry, vertex []int32) []int32 {
+	shut := welded(g.Triangles, vertex)
 	e := findEdges(g.Positions(), shut)
 	twins, waiting := slices.Repeat([]int32{-1}, len(shut)), slices.Repeat([]int32{-1}, len(e.ends))
 	for corner, edge := range e.after {
@@ -118,17 +87,17 @@ func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
 		}
 	}
 	leader = sets.Leaders()
-	type sum struct {
+	type push struct {
 		vec.Vec3
 		distance, weight float32
 	}
-	outward, moves := make([]sum, len(t)), make([]vec.Vec3, len(t))
-	var inward []sum
+	outward, moves := make([]push, len(t)), make([]vec.Vec3, len(t))
+	var inward []push
 	if e.Inset != nil {
-		inward = make([]sum, len(t))
+		inward = make([]push, len(t))
 	}
-	add := func(s *sum, v vec.Vec3, distance, weight float32) {
-		*s = sum{s.Add(v.Scale(weight)), s.distance + distance*weight, s.weight + weight}
+	add := func(s *push, v vec.Vec3, distance, weight float32) {
+		*s = push{s.Add(v.Scale(weight)), s.distance + distance*weight, s.weight + weight}
 	}
 	for corner := range t {
 		face, next, direction := f.of[corner/3], nextCorner(corner), f.normals[corner/3]
@@ -146,7 +115,7 @@ func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
 		add(&outward[leader[corner]], direction, e.Depth[face], f.angles[corner])
 	}
 	const sharpest = 0.01 // a mitre reaches no further than ten times the distance
-	for _, sums := range [...][]sum{outward, inward} {
+	for _, sums := range [...][]push{outward, inward} {
 		for corner, s := range sums {
 			if s.weight > 0 {
 				mean := s.Scale(1 / s.weight)
@@ -158,7 +127,8 @@ func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
 }
 
 // Extrude moves the selected faces, and joins each region's old and new boundary with flat side walls. The attributes cap and
-// side mark the points of each, which no other face shares. Ids are renumbered.
+// side mark the points of each, which no other face shares. Ids are renumbered. The old faces keep their numbers, and each
+// new face has the attributes of the one that it came from.
 func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) {
 	t, walls := f.mesh.Triangles, 0
 	for corner := range t {
@@ -180,8 +150,21 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 	}
 	rows, caps, sides := bulk.Make[int32](room)[:0], bulk.Make[int32](room)[:0], bulk.Make[int32](room)[:0]
 	positions, normals, uv := bulk.Make[vec.Vec3](room)[:0], bulk.Make[vec.Vec3](room)[:0], bulk.Make[vec.Vec2](room)[:0]
-	add := func(point uint32, move, normal vec.Vec3, at vec.Vec2, isCap, isSide int32) uint32 {
-		rows, caps, sides = append(rows, int32(point)), append(caps, isCap), append(sides, isSide)
+	// A new point's vertex is labelled by the old vertex where it stays, and by its leader where it moves.
+	vertices := bulk.Make[int32](room)[:0]
+	top := func(corner int) int32 { return int32(f.mesh.Count) + leader[corner] }
+	base := func(corner int) int32 {
+		if e.Back && e.Individual { // each face becomes a solid of its own
+			return top(corner) + int32(len(t))
+		}
+		return f.vertex[t[corner]]
+	}
+	labels, sources := append(make([]int32, 0, corners/3), f.of...), table.Rows(f.Centres.Count)
+	if e.Back {
+		sources = append(sources, sources...)
+	}
+	add := func(point uint32, vertex int32, move, normal vec.Vec3, at vec.Vec2, isCap, isSide int32) uint32 {
+		rows, vertices, caps, sides = append(rows, int32(point)), append(vertices, vertex), append(caps, isCap), append(sides, isSide)
 		positions, normals, uv = append(positions, p[point].Add(move)), append(normals, normal), append(uv, at)
 		return uint32(len(rows) - 1)
 	}
@@ -193,7 +176,7 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 		normal, face := oldNormals.Vec3s()[point], f.of[corner/3]
 		if e.Selected[face] == 0 {
 			if stayed[point] == 0 {
-				stayed[point] = 1 + add(point, vec.Vec3{}, normal, oldUV.Vec2s()[point], 0, 0)
+				stayed[point] = 1 + add(point, f.vertex[point], vec.Vec3{}, normal, oldUV.Vec2s()[point], 0, 0)
 			}
 			triangles[corner] = stayed[point] - 1
 			continue
@@ -209,15 +192,16 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 			if e.Individual && f.normals[corner/3] != (vec.Vec3{}) {
 				normal = f.normals[corner/3]
 			}
-			if moved = 1 + add(point, moves[first], normal, oldUV.Vec2s()[point], 1, 0); onSeam {
+			if moved = 1 + add(point, top(corner), moves[first], normal, oldUV.Vec2s()[point], 1, 0); onSeam {
 				seams[key] = moved
 			}
 			if e.Back {
-				add(point, vec.Vec3{}, normal.Scale(-1), oldUV.Vec2s()[point], 0, 0)
+				add(point, base(corner), vec.Vec3{}, normal.Scale(-1), oldUV.Vec2s()[point], 0, 0)
 			}
 		}
 		if triangles[corner] = moved - 1; e.Back && corner%3 == 2 {
 			triangles = append(triangles, triangles[corner-2]+1, triangles[corner]+1, triangles[corner-1]+1)
+			labels = append(labels, int32(f.Centres.Count)+face)
 		}
 	}
 	for corner, left := range t {
@@ -227,15 +211,17 @@ func (f *Faces) Extrude(b table.Budget, e Extrusion) (geometry.Geometry, error) 
 			if !table.Normalize(&normal) {
 				normal = oldNormals.Vec3s()[left]
 			}
-			k := add(left, vec.Vec3{}, normal, vec.Vec2{0, 0}, 0, 1)
-			add(right, vec.Vec3{}, normal, vec.Vec2{1, 0}, 0, 1)
-			add(right, over, normal, vec.Vec2{1, 1}, 0, 1)
-			add(left, up, normal, vec.Vec2{0, 1}, 0, 1)
+			k := add(left, base(corner), vec.Vec3{}, normal, vec.Vec2{0, 0}, 0, 1)
+			add(right, base(next), vec.Vec3{}, normal, vec.Vec2{1, 0}, 0, 1)
+			add(right, top(next), over, normal, vec.Vec2{1, 1}, 0, 1)
+			add(left, top(corner), up, normal, vec.Vec2{0, 1}, 0, 1)
 			triangles = append(triangles, k, k+1, k+2, k, k+2, k+3)
+			labels, sources = append(labels, int32(len(sources)), int32(len(sources))), append(sources, f.of[corner/3])
 		}
 	}
 	out := table.Gather(table.Only(f.mesh, "id", "P", "N", "uv"), rows)
-	out.Triangles = triangles
+	out.Triangles, out.Vertices = triangles, table.VerticesOf(vertices)
+	out = table.WithFaces(out, labels, table.Gather(table.Only(table.FaceTable(f.mesh), "cap", "side"), sources).Attributes)
 	return out.With("P", geometry.ColumnOf(positions)).With("N", geometry.ColumnOf(normals)).With("uv", geometry.ColumnOf(uv)).
 		With("cap", geometry.Column{Type: geometry.Bool, Ints: caps}).With("side", geometry.Column{Type: geometry.Bool, Ints: sides}), nil
 }

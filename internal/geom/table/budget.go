@@ -69,3 +69,14 @@ func PointBytes(attributes []geometry.Attribute) int {
 
 // GrainFor returns how many of n items a core should take at a time, given their total number of points.
 func GrainFor(n, points int) int { return max(1, int(int64(Grain)*int64(n)/int64(max(points, 1)))) }
+
+// Bytes returns the memory that g holds, without its prototypes and materials.
+func Bytes(g geometry.Geometry) int64 {
+	words := len(g.Triangles) + len(g.Faces) + len(g.Vertices) + 3*len(g.Curves)
+	for _, attributes := range [...][]geometry.Attribute{g.Attributes, g.FaceAttributes} {
+		for _, a := range attributes {
+			words += len(a.Floats) + len(a.Ints)
+		}
+	}
+	return 4 * int64(words)
+}

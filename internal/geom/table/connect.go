@@ -80,17 +80,10 @@ func Coincident(positions []vec.Vec3) []int32 {
 	return first
 }
 
-// Connected labels each point with the first point of its connected component. Triangles and curves connect points. Points at
-// the same position are connected if both are on triangles, so that a seam does not split a mesh.
+// Connected labels each point with the first point of its connected component. Triangles, curves and seams connect points.
 func Connected(g geometry.Geometry) []int32 {
-	sets, first := Sets(Rows(g.Count)), Coincident(g.Positions())
-	seen := make([]int32, g.Count) // at each first: a point there that is on a triangle, plus 1
+	sets := Sets(Vertices(g))
 	for corner, point := range g.Triangles {
-		at := &seen[first[point]]
-		if *at == 0 {
-			*at = int32(point) + 1
-		}
-		sets.Join(int32(point), *at-1)
 		sets.Join(int32(point), int32(g.Triangles[corner-corner%3]))
 	}
 	for _, c := range g.Curves {

@@ -123,7 +123,7 @@ func SplitFaces(g geometry.Geometry) geometry.Geometry {
 	starts, members := Buckets(g.Faces, count)
 	for face := range count {
 		own := members[starts[face]:starts[face+1]]
-		if len(own) < 2 || len(own) == 2 && key(own[0], 2) == key(own[1], 0) {
+		if len(own) < 2 || len(own) == 2 && (key(own[0], 2) == key(own[1], 0) || key(own[0], 0) == key(own[1], 2)) {
 			continue
 		}
 		edges, sets = edges[:0], sets[:0]
@@ -281,4 +281,82 @@ func concatFaces(b Budget, out geometry.Geometry, inputs []geometry.Geometry) (g
 		out.FaceAttributes = append(out.FaceAttributes, geometry.Attribute{Name: a.Name, Column: concatColumn(tables, starts, a)})
 	}
 	return out, nil
+}
+
+// Shape returns g's triangles, polygons, seams and curves, with no attributes on its points.
+func Shape(g geometry.Geometry) geometry.Geometry {
+	return WithShape(geometry.Geometry{Count: g.Count}, g)
+}
+
+// WithShape returns g with the triangles, polygons, seams and curves of a geometry that has the same points.
+func WithShape(g, shape geometry.Geometry) geometry.Geometry {
+	shape = shape.Fitted()
+	g.Triangles, g.Curves, g.Faces, g.FaceAttributes, g.Vertices = shape.Triangles, shape.Curves, shape.Faces, shape.FaceAttributes, shape.Vertices
+	return g
+}
+
+// SameFaces reports whether two geometries have the same polygons, face attributes and seams.
+func SameFaces(g, h geometry.Geometry) bool {
+	return same(g.Faces, h.Faces) && same(g.Vertices, h.Vertices) && slices.EqualFunc(g.FaceAttributes, h.FaceAttributes, func(a, b geometry.Attribute) bool {
+		return a.Name == b.Name && a.Type == b.Type && same(a.Floats, b.Floats) && same(a.Ints, b.Ints)
+	})
+}
+
+// same is slices.Equal, quick for a slice that is shared.
+func same[T comparable](a, b []T) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
+}
+
+// SeamLinks chains the points of each vertex in ascending order. Its entry for a point is the next one, or 0 for the last.
+func SeamLinks(vertices []uint32) []uint32 {
+	next := make([]uint32, len(vertices))
+	for i := len(vertices) - 1; i >= 0; i-- {
+		if v := vertices[i]; int(v) != i {
+			next[i], next[v] = next[v], uint32(i)
+		}
+	}
+	return next
+}
+
+// Adopt takes valid geometry from a host, a plug-in or a script, which may have replaced its points or triangles and left the
+// rest alone. Polygons that no longer fit become plain triangles. If the seams no longer fit, or plain triangles come without
+// any, then the points at each position become one vertex.
+func Adopt(g geometry.Geometry) geometry.Geometry {
+	return adopt(g, map[*geometry.Geometry][]geometry.Geometry{})
+}
+
+func adopt(g geometry.Geometry, done map[*geometry.Geometry][]geometry.Geometry) geometry.Geometry {
+	if len(g.Prototypes) > 0 {
+		list := done[&g.Prototypes[0]]
+		if len(list) != len(g.Prototypes) {
+			list = make([]geometry.Geometry, len(g.Prototypes))
+			for k, p := range g.Prototypes {
+				list[k] = adopt(p, done)
+			}
+			done[&g.Prototypes[0]] = list
+		}
+		g.Prototypes = list
+	}
+	if g.Live != nil {
+		return g
+	}
+	stale := len(g.Vertices) > 0 && len(g.Vertices) != g.Count
+	if g = g.Fitted(); len(g.Triangles) == 0 {
+		g.Vertices = nil
+		return g
+	}
+	positions := g.Positions()
+	for i, v := range g.Vertices {
+		stale = stale || positions[i] != positions[v]
+	}
+	if stale {
+		g = JoinCoincident(g)
+	}
+	if !same(SplitFaces(g).Faces, g.Faces) {
+		g.Faces, g.FaceAttributes = nil, nil
+	}
+	if !stale && g.Faces == nil && g.Vertices == nil {
+		g = JoinCoincident(g)
+	}
+	return g
 }

@@ -2,6 +2,7 @@ package topology
 
 import (
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -57,7 +58,10 @@ func (m *Mesh) FacePoints() geometry.Geometry {
 	for _, a := range g.FaceAttributes {
 		out = out.With(a.Name, a.Column)
 	}
-	return withDerived(out.With("N", geometry.ColumnOf(normals)).With("area", floats(areas)), map[string]geometry.Column{
+	if _, own := table.FaceTable(g).Stored("N"); !own {
+		out = out.With("N", geometry.ColumnOf(normals))
+	}
+	return withDerived(out.With("area", floats(areas)), map[string]geometry.Column{
 		"length": floats(lengths), "angle": floats(angles), "sides": ints(sides), "neighbors": ints(neighbors),
 		"boundary": bools(boundary), "island": ints(m.Islands()),
 	})
@@ -140,4 +144,21 @@ func truth(b bool) int32 {
 		return 1
 	}
 	return 0
+}
+
+// Means writes the mean of a column of floats over each face's corners.
+func (m *Mesh) Means(out []float32, points geometry.Column) {
+	width := points.Type.Width()
+	parallel.For(m.Len(), table.Grain/4, func(first, last int) {
+		for face := first; face < last; face++ {
+			start, end := m.Corners(face)
+			for k := range width {
+				total := 0.0
+				for _, point := range m.Points[start:end] {
+					total += float64(points.Floats[int(point)*width+k])
+				}
+				out[face*width+k] = float32(total / float64(end-start))
+			}
+		}
+	})
 }

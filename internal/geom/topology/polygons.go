@@ -105,12 +105,12 @@ type side struct {
 	used             bool
 }
 
-// quad adds the loop of two triangles that share two points, if they do.
+// quad adds the loop of two triangles that share two points, if they do. Their cut joins its first and third corners.
 func (t *tracer) quad(a, b []uint32) bool {
 	for i := 2; i >= 0; i-- {
 		for j := range 3 {
 			if a[i] == b[(j+1)%3] && a[(i+1)%3] == b[j] {
-				t.Points = append(append(append(t.Points, a[:i+1]...), b[(j+2)%3]), a[i+1:]...)
+				t.Points = append(t.Points, a[(i+1)%3], a[(i+2)%3], a[i], b[(j+2)%3])
 				t.endLoop()
 				return true
 			}
@@ -210,9 +210,7 @@ func Fill(b table.Budget, g geometry.Geometry, p Polygons) (geometry.Geometry, e
 	var loops [][]uint32
 	for face := range p.Len() {
 		loops = p.AppendLoops(loops[:0], face)
-		if err := t.Add(position, loops...); err != nil {
-			return geometry.Geometry{}, err
-		}
+		t.Add(position, loops...)
 		for 3*len(faces) < len(t.Triangles) {
 			faces = append(faces, uint32(face))
 		}
