@@ -58,8 +58,8 @@ func (c *Context) Instance(g geometry.Geometry, meshes []geometry.Geometry, vari
 		g = table.Store(g, "u", "curve")
 	}
 	if len(g.Triangles)+len(g.Curves)+len(g.Prototypes) > 0 { // Its material was meant for what the instances replace.
-		g.Triangles, g.Curves, g.Materials = nil, nil, nil
-		g = g.Without(geometry.MaterialIndex)
+		g = table.WithShape(g, geometry.Geometry{}).Without(geometry.MaterialIndex)
+		g.Materials = nil
 	}
 	choose := len(meshes) > 1 || g.Live != nil && len(g.Prototypes) > 1
 	g.Prototypes = meshes

@@ -41,12 +41,14 @@ type attributeRemoveIn struct {
 	Attributes []string          `port:"attributes" doc:"Lists the attributes to remove. A standard attribute goes back to its default value."`
 }
 
-var _ = add(graph.Define("attribute.remove", "Deletes attributes, so that later nodes do not carry them and exports leave them out.",
+var _ = add(graph.Define("attribute.remove", "Deletes attributes from points and faces, so that later nodes do not carry them and exports leave them out.",
 	func(c *graph.Context, in attributeRemoveIn) (geometryOut, error) {
 		g := in.Geometry
 		for _, name := range in.Attributes {
-			if _, ok := in.Geometry.Lookup(name); ok && !strings.HasPrefix(name, "#") {
+			_, onFaces := table.FaceTable(in.Geometry).Stored(name)
+			if _, ok := in.Geometry.Lookup(name); (ok || onFaces) && !strings.HasPrefix(name, "#") {
 				g = g.Without(name)
+				g.FaceAttributes = table.FaceTable(g).Without(name).Attributes
 			} else if g.Count > 0 {
 				c.Warnf("attributes", "there is no attribute %q to remove", name)
 			}
@@ -58,6 +60,7 @@ type attributeStatisticsIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to measure."`
 	Value    field.Float       `port:"value" default:"\"@P.y\"" doc:"Gives the value to measure at each point."`
 	Select   field.Bool        `port:"select" default:"true" doc:"Chooses the points to include. A point whose value is NaN is always left out."`
+	Over     string            `port:"over" default:"points" choices:"points faces edges" doc:"Chooses the elements to measure. Each face or edge counts as one point at its centre."`
 }
 
 type attributeStatisticsOut struct {
@@ -74,6 +77,17 @@ type attributeStatisticsOut struct {
 
 var _ = add(graph.Define("attribute.statistics", "Computes the mean, range and other statistics of a field, as values that any port can use. With no points, they are all zero.",
 	func(c *graph.Context, in attributeStatisticsIn) (attributeStatisticsOut, error) {
+		if in.Over != "points" {
+			m, err := topologyAt(c, in.Geometry)
+			if err != nil || m.Len() == 0 {
+				return attributeStatisticsOut{}, err
+			}
+			if in.Over == "faces" {
+				in.Geometry = m.FacePoints()
+			} else {
+				in.Geometry = m.EdgePoints()
+			}
+		}
 		columns, err := evalAll(c, in.Geometry, in.Value, in.Select)
 		if err != nil {
 			return attributeStatisticsOut{}, err

@@ -130,7 +130,7 @@ func valueAt(c geometry.Column, row int) any {
 func bytesIn(outputs values) (bytes float64) {
 	for _, output := range outputs {
 		if g, ok := output.Value.Get().(geometry.Geometry); ok {
-			bytes += float64(g.Count*table.PointBytes(g.Attributes) + 4*len(g.Triangles))
+			bytes += float64(table.Bytes(g))
 		}
 	}
 	return bytes

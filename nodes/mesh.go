@@ -2,33 +2,47 @@ package nodes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/geom/meshes"
+	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/vec"
 )
 
 type meshListIn struct {
 	Positions []vec.Vec3 `port:"positions" default:"[[0, 0, 0], [1, 0, 0], [0, 1, 0]]" doc:"Lists the vertex positions."`
 	Triangles [][]int    `port:"triangles" default:"[[0, 1, 2]]" doc:"Lists three indices into positions for each triangle, counter-clockwise as seen from the front."`
+	Faces     [][]int    `port:"faces" doc:"Lists three or more indices for each polygon, in place of triangles. A polygon may be concave."`
 }
 
-var _ = add(graph.Define("mesh.list", "Creates a mesh from lists of vertices and triangles.",
+var _ = add(graph.Define("mesh.list", "Creates a mesh from lists of positions and faces. Positions that are equal are one vertex, with a hard edge between their faces.",
 	func(c *graph.Context, in meshListIn) (geometryOut, error) {
-		corners := make([]uint32, 0, 3*len(in.Triangles))
-		for k, triangle := range in.Triangles {
-			if len(triangle) != 3 {
-				return geometryOut{}, c.Errorf("triangles", "triangle %d needs three indices, such as [0, 1, 2], but has %d", k, len(triangle))
+		port, kind, lists := "triangles", "triangle", in.Triangles
+		if len(in.Faces) > 0 {
+			if len(lists) > 1 || len(lists) == 1 && !slices.Equal(lists[0], []int{0, 1, 2}) {
+				return geometryOut{}, c.Errorf("faces", "give either faces or triangles; faces may list triangles too")
 			}
-			for _, i := range triangle {
-				if i < 0 || i >= len(in.Positions) {
-					return geometryOut{}, c.Errorf("triangles", "index %d in triangle %d is out of range: there are %d positions, counted from 0", i, k, len(in.Positions))
-				}
-				corners = append(corners, uint32(i))
-			}
+			port, kind, lists = "faces", "face", in.Faces
 		}
-		return geometryOut{meshes.RecomputeNormals(geometry.Mesh(in.Positions, corners))}, nil
+		var polygons topology.Polygons
+		for k, list := range lists {
+			if len(list) < 3 || len(list) > 3 && port == "triangles" {
+				return geometryOut{}, c.Errorf(port, "%s %d needs three indices, such as [0, 1, 2], but has %d", kind, k, len(list))
+			}
+			loop := make([]uint32, len(list))
+			for corner, i := range list {
+				if i < 0 || i >= len(in.Positions) {
+					return geometryOut{}, c.Errorf(port, "index %d in %s %d is out of range: there are %d positions, counted from 0", i, kind, k, len(in.Positions))
+				}
+				loop[corner] = uint32(i)
+			}
+			polygons.Add(loop)
+		}
+		g, err := topology.Fill(c, geometry.Points(in.Positions), polygons)
+		return geometryResult(meshes.WithNormals(table.JoinCoincident(g)), err)
 	}))
 
 type meshGridIn struct {

@@ -1,18 +1,21 @@
 package nodes
 
 import (
+	"slices"
+
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/geom/instances"
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
 
 type meshExtrudeIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to extrude. Any other geometry is dropped."`
-	Select     field.Bool        `port:"select" default:"true" doc:"Chooses the faces to extrude. This node's fields are evaluated once for each face: @P is the face's centre, and it also has @N and @area. It has @cap and @side if an earlier node wrote them."`
+	Select     field.Bool        `port:"select" default:"true" doc:"Chooses the faces to extrude. This node's fields are evaluated once for each face: @P is the face's centre, and it also has @N, @area and the other values of a face. It has @cap and @side if an earlier node wrote them."`
 	Distance   field.Float       `port:"distance" default:"0.2" slider:"-2..2" doc:"Sets how far a face moves out, in metres."`
 	Direction  field.Vec3        `port:"direction" doc:"Gives the direction to extrude in. Without it, each face moves along its normal."`
 	Individual bool              `port:"individual" default:"false" doc:"Extrudes each face separately. Otherwise adjacent selected faces are extruded as one region."`
@@ -42,7 +45,7 @@ func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected
 	if err != nil {
 		return geometryOut{}, err
 	}
-	faces, err := meshes.FindFaces(c, g)
+	faces, err := meshes.FacesOf(c, g)
 	if err != nil {
 		return geometryOut{}, err
 	}
@@ -57,8 +60,9 @@ func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected
 }
 
 type meshWeldIn struct {
-	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes a mesh, or loose points."`
-	Distance float32           `port:"distance" default:"0.0001" range:"0.." slider:"0..0.5" doc:"Sets how close points must be to merge, in metres. They merge into the first of them."`
+	Geometry  geometry.Geometry `port:"geometry,required" doc:"Takes a mesh, or loose points."`
+	Distance  float32           `port:"distance" default:"0.0001" range:"0.." slider:"0..0.5" doc:"Sets how close points must be to merge, in metres. They merge into the first of them."`
+	KeepSeams *bool             `port:"keepSeams" doc:"Keeps a point on each side of a UV seam, as parts of one vertex, so that textures do not smear. Without it, seams are kept unless the mesh has no texture and all of them lie on hard edges, as on a box."`
 }
 
 var _ = add(graph.Define("mesh.weld", "Merges points by distance, like a fuse. It removes the triangles that collapse, and recomputes the normals.",
@@ -67,8 +71,29 @@ var _ = add(graph.Define("mesh.weld", "Merges points by distance, like a fuse. I
 		if err != nil {
 			return geometryOut{}, err
 		}
-		return geometryResult(meshes.Weld(c, g, in.Distance))
+		w, err := meshes.NewWelding(c, g, in.Distance)
+		if err != nil {
+			return geometryOut{}, err
+		}
+		keepSeams := w.SmoothSeams || slices.ContainsFunc(g.Materials, textured)
+		if in.KeepSeams != nil {
+			keepSeams = *in.KeepSeams
+		} else if w.Seams && !keepSeams {
+			c.Warnf("geometry", "points with different uv were merged along hard edges, which would smear a texture; set keepSeams to true to keep their uv, or to false if it does not matter")
+		}
+		return geometryResult(w.Apply(c, keepSeams))
 	}))
+
+func textured(m *material.Material) bool {
+	if m != nil {
+		for _, v := range m.Values {
+			if v.Texture != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 type meshSmoothIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to smooth."`
@@ -96,7 +121,7 @@ type meshMirrorIn struct {
 	Offset   float32           `port:"offset" default:"0" slider:"-10..10" doc:"Sets the mirror plane's position along that axis."`
 }
 
-var _ = add(graph.Define("mesh.mirror", "Adds a mirrored copy whose faces also point outward. Add mesh.weld after it to join the halves.",
+var _ = add(graph.Define("mesh.mirror", "Adds a mirrored copy whose faces also point outward. The halves are joined where an open border lies exactly on the plane. Add mesh.weld after it to merge their points.",
 	func(c *graph.Context, in meshMirrorIn) (geometryOut, error) {
 		g, axis := meshes.WithNormals(in.Geometry), in.Axis[0]-'x'
 		pose := instances.Pose{Rotate: vec.Quat{0, 0, 0, 1}, Scale: vec.Vec3{1, 1, 1}}
@@ -105,5 +130,9 @@ var _ = add(graph.Define("mesh.mirror", "Adds a mirrored copy whose faces also p
 		if err != nil {
 			return geometryOut{}, err
 		}
-		return geometryResult(table.Merge(c, []geometry.Geometry{g, reflection}))
+		both, err := table.Merge(c, []geometry.Geometry{g, reflection})
+		if err != nil {
+			return geometryOut{}, err
+		}
+		return geometryResult(meshes.JoinHalves(c, both, g))
 	}))

@@ -12,26 +12,44 @@ import (
 
 type meshSubdivideIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to subdivide."`
-	Levels   int               `port:"levels" default:"1" range:"0.." slider:"0..6" doc:"Sets the number of subdivision levels. Each level halves every edge, and so cuts every triangle into four."`
-	Mode     string            `port:"mode" default:"linear" choices:"linear smooth" doc:"Chooses the method. linear keeps the shape, and smooth rounds it off."`
+	Levels   int               `port:"levels" default:"1" range:"0.." slider:"0..6" doc:"Sets the number of subdivision levels. Each level halves every edge, and so cuts every triangle or quad into four."`
+	Mode     string            `port:"mode" default:"linear" choices:"linear smooth catmullClark" doc:"Chooses the method. linear keeps the shape, and smooth rounds it off: by Catmull-Clark subdivision, or by Loop subdivision if every face is a triangle. catmullClark makes quads from triangles too."`
 	Segments *int              `port:"segments" range:"1.." slider:"1..64" doc:"Cuts each edge into this many segments, in place of levels. It works only in linear mode."`
+	Crease   field.Float       `port:"crease" slider:"0..1" doc:"Gives how sharp each edge stays when the mesh is smoothed, from 0 to 1. It is a field on edges, such as @angle > 1 ? 0.5 : 0."`
 }
 
-var _ = add(graph.Define("mesh.subdivide", "Subdivides triangles, and interpolates their attributes.",
+var _ = add(graph.Define("mesh.subdivide", "Subdivides faces, and interpolates their attributes.",
 	func(c *graph.Context, in meshSubdivideIn) (geometryOut, error) {
 		g, err := surfaceAt(c, "geometry", in.Geometry)
 		switch {
 		case err != nil:
 			return geometryOut{}, err
-		case in.Mode == "smooth" && in.Segments != nil:
-			return geometryOut{}, c.Errorf("segments", "the smooth mode takes levels, not segments")
-		case in.Mode == "smooth":
-			return geometryResult(meshes.SubdivideSmooth(c, g, in.Levels))
+		case in.Mode != "linear" && in.Segments != nil:
+			return geometryOut{}, c.Errorf("segments", "the %s mode takes levels, not segments", in.Mode)
+		case in.Mode != "linear":
+			creases, err := creasesOf(c, g, in.Crease)
+			if err != nil {
+				return geometryOut{}, err
+			}
+			toQuads := in.Mode == "catmullClark" || 3*g.FaceCount() < len(g.Triangles)
+			return geometryResult(meshes.SubdivideSmooth(c, g, in.Levels, toQuads, creases))
 		case in.Segments != nil:
 			return geometryResult(meshes.Subdivide(c, g, float64(*in.Segments)))
 		}
 		return geometryResult(meshes.Subdivide(c, g, math.Exp2(float64(in.Levels))))
 	}))
+
+func creasesOf(c *graph.Context, g geometry.Geometry, crease field.Float) (meshes.Creases, error) {
+	if !field.Given(crease) || len(g.Triangles) == 0 {
+		return nil, nil
+	}
+	m, err := topologyAt(c, g)
+	if err != nil {
+		return nil, err
+	}
+	weights, err := c.Eval(m.EdgePoints(), crease)
+	return meshes.CreasesOf(m, weights.Floats), err
+}
 
 type meshDisplaceIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required,live,static" doc:"Takes the mesh to displace."`

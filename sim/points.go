@@ -79,7 +79,7 @@ func (p *Points) adopt(g geometry.Geometry, simulated []string, onGPU bool) {
 	old := p.input
 	continues := p.stream != nil && g.Count == old.Count && same(g.Triangles, old.Triangles) && same(g.Curves, old.Curves)
 	alike := func(a, b geometry.Attribute) bool { return a.Name == b.Name && a.Type == b.Type }
-	if continues && onGPU == p.onGPU && slices.Equal(simulated, p.simulated) && slices.EqualFunc(g.Attributes, old.Attributes, alike) {
+	if continues && table.SameFaces(g, old) && onGPU == p.onGPU && slices.Equal(simulated, p.simulated) && slices.EqualFunc(g.Attributes, old.Attributes, alike) {
 		p.input = g
 		for i, a := range g.Attributes {
 			kept := p.store.stepped && p.simulates(a.Name)
@@ -118,7 +118,7 @@ func same[T comparable](a, b []T) bool {
 // allocate makes room for the attributes, and the stream that shows them.
 func (p *Points) allocate() (err error) {
 	g := p.input
-	schema := stream.Schema{Shape: geometry.Geometry{Count: g.Count, Triangles: g.Triangles, Curves: g.Curves}, StaleNormals: p.simulates("P") && !p.simulates("N")}
+	schema := stream.Schema{Shape: table.Shape(g), StaleNormals: p.simulates("P") && !p.simulates("N")}
 	p.view = stream.View{Count: g.Count, Places: make([]stream.Place, len(g.Attributes))}
 	p.columns, p.ranges = make([]geometry.Column, len(g.Attributes)), make([]gpu.Range, len(g.Attributes))
 	var requests []arrays.Request

@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/internal/engine/history"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
 )
 
@@ -130,7 +131,7 @@ func hostValue(input *program.Node, value any) (*expr.Expr, error) {
 		if err := g.Validate(); err != nil {
 			return nil, fmt.Errorf("%s: %w", label, err)
 		}
-		value = *g
+		value = table.Adopt(*g)
 	}
 	e, err := operator.ExprOf(value, digest.Builder{}.Text("host").Uint(hostObjects.Add(1)).Sum())
 	if err != nil {

@@ -31,10 +31,10 @@ func TestPolygonsKeepTheirArea(t *testing.T) {
 			corners, shoelace = append(corners, uint32(i)), shoelace+(p[0]*q[1]-q[0]*p[1])/2
 		}
 		var cut formats.Triangulator
-		err := cut.Add(corners, func(i uint32) vec.Vec3 { return positions[i] })
+		cut.Add(corners, func(i uint32) vec.Vec3 { return positions[i] })
 		all, facing := formatstest.Area(geometry.Mesh(positions, cut.Triangles))
-		if err != nil || len(cut.Triangles) != 3*(len(corners)-2) || math.Abs(float64(facing/shoelace-1)) > 1e-4 || all > 1.0001*max(facing, -facing) {
-			t.Fatalf("%v: %d corners, area %v of which %v faces forward, want %v; %v", positions, len(cut.Triangles), all, facing, shoelace, err)
+		if len(cut.Triangles) != 3*(len(corners)-2) || math.Abs(float64(facing/shoelace-1)) > 1e-4 || all > 1.0001*max(facing, -facing) {
+			t.Fatalf("%v: %d corners, area %v of which %v faces forward, want %v", positions, len(cut.Triangles), all, facing, shoelace)
 		}
 	}
 	for n := 4; n < 120; n++ { // stars

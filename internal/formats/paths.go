@@ -82,7 +82,10 @@ func WithPaths(b table.Budget, g geometry.Geometry, paths [][]uint32) (geometry.
 		return geometry.Geometry{}, err
 	}
 	out := table.Gather(g, rows)
-	out.Curves, out.Materials = curves, g.Materials
+	out.Curves, out.Faces, out.Vertices = curves, g.Faces, table.GatherVertices(g, rows)
+	for i := int(curves[0].Start); i < len(out.Vertices); i++ { // the copies are not part of the surface
+		out.Vertices[i] = uint32(i)
+	}
 	for _, point := range g.Triangles {
 		out.Triangles = append(out.Triangles, uint32(newIndex[point]))
 	}

@@ -93,7 +93,7 @@ func (s *Scene) record(o *Output, group *Group) {
 		c = &instanceSet{surfaces: group.Surfaces, byID: map[[2]int32]int{}}
 		r.byKey[key], r.sets = c, append(r.sets, c)
 		for _, surface := range c.surfaces {
-			s.recorded += float64(surface.Mesh.Count*table.PointBytes(surface.Mesh.Attributes) + 4*len(surface.Mesh.Triangles))
+			s.recorded += float64(table.Bytes(surface.Mesh))
 		}
 	}
 	if !slices.EqualFunc(c.surfaces, group.Surfaces, sameMaterial) {

@@ -85,7 +85,7 @@ func (s Source) ReleaseScratch(g geometry.Geometry) error {
 }
 
 func bytesOf(g geometry.Geometry, counted map[*image.NRGBA]bool) int64 {
-	bytes := int64(g.Count*table.PointBytes(g.Attributes) + 4*len(g.Triangles) + 12*len(g.Curves))
+	bytes := table.Bytes(g)
 	for _, prototype := range g.Prototypes {
 		bytes += bytesOf(prototype, counted)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -102,7 +103,7 @@ func GoValue(e *expr.Expr) any {
 }
 
 // Validate checks the outputs of a plug-in's node, so that a fault is reported there and not at some later node.
-// It converts numbers to the types of their ports.
+// It converts numbers to the types of their ports, and drops the polygons and seams that no longer fit their geometry.
 func Validate(outputs []*expr.Expr, ports []Port) (err error) {
 	for i, e := range outputs {
 		if outputs[i], err = expr.Convert(e, ports[i].Type, diag.Span{}); err != nil {
@@ -114,6 +115,9 @@ func Validate(outputs []*expr.Expr, ports []Port) (err error) {
 		}
 		if err != nil {
 			return fmt.Errorf("its output %q is not valid geometry: %w", ports[i].Name, err)
+		}
+		if e.Kind == expr.KindObject && e.Type == expr.Geometry {
+			outputs[i] = expr.Object(expr.Geometry, table.Adopt(g), e.Key)
 		}
 	}
 	return nil

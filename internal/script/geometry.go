@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 )
 
 // Geometry returns g as a table of lists, which count from 1.
@@ -62,18 +63,18 @@ func (s *State) Element(c geometry.Column, i int) lua.LValue {
 }
 
 // readGeometry is the inverse of Geometry, and also accepts a plain list of positions. was is the geometry that the table was
-// made from, if any. It supplies what a script cannot see: materials, prototypes, and which attributes are ints.
+// made from, if any. It supplies what a script cannot see: materials, prototypes, polygons, seams, and which attributes are ints.
 func readGeometry(budget table.Budget, value lua.LValue, was geometry.Geometry) (g geometry.Geometry, err error) {
 	if t, ok := value.(*lua.LTable); ok && t.Len() > 0 {
 		g.Count = t.Len()
 		return withColumn(budget, g, "P", t, was)
 	}
-	t, err := Record(value, "geometry", "positions", "attributes", "triangles", "curves", "count")
+	t, err := Record(value, "geometry", "positions", "attributes", "triangles", "faces", "curves", "count")
 	if err != nil {
 		return g, err
 	}
 	parts := map[string]*lua.LTable{}
-	for _, name := range []string{"positions", "attributes", "triangles", "curves"} {
+	for _, name := range []string{"positions", "attributes", "triangles", "faces", "curves"} {
 		part := t.RawGetString(name)
 		if part == lua.LNil {
 			part = &lua.LTable{}
@@ -101,6 +102,9 @@ func readGeometry(budget table.Budget, value lua.LValue, was geometry.Geometry) 
 	if g.Curves, err = readCurves(parts["curves"], g.Count); err != nil {
 		return g, err
 	}
+	if g, err = withFaces(budget, g, parts["faces"], was); err != nil {
+		return g, err
+	}
 	g.Prototypes, g.Materials = was.Prototypes, was.Materials
 	for _, name := range []string{geometry.MaterialIndex, geometry.PrototypeIndex} {
 		if choices, ok := was.Stored(name); ok {
@@ -113,15 +117,50 @@ func readGeometry(budget table.Budget, value lua.LValue, was geometry.Geometry) 
 	if err := g.Validate(); err != nil {
 		return g, err
 	}
-	if len(g.Triangles) > 0 && normalsAreStale(g, was) {
+	if g = table.Adopt(g); len(g.Triangles) > 0 && normalsAreStale(g, was) {
 		g = meshes.RecomputeNormals(g)
 	}
-	return g, budget.Reserve(float64(4*len(g.Triangles) + 12*len(g.Curves)))
+	return meshes.WithNormals(g), budget.Reserve(float64(table.Bytes(table.Shape(g))))
+}
+
+// withFaces adds a list of polygons after g's triangles. If there are none and the triangles are still those of was, g keeps its
+// polygons, face attributes and seams.
+func withFaces(budget table.Budget, g geometry.Geometry, list *lua.LTable, was geometry.Geometry) (geometry.Geometry, error) {
+	if list.Len() == 0 {
+		if slices.Equal(g.Triangles, was.Triangles) {
+			g.Faces, g.FaceAttributes, g.Vertices = was.Faces, was.FaceAttributes, was.Vertices
+		}
+		return g, nil
+	}
+	var polygons topology.Polygons
+	for triangle := range slices.Chunk(g.Triangles, 3) {
+		polygons.Add(triangle)
+	}
+	for k := 1; k <= list.Len(); k++ {
+		corners, ok := list.RawGetInt(k).(*lua.LTable)
+		if !ok || corners.Len() < 3 {
+			return g, fmt.Errorf("face %d needs a list of three or more points", k)
+		}
+		if err := budget.Reserve(8 * float64(corners.Len())); err != nil {
+			return g, err
+		}
+		loop := make([]uint32, corners.Len())
+		for i := range loop {
+			point, ok := within(corners.RawGetInt(i+1), 1, g.Count)
+			if !ok {
+				return g, fmt.Errorf("face %d needs points from 1 to %d, and has %s", k, g.Count, message(corners.RawGetInt(i+1)))
+			}
+			loop[i] = uint32(point - 1)
+		}
+		polygons.Add(loop)
+	}
+	g, err := topology.Fill(budget, g, polygons)
+	return table.JoinCoincident(g), err
 }
 
 const maxAttributes = 1024
 
-// normalsAreStale reports whether a mesh has no normals, or its points have moved while its normals have not changed.
+// normalsAreStale reports whether a mesh's points have moved while its normals have not changed.
 func normalsAreStale(g, was geometry.Geometry) bool {
 	same := func(name string) bool {
 		now, _ := g.Stored(name)
@@ -129,7 +168,7 @@ func normalsAreStale(g, was geometry.Geometry) bool {
 		return slices.Equal(now.Floats, before.Floats)
 	}
 	_, has := g.Stored("N")
-	return !has || same("N") && !same("P")
+	return has && same("N") && !same("P")
 }
 
 func withColumn(budget table.Budget, g geometry.Geometry, name string, values *lua.LTable, was geometry.Geometry) (geometry.Geometry, error) {

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 	"weak"
 
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/operator"
 )
@@ -21,7 +22,7 @@ type copies struct {
 type copyKey struct {
 	first  weak.Pointer[uint32]
 	words  int
-	points int // for the fans of triangles; 0 for the array itself
+	points int // for what is derived from the array; 0 for the array itself
 }
 
 // copyOf returns an array's copy on the device. The caller keeps the array reachable while it uses the copy.
@@ -32,6 +33,19 @@ func (r *root) copyOf(label string, array []uint32) (*gpu.Buffer, error) {
 // fansOf returns the copy on the device of fans(triangles, points).
 func (r *root) fansOf(triangles []uint32, points int) (*gpu.Buffer, error) {
 	return r.derived("the triangles at each point", triangles, points, func() []uint32 { return fans(triangles, points) })
+}
+
+// seamsOf returns the copy on the device of table.SeamLinks, with the top bit set for the points that are not first in a vertex.
+func (r *root) seamsOf(vertices []uint32) (*gpu.Buffer, error) {
+	return r.derived("the points of each vertex", vertices, len(vertices), func() []uint32 {
+		links := table.SeamLinks(vertices)
+		for point, first := range vertices {
+			if int(first) != point {
+				links[point] |= 1 << 31
+			}
+		}
+		return links
+	})
 }
 
 func (r *root) derived(label string, array []uint32, points int, content func() []uint32) (*gpu.Buffer, error) {

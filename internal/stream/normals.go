@@ -8,6 +8,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/gpu"
 )
 
@@ -24,7 +25,7 @@ type meshPacker struct {
 	kernel *gpu.Kernel
 	group  *gpu.Group
 	bound  *gpu.Buffer // the records that group holds
-	job    [4]uint32   // Job in normals.wgsl
+	job    [8]uint32   // Job in normals.wgsl
 }
 
 // staysOnDevice reports whether the stream is triangles alone, whose records of so many words fit the device.
@@ -34,16 +35,25 @@ func (r *recipe) staysOnDevice(stride int) bool {
 		4*max(stride*shape.Count, shape.Count+1+len(shape.Triangles)) <= device.Limits().BufferSize && r.fansFit()
 }
 
-// fansFit reports whether the device can loop over all the triangles at each point.
+// fansFit reports whether the device can loop over all the triangles at each vertex.
 func (r *root) fansFit() bool {
 	r.fansOnce.Do(func() {
 		shape, most := &r.schema.Shape, r.schema.Device.Limits().LoopIterations
-		if most == 0 || len(shape.Triangles) < most {
+		vertices := shape.Fitted().Vertices
+		if most == 0 || vertices == nil && len(shape.Triangles) < most {
 			return
 		}
 		counts := make([]int32, shape.Count)
 		for _, p := range shape.Triangles {
 			counts[p]++
+		}
+		for p, v := range vertices {
+			if int(v) != p {
+				counts[v] += counts[p] + 4 // the kernel passes over a vertex's points several times
+			}
+		}
+		if vertices != nil {
+			most -= 2 * 32 * 32 // for comparing them with each other
 		}
 		r.longFan = int(slices.Max(counts)) >= most
 	})
@@ -76,7 +86,7 @@ func (m *meshPacker) update(ctx context.Context) (bool, error) {
 			return true, err
 		}
 	}
-	m.job = [4]uint32{uint32(m.packed.Count), uint32(m.plan.stride), uint32(m.p), uint32(m.n)}
+	m.job = [8]uint32{uint32(m.packed.Count), uint32(m.plan.stride), uint32(m.p), uint32(m.n), uint32(len(m.root.schema.Shape.Fitted().Vertices))}
 	m.kernel.Dispatch(m.packed.Count, m.group.With(gpu.BytesOf(&m.job)))
 	return true, nil
 }
@@ -91,11 +101,17 @@ func (m *meshPacker) bind() error {
 	if err != nil {
 		return err
 	}
+	seams := fans // in place of a buffer that the kernel does not read
+	if vertices := shape.Fitted().Vertices; vertices != nil {
+		if seams, err = m.root.seamsOf(vertices); err != nil {
+			return err
+		}
+	}
 	m.work.Release()
 	m.work = gpu.Owner{Device: m.root.schema.Device}
 	m.kernel = m.work.Kernel(gpu.KernelDesc{Label: "recompute normals", Source: normalsWGSL, Workgroup: groupSize,
-		Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 16}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
-	if m.group = m.work.Group(m.kernel, corners, fans, m.device.records); m.work.Err == nil {
+		Entries: []gpu.Entry{{Kind: gpu.Uniforms, Size: 32}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}})
+	if m.group = m.work.Group(m.kernel, corners, fans, seams, m.device.records); m.work.Err == nil {
 		m.bound = m.device.records
 	}
 	return m.work.Err
@@ -124,7 +140,7 @@ func (s *Stream) shade() (*Stream, error) {
 	types["P"], types["N"] = expr.Vec3, expr.Vec3
 	source := &normalSource{s.source, &s.recipe, slices.Sorted(maps.Keys(types))}
 	shape := s.connectivity()
-	schema := Schema{Shape: geometry.Geometry{Count: shape.Count, Triangles: shape.Triangles}, Derived: map[string]*expr.Expr{},
+	schema := Schema{Shape: table.Shape(*shape), Derived: map[string]*expr.Expr{},
 		Device: s.schema.Device, Static: s.schema.Static}
 	stride := 0
 	for _, name := range source.names {

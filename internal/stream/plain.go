@@ -9,6 +9,7 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/operator"
 )
@@ -67,7 +68,7 @@ func (s *Stream) ready(movesPoints bool, fields ...*expr.Expr) (*Stream, error) 
 	if out, err := s.shade(); out != nil || err != nil {
 		return out, err
 	}
-	schema := Schema{Shape: geometry.Geometry{Count: shape.Count, Triangles: shape.Triangles, Curves: shape.Curves}, Static: s.schema.Static}
+	schema := Schema{Shape: table.Shape(*shape), Static: s.schema.Static}
 	if schema.Static {
 		schema.Device = s.schema.Device
 	}
@@ -126,7 +127,7 @@ func (r *root) releaseInner() {
 // bytes allows for a snapshot and for instance records.
 func (r *recipe) bytes() (total int64) {
 	if r.schema.Static {
-		total = 4 * int64(len(r.schema.Shape.Triangles))
+		total = table.Bytes(table.Shape(r.schema.Shape))
 		for _, e := range r.attributes {
 			total += 2 * 4 * int64(e.Type.Width()) * int64(r.schema.Shape.Count)
 		}

@@ -129,7 +129,7 @@ func (t *snapshotter) assemble(r *recipe, columns []geometry.Column, count int) 
 	shape := t.packer.shape
 	g := geometry.Geometry{Count: count}
 	if !r.loose {
-		g.Triangles, g.Curves = shape.Triangles, shape.Curves
+		g = table.WithShape(g, *shape)
 	}
 	for _, names := range t.shared {
 		c, _ := shape.Stored(names[1])

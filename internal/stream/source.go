@@ -33,7 +33,7 @@ type Schema struct {
 	// after every node, and no field sees it.
 	Tint string
 
-	// Shape gives the Triangles and Curves that index the elements. No element may then be dead. If Shape stores a column,
+	// Shape gives the triangles, polygons, seams and curves that index the elements. No element may then be dead. If Shape stores a column,
 	// the source's column of that name must always equal it. A snapshot then need not read that column back.
 	Shape geometry.Geometry
 	// StaleNormals asks for N to be recomputed from Shape's triangles, because the source moves P and does not write N.

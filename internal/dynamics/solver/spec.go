@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/dynamics/grid"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/render/shading"
 	"github.com/procgen/procgen/internal/wgsl"
@@ -239,7 +240,7 @@ func sameColumn(a, b geometry.Column) bool {
 // sameInput reports whether two specs of one shader have the same design.
 func sameInput(a, b Spec) bool {
 	g, h := a.Geometry, b.Geometry
-	return a.Reorder == b.Reorder && g.Count == h.Count && same(g.Triangles, h.Triangles) && same(g.Curves, h.Curves) &&
+	return a.Reorder == b.Reorder && g.Count == h.Count && same(g.Triangles, h.Triangles) && same(g.Curves, h.Curves) && table.SameFaces(g, h) &&
 		slices.EqualFunc(a.Attributes, b.Attributes, func(x, y operator.Entry[string]) bool { return x.Name == y.Name && x.Value == y.Value }) &&
 		slices.EqualFunc(g.Attributes, h.Attributes, func(x, y geometry.Attribute) bool { return x.Name == y.Name && sameColumn(x.Column, y.Column) })
 }

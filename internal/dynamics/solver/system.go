@@ -11,6 +11,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/dynamics/arrays"
 	"github.com/procgen/procgen/internal/dynamics/grid"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/stream"
@@ -268,7 +269,7 @@ func (s *system) read(i int) (geometry.Column, error) {
 
 // schema describes the state to a stream. If steady, the columns that the solver does not write will never change.
 func (s *system) schema(steady bool) stream.Schema {
-	shape := geometry.Geometry{Count: s.initial.Count, Triangles: s.initial.Triangles, Curves: s.initial.Curves}
+	shape := table.Shape(s.initial)
 	schema := stream.Schema{Device: s.owner.Device}
 	for i, c := range s.columns {
 		name := c.name

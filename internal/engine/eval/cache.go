@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/source/assets"
 )
@@ -115,9 +116,5 @@ func sizeOf(g geometry.Geometry) int64 {
 	if stream := operator.StreamIn(g); stream != nil {
 		return stream.Info().Bytes
 	}
-	words := len(g.Triangles) + 3*len(g.Curves)
-	for _, a := range g.Attributes {
-		words += len(a.Floats) + len(a.Ints)
-	}
-	return 4 * int64(words)
+	return table.Bytes(g)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/vec"
 )
@@ -162,11 +163,7 @@ func sizeOf(value any) (bytes int64) {
 		return int64(len(v))
 	case *geometry.Geometry:
 		eachGeometry(v, map[*geometry.Geometry]int{}, func(g *geometry.Geometry) {
-			words := len(g.Triangles) + 3*len(g.Curves)
-			for _, a := range g.Attributes {
-				words += len(a.Floats) + len(a.Ints)
-			}
-			bytes += 4 * int64(words)
+			bytes += table.Bytes(*g)
 		})
 	}
 	return bytes

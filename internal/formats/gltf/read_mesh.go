@@ -33,10 +33,12 @@ func (r *reader) mesh(node integer) (geometry.Geometry, error) {
 		}
 		parts = append(parts, g)
 	}
+	// glTF has only triangles, and shows a seam by repeating a position.
 	if len(parts) == 1 {
-		return parts[0], nil
+		return table.JoinCoincident(parts[0]), nil
 	}
-	return table.Concat(r, parts)
+	g, err := table.Concat(r, parts)
+	return table.JoinCoincident(g), err
 }
 
 func (r *reader) primitive(p primitive, pose pose) (geometry.Geometry, error) {

@@ -228,7 +228,7 @@ func (r *reader) readElements() error {
 // checkMemory refuses to go on if the lists have outgrown the memory limit. Room for some triangle indices is already reserved.
 func (r *reader) checkMemory(reserved int) error {
 	const copies = 2 // a list that grows is copied
-	bytes := copies * float64(r.points.PointBytes()*(len(r.points.Vertices)-len(r.positions))+4*(max(len(r.Triangles)-reserved, 0)+len(r.segments))+
+	bytes := copies * float64(r.points.PointBytes()*(len(r.points.Vertices)-len(r.positions))+4*(max(len(r.Triangles)-reserved, 0)+len(r.Faces)+len(r.segments))+
 		40*len(r.paths)+48*(len(r.names)+len(r.parts)+len(r.groups)))
 	if err := r.Reserve(bytes); err != nil {
 		return err
@@ -302,9 +302,7 @@ func (r *reader) element(kind byte, points []uint32) ([]uint32, error) {
 	case kind == 'f' && n < 3, kind == 'l' && n < 2:
 		return nil, at.Errorf("this has too few vertices: a face needs 3, and a line 2")
 	case kind == 'f':
-		if err := r.Add(points, func(i uint32) vec.Vec3 { return r.positions[r.points.Vertices[i]] }); err != nil {
-			return nil, at.Errorf("%w", err)
-		}
+		r.Add(points, func(i uint32) vec.Vec3 { return r.positions[r.points.Vertices[i]] })
 	case kind == 'l' && n == 2:
 		r.segments = append(r.segments, points...)
 	case kind == 'l':

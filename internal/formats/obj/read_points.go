@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -21,7 +22,10 @@ func (r *reader) geometry() (geometry.Geometry, error) {
 	}
 	vertices, corners := r.sortPoints()
 	g := table.Gather(geometry.Points(r.positions), vertices)
-	g.Triangles = r.Triangles
+	g.Triangles, g.Faces, g.Vertices = r.Triangles, r.Faces, table.VerticesOf(vertices)
+	if r.oneIndex(vertices, corners) {
+		g = table.JoinCoincident(g)
+	}
 	if len(r.uvs) > 0 {
 		g = g.With("uv", geometry.ColumnOf(pick(corners, func(c corner) (uv vec.Vec2) {
 			if c.uv > 0 {
@@ -46,6 +50,17 @@ func (r *reader) geometry() (geometry.Geometry, error) {
 		return g, err
 	}
 	return r.Finish(g)
+}
+
+// oneIndex reports whether the file has a vt or vn for each v, with the same index. Its writer could then show a seam only by
+// repeating a position.
+func (r *reader) oneIndex(vertices []int32, corners []corner) bool {
+	for i, c := range corners {
+		if c.uv > 0 && c.uv != vertices[i]+1 || c.normal > 0 && c.normal != vertices[i]+1 {
+			return false
+		}
+	}
+	return len(r.uvs) == len(r.positions) || len(r.normals) == len(r.positions)
 }
 
 // sortPoints returns the vertex and corner of each point that is kept, ordered by vertex. It renumbers the triangles and lines to match.
@@ -84,26 +99,15 @@ func (r *reader) sortPoints() (vertices []int32, corners []corner) {
 	return vertices, corners
 }
 
-// pointNormals returns each point's vn, or else the area-weighted mean of the faces of its smoothing group around its vertex.
+// pointNormals returns each point's vn, or else the angle-weighted mean of the faces of its smoothing group around its vertex.
 // So a seam in uv, material or part is not a hard edge.
 func (r *reader) pointNormals(g geometry.Geometry, vertices []int32, corners []corner) []vec.Vec3 {
-	normals := make([]vec.Vec3, g.Count)
-	if r.missingNormals {
-		shared := r.sharedNormals(vertices, corners)
-		positions := g.Positions()
-		for t := range slices.Chunk(g.Triangles, 3) {
-			area := positions[t[1]].Sub(positions[t[0]]).Cross(positions[t[2]].Sub(positions[t[0]]))
-			for _, point := range t {
-				normals[shared[point]] = normals[shared[point]].Add(area)
-			}
-		}
-		for i, first := range shared {
-			if int(first) != i {
-				normals[i] = normals[first]
-			} else if !table.Normalize(&normals[i]) {
-				normals[i] = vec.Vec3{0, 1, 0}
-			}
-		}
+	var normals []vec.Vec3
+	if !r.missingNormals {
+		normals = make([]vec.Vec3, g.Count)
+	} else {
+		computed, _ := meshes.SharedNormals(g, r.sharedNormals(vertices, corners)).Stored("N")
+		normals = computed.Vec3s()
 	}
 	for i, c := range corners {
 		if c.normal > 0 {

@@ -15,6 +15,8 @@ import (
 	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/internal/render/shading"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
@@ -30,13 +32,15 @@ type writer struct {
 	beside   map[string][]byte
 	omitted  formats.Omissions
 
-	positions, uvs, normals int // written so far
+	budget       table.Budget
+	vertices     numbering
+	uvs, normals int // written so far
 }
 
 // Write writes a finished scene that has no instances, with an object for each output. If the scene has materials, Write returns
 // the files that belong in the same folder, by name: stem.mtl and the textures.
 func Write(out io.Writer, s *formats.Scene, stem string) (map[string][]byte, error) {
-	w := &writer{out: out, stem: formats.OneWord(stem), names: map[digest.Key]string{}, taken: map[string]bool{},
+	w := &writer{out: out, budget: s.Budget, stem: formats.OneWord(stem), names: map[digest.Key]string{}, taken: map[string]bool{},
 		textures: map[uint64]string{}, beside: map[string][]byte{}}
 	hasMaterials, head := false, "# procgen\n"
 	defer s.Report(&w.omitted)
@@ -54,6 +58,9 @@ func Write(out io.Writer, s *formats.Scene, stem string) (map[string][]byte, err
 	for _, o := range s.Outputs {
 		for _, group := range o.Groups {
 			head += "o " + formats.OneWord(o.Name) + "\n"
+			if w.vertices.borders = nil; len(group.Surfaces) > 1 {
+				w.vertices.borders = map[place]int64{}
+			}
 			for _, surface := range group.Surfaces {
 				if hasMaterials {
 					name, err := w.material(surface.Material)
@@ -103,20 +110,31 @@ func (w *writer) lines(n int, line func(text []byte, i int) []byte) error {
 }
 
 func (w *writer) mesh(g geometry.Geometry) error {
+	vertexOf := table.Vertices(g)
+	numbers, fresh, err := w.vertices.number(w.budget, g, vertexOf)
+	if err != nil {
+		return err
+	}
+	_, faces, err := topology.Outlines(w.budget, g, vertexOf)
+	if err != nil {
+		return err
+	}
 	positions := g.Positions()
 	colors, colored := g.Stored("color")
 	uvs, _ := g.Stored("uv")
 	normals, _ := g.Stored("N")
 	uvCount, normalCount, segments := len(uvs.Floats)/2, len(normals.Floats)/3, formats.Segments(g)
 	w.omitted.Attributes("OBJ cannot hold these attributes, so they are left out", g, "P", "N", "uv", "color")
+	w.omitted.Attributes("OBJ cannot hold these face attributes, so they are left out", table.FaceTable(g))
 	if formats.OutOfRange(colors.Floats) || slices.ContainsFunc(colors.Vec4s(), func(c vec.Vec4) bool { return c[3] != 1 }) {
 		w.omitted.Add("OBJ's colours have no alpha and lie between 0 and 1, so this attribute loses values", "color")
 	}
 	vertex := func(text []byte, i int) []byte {
-		return strconv.AppendInt(append(text, ' '), int64(w.positions+i+1), 10)
+		return strconv.AppendInt(append(text, ' '), numbers[i], 10)
 	}
-	err := cmp.Or(
-		w.lines(g.Count, func(text []byte, i int) []byte {
+	err = cmp.Or(
+		w.lines(len(fresh), func(text []byte, k int) []byte {
+			i := fresh[k]
 			if text = formats.AppendFloats(append(text, 'v'), positions[i][:]...); colored {
 				c := colors.Vec4s()[i]
 				text = formats.AppendFloats(text, number.SRGB(c[0]), number.SRGB(c[1]), number.SRGB(c[2]))
@@ -129,9 +147,10 @@ func (w *writer) mesh(g geometry.Geometry) error {
 		w.lines(normalCount, func(text []byte, i int) []byte {
 			return formats.AppendFloats(append(text, "vn"...), normals.Floats[3*i:][:3]...)
 		}),
-		w.lines(len(g.Triangles)/3, func(text []byte, t int) []byte {
+		w.lines(faces.Len(), func(text []byte, face int) []byte {
 			text = append(text, 'f')
-			for _, i := range g.Triangles[3*t:][:3] {
+			start, end := faces.Corners(face)
+			for _, i := range faces.Points[start:end] {
 				if text = append(vertex(text, int(i)), '/'); uvCount > 0 {
 					text = strconv.AppendInt(text, int64(w.uvs)+int64(i)+1, 10)
 				}
@@ -142,7 +161,7 @@ func (w *writer) mesh(g geometry.Geometry) error {
 		w.lines(len(segments)/2, func(text []byte, i int) []byte { // not all tools read longer lines
 			return vertex(vertex(append(text, 'l'), int(segments[2*i])), int(segments[2*i+1]))
 		}))
-	w.positions, w.uvs, w.normals = w.positions+g.Count, w.uvs+uvCount, w.normals+normalCount
+	w.uvs, w.normals = w.uvs+uvCount, w.normals+normalCount
 	return err
 }
 

@@ -140,39 +140,41 @@ func (r *reader) paths() [][]uint32 {
 	return formats.Chain(r.segments)
 }
 
-// withTriangles adds the faces and the triangle strips.
+// withTriangles adds the faces and the triangle strips. Most PLY files show a seam by repeating a position.
 func (r *reader) withTriangles(g geometry.Geometry) (_ geometry.Geometry, err error) {
-	if g.Triangles, err = r.triangulate(g.Positions()); err != nil {
+	if g.Triangles, g.Faces, err = r.triangulate(g.Positions()); err != nil {
 		return g, err
 	}
 	if r.faces.colors == nil && len(r.faces.uvs) == 0 {
-		return g, nil
+		return table.JoinCoincident(g), nil
 	}
 	// Normals are computed before points are split, so that a seam is not a hard edge.
 	if g, err = r.splitSeams(meshes.WithNormals(g)); err == nil {
-		g.Triangles, err = r.triangulate(g.Positions())
+		g.Triangles, g.Faces, err = r.triangulate(g.Positions())
 	}
-	return g, err
+	return table.JoinCoincident(g), err
 }
 
 // triangulate may return the faces' own list of indices.
-func (r *reader) triangulate(positions []vec.Vec3) ([]uint32, error) {
+func (r *reader) triangulate(positions []vec.Vec3) (triangles, faces []uint32, _ error) {
 	count, allTriangles := len(r.strips.indices), r.strips.property == nil
 	for _, face := range r.faces.rows {
 		count, allTriangles = count+max(len(face)-2, 0), allTriangles && len(face) == 3
 	}
 	if allTriangles {
-		return r.faces.indices, nil
+		return r.faces.indices, nil, nil
 	}
 	if err := (table.Size{Triangles: float64(count)}).Reserve(r); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	t := formats.Triangulator{Triangles: make([]uint32, 0, 3*count)}
+	var t formats.Triangulator
+	t.Triangles = make([]uint32, 0, 3*count)
+	position := func(i uint32) vec.Vec3 { return positions[i] }
 	for i, face := range r.faces.rows {
 		if len(face) < 3 {
 			r.omitted.Add("these faces have fewer than three vertices, and are left out", strconv.Itoa(i))
-		} else if err := t.Add(face, func(i uint32) vec.Vec3 { return positions[i] }); err != nil {
-			return nil, r.faces.element.at.Errorf("face %d: %w", i, err)
+		} else {
+			t.Add(face, position)
 		}
 	}
 	for _, row := range r.strips.rows {
@@ -181,10 +183,13 @@ func (r *reader) triangulate(positions []vec.Vec3) ([]uint32, error) {
 			if end < 0 {
 				end = len(row)
 			}
-			t.Triangles, row = formats.AppendStrip(t.Triangles, row[:end]), row[min(end+1, len(row)):]
+			for triangle := range slices.Chunk(formats.AppendStrip(nil, row[:end]), 3) {
+				t.Add(triangle, position)
+			}
+			row = row[min(end+1, len(row)):]
 		}
 	}
-	return t.Triangles, nil
+	return t.Triangles, t.Faces, nil
 }
 
 // A corner is what a face gives to one of its vertices.

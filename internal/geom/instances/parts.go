@@ -7,7 +7,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
-	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -179,7 +178,7 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 			}
 			rows[2] = slices.DeleteFunc(rows[2], func(i int32) bool { return used[i] })
 		}
-		for k, topology := range [3]geometry.Geometry{{Triangles: surface}, {Curves: lines}, {}} {
+		for k, shape := range [3]geometry.Geometry{{Triangles: surface}, {Curves: lines}, {}} {
 			if len(rows[k]) == 0 {
 				continue
 			}
@@ -187,7 +186,7 @@ func (s splitter) plainParts(g geometry.Geometry) ([]Part, error) {
 			if err != nil {
 				return nil, err
 			}
-			mesh.Triangles, mesh.Curves = topology.Triangles, topology.Curves
+			mesh.Triangles, mesh.Curves = shape.Triangles, shape.Curves
 			if len(mesh.Triangles) > 0 {
 				mesh.Vertices = table.GatherVertices(g, rows[k])
 				mesh = table.SplitFaces(table.GatherFaces(mesh, g, sources[1+set.index]))

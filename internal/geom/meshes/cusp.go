@@ -55,22 +55,22 @@ func cuspNormals(b table.Budget, g geometry.Geometry, angle float32, hard Crease
 			lastFan[point], triangles[corner] = first+1, copyInFan[point]
 		}
 	}
-	return withDoubles(b, g, rows, triangles, "N", geometry.ColumnOf(normals))
+	out, err := withDoubles(b, g.Without("N"), rows, triangles)
+	return out.With("N", geometry.ColumnOf(normals)), err
 }
 
-// withDoubles returns g with a new attribute, for which some points may have been duplicated. rows lists g's own points and then
-// the duplicates, and the triangles index that list.
-func withDoubles(b table.Budget, g geometry.Geometry, rows []int32, triangles []uint32, name string, c geometry.Column) (geometry.Geometry, error) {
+// withDoubles returns g with some points duplicated. rows lists g's own points and then the duplicates, and the triangles index
+// that list.
+func withDoubles(b table.Budget, g geometry.Geometry, rows []int32, triangles []uint32) (geometry.Geometry, error) {
 	if len(rows) == g.Count {
-		return g.With(name, c), nil
+		return g, nil
 	}
-	if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes)}).Reserve(b); err != nil {
+	if err := (table.Size{Points: float64(len(rows)), PointBytes: table.PointBytes(g.Attributes) + 16}).Reserve(b); err != nil {
 		return geometry.Geometry{}, err
 	}
-	out := table.Gather(g.Without("id").Without(name), rows)
-	out.Triangles, out.Curves, out.Vertices = triangles, g.Curves, table.GatherVertices(g, rows)
-	out.Faces, out.FaceAttributes = g.Faces, g.FaceAttributes
-	return out.With(name, c), nil
+	out := table.WithShape(table.Gather(g.Without("id"), rows), g)
+	out.Triangles, out.Vertices = triangles, table.GatherVertices(g, rows)
+	return out, nil
 }
 
 // faceNormals returns each triangle's unit normal, or zero if it has no area, and its angle at each corner.

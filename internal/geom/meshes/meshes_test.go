@@ -75,10 +75,10 @@ func TestSubdivideKeepsTheSurface(t *testing.T) {
 func TestSmoothSubdivision(t *testing.T) {
 	must := measure.Must(t)
 	// At a point of four edges Loop's weight on the ring is 31/64, and an edge point is 3/8 of each end.
-	g := must(meshes.SubdivideSmooth(measure.Budget, meshes.Octahedron(1), 1))
+	g := must(meshes.SubdivideSmooth(measure.Budget, meshes.Octahedron(1), 1, false, nil))
 	measure.Close(t, "corner", g.Positions()[0], vec.Vec3{33.0 / 64, 0, 0})
 	measure.Near(t, "edge point", g.Positions()[6].Length(), 0.375*math.Sqrt2, 1e-6)
-	if volume := measure.Volume(t, must(meshes.SubdivideSmooth(measure.Budget, meshes.Box(vec.Vec3{1, 1, 1}), 3))); volume < 0.3 || volume > 0.6 {
+	if volume := measure.Volume(t, must(meshes.SubdivideSmooth(measure.Budget, meshes.Box(vec.Vec3{1, 1, 1}), 3, true, nil))); volume < 0.3 || volume > 0.6 {
 		t.Errorf("a rounded unit box holds %v", volume)
 	}
 }
@@ -115,6 +115,7 @@ func TestTangledMeshesStaySound(t *testing.T) {
 		g := measure.Sound(t, meshes.RecomputeNormals(geometry.Mesh(positions, triangles)))
 		measure.Near(t, "area", measure.Area(must(meshes.Subdivide(measure.Budget, g, 3))), measure.Area(g), 1e-4)
 		measure.Near(t, "area", measure.Area(must(meshes.CuspNormals(measure.Budget, g, 4*random.Float32()))), measure.Area(g), 1e-4)
-		must(meshes.SubdivideSmooth(measure.Budget, g, 2))
+		must(meshes.SubdivideSmooth(measure.Budget, g, 2, false, nil))
+		must(meshes.SubdivideSmooth(measure.Budget, g, 2, true, nil))
 	}
 }

@@ -59,7 +59,8 @@ func ProjectUV(b table.Budget, g geometry.Geometry, places []vec.Vec3, mode stri
 			t[c] = doubles[key]
 		}
 	}
-	return withDoubles(b, g, rows, triangles, "uv", geometry.ColumnOf(uv))
+	out, err := withDoubles(b, g.Without("uv"), rows, triangles)
+	return out.With("uv", geometry.ColumnOf(uv)), err
 }
 
 // unwrap keeps a triangle's uv.x continuous across the seam. A corner on the axis takes its uv.x from the other corners.

@@ -117,3 +117,25 @@ func (w *Welding) Apply(b table.Budget, keepSeams bool) (geometry.Geometry, erro
 	}
 	return table.Filter(b, out, keep, false)
 }
+
+// JoinHalves takes a mesh followed by its reflection, and joins each vertex of an open border to its own reflection where the
+// two are at one position.
+func JoinHalves(b table.Budget, both, half geometry.Geometry) (geometry.Geometry, error) {
+	if len(half.Triangles) == 0 || both.Count != 2*half.Count {
+		return both, nil
+	}
+	m, err := topology.Of(b, half)
+	if err != nil {
+		return geometry.Geometry{}, err
+	}
+	sets, positions := table.Sets(table.Vertices(both)), both.Positions()
+	for _, e := range m.Edges {
+		for _, v := range [...]int32{m.From(e.Corner), m.To(e.Corner)} {
+			if image := v + int32(half.Count); e.Faces == 1 && positions[v] == positions[image] {
+				sets.Join(v, image)
+			}
+		}
+	}
+	both.Vertices = table.VerticesOf(sets.Leaders())
+	return both, nil
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
 )
@@ -33,6 +34,9 @@ func WriteJSON(ctx context.Context, out io.Writer, time float64, outputs []procg
 		s := Summarize(o.Geometry)
 		w.WriteString(`{"points":` + strconv.Itoa(s.Points) + `,"curves":` + strconv.Itoa(s.Curves) +
 			`,"triangles":` + strconv.Itoa(s.Triangles) + `,"instances":` + strconv.Itoa(s.Instances))
+		if s.Triangles > 0 {
+			w.WriteString(`,"faces":` + strconv.Itoa(o.Geometry.FaceCount()))
+		}
 		if o.Particles {
 			w.WriteString(`,"born":` + strconv.FormatInt(o.Born, 10) + `,"dropped":` + strconv.FormatInt(o.Dropped, 10))
 		}
@@ -92,6 +96,22 @@ func (w *encoder) elements(g geometry.Geometry) {
 		}
 		return append(b, ']')
 	})
+	if faces := table.FaceTable(g); len(faces.Attributes) > 0 {
+		w.WriteString(",\n  \"faceAttributes\":{")
+		for i, a := range faces.Attributes {
+			w.key(i, "\n  ", a.Name)
+			w.array(faces.Count, func(b []byte, i int) []byte { return appendElement(b, a.Column, i) })
+		}
+		w.WriteByte('}')
+	}
+	numbers := func(name string, list []uint32) {
+		if len(list) > 0 {
+			w.WriteString(",\n  \"" + name + "\":")
+			w.array(len(list), func(b []byte, i int) []byte { return strconv.AppendUint(b, uint64(list[i]), 10) })
+		}
+	}
+	numbers("triangleFaces", g.Fitted().Faces)
+	numbers("pointVertices", table.VerticesOf(table.Vertices(g)))
 	if len(g.Curves) > 0 {
 		w.WriteString(",\n  \"polylines\":")
 		w.array(len(g.Curves), func(b []byte, i int) []byte {
