@@ -38,7 +38,7 @@ func combine(b table.Budget, op Operation, first, second *mesh, from inputs, shi
 	if err != nil {
 		return nil, err
 	}
-	a := assembly{out: new(mesh), segments: all}
+	a := assembly{out: new(mesh), segments: all, step: step}
 	a.points, a.out.positions = cross(&sides, all, step)
 	both(work, func(side int) { sides[side].wind(&sides[1-side]) })
 	touched := a.assemble(op, &sides, shift, len(first.positions))
@@ -72,6 +72,7 @@ func stepFor(a, b vec.Box) float64 {
 type assembly struct {
 	out      *mesh
 	segments []segment
+	step     float64
 	points   []point // where each of the result's vertices counts as being
 	slope    int32   // how the number of copies changes with the winding number
 }
@@ -242,7 +243,7 @@ func (f *filler) appendPieces(made []piece, t int32) []piece {
 	}
 	c, o := f.share.corner(t), f.share.origin(t, f.share.facing < 0)
 	f.trace(areaVector(c[0], c[1], c[2]).Scale(f.share.facing), func(v int32) point { return f.points[v] })
-	for corners := f.fill(); len(corners) > 0; corners = corners[3:] {
+	for corners := f.fill(f.step, f.out.at); len(corners) > 0; corners = corners[3:] {
 		made = append(made, piece{[3]int32(corners), o})
 	}
 	return made

@@ -36,15 +36,15 @@ func Cut(b table.Budget, g geometry.Geometry, through, normal vec.Vec3, capped b
 	var labels []int32
 	var facing []vec.Vec3
 	var o outliner
-	rims := m.rims(groups)
+	rims, at := m.rims(groups), func(h int32) point { return m.at(m.corners[h]) }
 	for _, group := range slices.Sorted(maps.Keys(rims)) {
 		up := n.Scale(float64(sign(group != none && inward[group])))
 		o.links = rims[group]
-		o.trace(up, func(h int32) point { return m.at(m.corners[h]) })
+		o.trace(up, at)
 		if group == none {
 			o.dropStrayHoles()
 		}
-		for k, h := range o.fill() {
+		for k, h := range o.fill(step, at) {
 			if rim, facing = append(rim, next(m.twin[h])), append(facing, up.Narrow().Add(vec.Vec3{})); k%3 == 0 {
 				labels = append(labels, group+1)
 			}

@@ -1,10 +1,6 @@
 package boolean
 
-import (
-	"slices"
-
-	"github.com/procgen/procgen/vec"
-)
+import "github.com/procgen/procgen/vec"
 
 // roundoff, times the size of the coordinates, is one step: about as far as a few float32 operations can move a point.
 const roundoff = 0x1p-22
@@ -92,31 +88,37 @@ func outward(normals []point) (d point, ok bool) {
 // ring deals with vertices that cannot move outward from all their faces at once. It splits each edge beside such a vertex,
 // and moves the new vertex outward from that edge's two faces. The ring's true position is the vertex's, so tidy removes it.
 func (o *operand) ring(saddles []int32, distance float64) {
-	step := max(distance, -distance)
-	type spoke struct {
-		from, to int32
-		point    point
-	}
-	var spokes []spoke
-	for _, v := range saddles {
-		for h := range o.fan(o.edge[v]) {
-			along := o.at(o.target(h)).Sub(o.at(v))
-			d, _ := outward(o.appendNormal(o.appendNormal(nil, h, step), o.twin[h], step))
-			if size := length(along); size > 4*ringRadius*step {
-				spokes = append(spokes, spoke{v, o.target(h), o.at(v).Add(along.Scale(ringRadius * step / size)).Add(d.Add(drift).Scale(distance))})
-			}
-		}
-	}
+	step, before := max(distance, -distance), o.mesh
 	o.mesh = o.clone()
-	beside := map[[2]int32]int32{} // the vertex that was put on an edge, beside its first end
-	for _, s := range spokes {
-		to, ok := beside[[2]int32{s.to, s.from}]
-		if !ok {
-			to = s.to
+	var parents []int32 // for each new triangle, the one that it is part of
+	parent := func(h int32) int32 {
+		if t := int(h/3) - len(before.origins); t >= 0 {
+			return parents[t]
 		}
-		fan := slices.Collect(o.fan(o.edge[s.from]))
-		h := fan[slices.IndexFunc(fan, func(h int32) bool { return o.target(h) == to })]
-		beside[[2]int32{s.from, s.to}] = o.split(h, o.positions[s.from])
-		o.points = append(o.points, s.point)
+		return h / 3
 	}
+	for _, v := range saddles {
+		for _, to := range o.neighbors(v) {
+			along := o.at(to).Sub(o.at(v))
+			if length(along) <= 4*ringRadius*step {
+				continue
+			}
+			h := o.edge[v]
+			for o.target(h) != to {
+				h = next(o.twin[h])
+			}
+			left, right := parent(h), parent(o.twin[h])
+			d, _ := outward(before.appendNormal(before.appendNormal(nil, 3*left, step), 3*right, step))
+			o.split(h, o.positions[v])
+			parents = append(parents, left, right)
+			o.points = append(o.points, o.at(v).Add(along.Scale(ringRadius*step/length(along))).Add(d.Add(drift).Scale(distance)))
+		}
+	}
+}
+
+func (m *mesh) neighbors(v int32) (all []int32) {
+	for h := range m.fan(m.edge[v]) {
+		all = append(all, m.target(h))
+	}
+	return all
 }
