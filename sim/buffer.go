@@ -29,8 +29,18 @@ type Buffer[T Element] struct{ array *array }
 //	var<storage, read_write> links: array<T>
 //	fn links_count() -> u32
 func GPUBuffer[T Element](c *Context, name string, length int) Buffer[T] {
+	return declareBuffer[T](c.store, name, length, true)
+}
+
+// ScratchBuffer is GPUBuffer for content that snapshots leave out. Use it for what each step writes before it reads,
+// and for what Update derives from the inputs.
+func ScratchBuffer[T Element](c *Context, name string, length int) Buffer[T] {
+	return declareBuffer[T](c.store, name, length, false)
+}
+
+func declareBuffer[T Element](s *store, name string, length int, saved bool) Buffer[T] {
 	var one T
-	s, size := c.store, int(unsafe.Sizeof(one))
+	size := int(unsafe.Sizeof(one))
 	if length < 0 {
 		s.fail(fmt.Errorf("buffer %q cannot have a length of %d", name, length))
 	}
@@ -43,6 +53,7 @@ func GPUBuffer[T Element](c *Context, name string, length int) Buffer[T] {
 		*a = array{store: s, name: name, element: element, length: length, size: size * length}
 		s.placed = false
 	}
+	a.saved = saved
 	return Buffer[T]{a}
 }
 
@@ -83,6 +94,7 @@ type array struct {
 	store         *store
 	name, element string
 	length, size  int
+	saved         bool
 	at            gpu.Range // zero until the array is placed
 	pending       []byte    // what was written before that
 }

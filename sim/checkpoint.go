@@ -21,6 +21,7 @@ type checkpoint struct {
 type stored struct {
 	Stepped bool
 	Points  map[string][]geometry.Attribute // the simulated ones
+	Shown   map[string]span                 // for the points that have called Show
 	Buffers map[string][]byte
 	Own     []byte // the state's exported fields, or else the encoding of copied
 }
@@ -114,12 +115,18 @@ func restoreEncoded(saver Saver, data []byte) error {
 func (s *store) save(into *stored) error {
 	s.err = nil
 	into.Stepped, into.Points, into.Buffers = s.stepped, map[string][]geometry.Attribute{}, map[string][]byte{}
+	into.Shown = map[string]span{}
 	for name, p := range s.points.all {
 		into.Points[name] = p.copySimulated()
+		if p.view.Capacity > 0 {
+			into.Shown[name] = span{p.view.Head, p.view.Count}
+		}
 	}
 	for name, a := range s.arrays.all {
-		into.Buffers[name] = make([]byte, a.size)
-		a.read(into.Buffers[name])
+		if a.saved {
+			into.Buffers[name] = make([]byte, a.size)
+			a.read(into.Buffers[name])
+		}
 	}
 	return s.err
 }
@@ -127,12 +134,12 @@ func (s *store) save(into *stored) error {
 // restore changes nothing unless all of the saved data fits.
 func (s *store) restore(from *stored) error {
 	for name, p := range s.points.all {
-		if !p.fits(from.Points[name]) {
+		if !p.fits(from.Points[name]) || !from.Shown[name].within(p.Count()) {
 			return fmt.Errorf("the saved state has other points than %q", name)
 		}
 	}
 	for name, a := range s.arrays.all {
-		if len(from.Buffers[name]) != a.size {
+		if a.saved && len(from.Buffers[name]) != a.size {
 			return fmt.Errorf("the saved state has another size for buffer %q", name)
 		}
 	}
@@ -140,9 +147,14 @@ func (s *store) restore(from *stored) error {
 		for _, a := range from.Points[name] {
 			p.write(p.find(a.Name), a.Column)
 		}
+		if shown, ok := from.Shown[name]; ok {
+			p.Show(shown.First, shown.Count)
+		}
 	}
 	for name, a := range s.arrays.all {
-		a.write(from.Buffers[name])
+		if a.saved {
+			a.write(from.Buffers[name])
+		}
 	}
 	for _, k := range s.kernels.all {
 		k.loops.Reset()

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"strings"
 	"testing/fstest"
@@ -23,6 +24,7 @@ type Kernel struct {
 	unit     *wgsl.Unit
 	params   params
 	usesGrid bool
+	grouped  bool
 
 	layout uint64 // of the store, when the kernel was linked
 	owner  gpu.Owner
@@ -39,12 +41,25 @@ type Kernel struct {
 // and the exported numbers and vectors of the struct that uniforms points to, under their Go names. A bool is an i32.
 // The struct is read at each Run, so it may change between passes. uniforms may be nil.
 func (c *Context) Kernel(source, function string, uniforms any) *Kernel {
-	s := c.store
+	return c.store.kernel(source, function, uniforms, false)
+}
+
+// GroupSize is the number of threads in each workgroup of a GroupKernel.
+const GroupSize = 256
+
+// GroupKernel is Kernel for a function of the form fn NAME(group: u32, thread: u32). Run then counts workgroups of GroupSize threads.
+// The function may use barriers and var<workgroup> memory, which it must write before it reads.
+func (c *Context) GroupKernel(source, function string, uniforms any) *Kernel {
+	return c.store.kernel(source, function, uniforms, true)
+}
+
+func (s *store) kernel(source, function string, uniforms any, grouped bool) *Kernel {
 	if !s.declare("a kernel", function, 0) {
 		return &Kernel{store: s}
 	}
 	s.open()
-	k := s.kernels.ask(fmt.Sprintf("%s %T %p\n%s", function, uniforms, uniforms, source), func() *Kernel { return &Kernel{store: s, function: function} })
+	key := fmt.Sprintf("%s %t %T %p %x", function, grouped, uniforms, uniforms, maphash.String(sourceSeed, source))
+	k := s.kernels.ask(key, func() *Kernel { return &Kernel{store: s, function: function, grouped: grouped} })
 	if k.unit == nil {
 		var err error
 		if k.params, err = newParams(uniforms); err == nil {
@@ -54,6 +69,8 @@ func (c *Context) Kernel(source, function string, uniforms any) *Kernel {
 	}
 	return k
 }
+
+var sourceSeed = maphash.MakeSeed()
 
 func preprocess(source, function string) (*wgsl.Unit, error) {
 	const name = "kernel" + string(wgsl.Module)
@@ -75,7 +92,7 @@ func preprocess(source, function string) (*wgsl.Unit, error) {
 // Within a pass the threads run in any order, so no thread may read what another writes, except through atomics.
 func (k *Kernel) Run(count int) {
 	s := k.store
-	if s.fail(s.missing); count < 0 || count > math.MaxInt32 {
+	if s.fail(s.missing); count < 0 || k.threads(count) > math.MaxInt32 {
 		s.fail(fmt.Errorf("kernel %q cannot run %d times", k.function, count))
 	}
 	if k.link(); s.err != nil {
@@ -85,8 +102,15 @@ func (k *Kernel) Run(count int) {
 	if k.usesGrid {
 		cells = s.grid.sort.Config()
 	}
-	k.kernel.Dispatch(count, k.group.With(k.params.pack(count, s.moment.Clock(), cells)))
+	k.kernel.Dispatch(k.threads(count), k.group.With(k.params.pack(count, s.moment.Clock(), cells)))
 	k.loops.Arm()
+}
+
+func (k *Kernel) threads(count int) int {
+	if k.grouped {
+		return count * GroupSize
+	}
+	return count
 }
 
 // link binds the kernel to the state's memory as it is now laid out. The device compiles each distinct shader once.
@@ -130,6 +154,18 @@ fn zero_main(@builtin(global_invocation_id) zero_id: vec3u, @builtin(num_workgro
 }
 `
 
+const groupEntryWGSL = `@group(0) @binding(0) var<uniform> params: ZeroParams;
+
+@compute @workgroup_size(256)
+fn zero_main(@builtin(workgroup_id) zero_id: vec3u, @builtin(num_workgroups) zero_groups: vec3u, @builtin(local_invocation_index) zero_thread: u32) {
+    let zero_i = zero_id.x + zero_id.y * zero_groups.x;
+    if zero_i < u32(params.count) {
+        %s(zero_i, zero_thread);
+        zero_check_loops();
+    }
+}
+`
+
 // describe adds the declarations of the state's memory to the kernel's source.
 func (k *Kernel) describe() (arrays.Desc, error) {
 	s := k.store
@@ -157,7 +193,11 @@ func (k *Kernel) describe() (arrays.Desc, error) {
 		}
 		desc.Entries, desc.Resources = append(desc.Entries, grid.Entries...), []gpu.Resource{s.grid.sort.Starts, s.grid.order}
 	}
-	fmt.Fprintf(&code, "%s"+entryWGSL, layout.Struct("ZeroParams"), k.function)
+	entry := entryWGSL
+	if k.grouped {
+		entry, desc.Workgroup = groupEntryWGSL, GroupSize
+	}
+	fmt.Fprintf(&code, "%s"+entry, layout.Struct("ZeroParams"), k.function)
 	desc.Code = wgsl.Join(k.unit.Code, wgsl.Generated(code.String(), diag.Span{}))
 	return desc, nil
 }

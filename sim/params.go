@@ -28,8 +28,9 @@ func newParams(uniforms any) (p params, _ error) {
 	if v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
 		return p, fmt.Errorf("a kernel's uniforms must be a pointer to a struct, not a %T", uniforms)
 	}
-	for f, value := range v.Elem().Fields() {
-		if t := memberType(f.Type); t != "" && f.IsExported() {
+	for _, f := range reflect.VisibleFields(v.Elem().Type()) {
+		value, err := v.Elem().FieldByIndexErr(f.Index)
+		if t := memberType(f.Type); t != "" && f.IsExported() && err == nil {
 			p.fields, p.members = append(p.fields, value), append(p.members, material.Property{Name: f.Name, Type: t})
 		}
 	}

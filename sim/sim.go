@@ -4,7 +4,7 @@
 // A stateful node has ports like any other (see package graph), and a State in place of a function.
 // The engine saves and restores these parts of the state, so seeking, snapshots and reloading need no code in the node:
 //
-//   - the Points and Buffers that it asks for in Update;
+//   - the Points and GPUBuffers that it asks for in Update;
 //   - the exported fields of the State's struct, which must suit encoding/gob.
 //
 // Unexported fields are for what Update sets, such as the inputs and the kernels, and for scratch memory.
