@@ -47,7 +47,7 @@ func (w *worker) owns(v int32) bool { return w.low <= v && v < w.high }
 
 // eachOption calls visit with each half-edge along which a might collapse, and its cost before any check.
 func (s *surface) eachOption(a int32, visit func(h, b int32, cost float32)) {
-	v := &s.vertices[a]
+	v, at := &s.vertices[a], s.at[a]
 	seams, border := 0, false
 	if v.line != 0 {
 		for h := v.out; ; {
@@ -63,19 +63,16 @@ func (s *surface) eachOption(a int32, visit func(h, b int32, cost float32)) {
 	for h := v.out; ; {
 		if !border || (s.wedge[h] < 0) != (s.wedge[s.twin[h]] < 0) {
 			b := s.head(h)
-			d := s.vertices[b].at.sub(v.at)
+			d := s.at[b].sub(at)
 			cost, factor := v.sum(d)*mean, float32(evenness)
 			if v.line != 0 {
 				line := &s.lines[v.line]
 				cost += line.sum(d) / (line.weight + tiny)
 			}
-			if cost < 0 {
-				cost = 0
-			}
 			if junction || seams == 2 && !s.seam(h) {
 				factor = breaking
 			}
-			visit(h, b, cost+factor*d.dot(d))
+			visit(h, b, abs(cost)+factor*d.dot(d))
 		}
 		if h = s.around(h); h == v.out {
 			return
@@ -85,15 +82,24 @@ func (s *surface) eachOption(a int32, visit func(h, b int32, cost float32)) {
 
 // rank finds a's cheapest collapse, without checking it.
 func (s *surface) rank(a int32) {
-	least, target := float32(never), a
-	if s.flags[a]&locked == 0 {
-		s.eachOption(a, func(_, b int32, cost float32) {
-			if cost < least {
-				least, target = cost, b
+	least := uint64(math.Float32bits(never))<<32 | uint64(a) // the cost and the target, which compare without a branch
+	switch v, at := &s.vertices[a], s.at[a]; {
+	case s.flags[a]&locked != 0:
+	case v.line != 0 || s.flags[a]&shared != 0:
+		s.eachOption(a, func(_, b int32, cost float32) { least = min(least, uint64(math.Float32bits(cost))<<32|uint64(b)) })
+	default: // the same for the many vertices that are on no seam
+		mean := 1 / (v.weight + tiny)
+		for h := v.out; ; {
+			back := halfedge.Previous(h)
+			b := s.origin[back]
+			d := s.at[b].sub(at)
+			least = min(least, uint64(math.Float32bits(abs(v.sum(d)*mean)+evenness*d.dot(d)))<<32|uint64(b))
+			if h = s.twin[back]; h == v.out {
+				break
 			}
-		})
+		}
 	}
-	s.cost[a], s.target[a] = least, target
+	s.cost[a], s.target[a] = math.Float32frombits(uint32(least>>32)), int32(uint32(least))
 	s.flags[a] &^= stale | blocked
 }
 
@@ -129,8 +135,8 @@ func (w *worker) link(h int32) verdict {
 			inside = false
 		} else if x == a {
 			common += 3
-		} else if w.flags[x]&marked != 0 {
-			common++
+		} else {
+			common += int(w.flags[x] & marked / marked)
 		}
 	}
 	twice := false
@@ -184,8 +190,8 @@ func (w *worker) carry() {
 // penalty returns what the collapse that link last allowed costs beyond its quadrics. It fills carried and homes.
 func (w *worker) penalty() float32 {
 	h, n := w.from[0], len(w.from)
-	v := &w.vertices[w.origin[h]]
-	step := w.vertices[w.neighbors[0]].at.sub(v.at)
+	v, at := &w.vertices[w.origin[h]], w.at[w.origin[h]]
+	step := w.at[w.neighbors[0]].sub(at)
 	w.carry()
 	var factor float32
 	if v.line != 0 { // Two seams would become one, and what lay between them would be gone.
@@ -199,7 +205,7 @@ func (w *worker) penalty() float32 {
 		if own < 0 {
 			continue
 		}
-		p, q := w.vertices[w.neighbors[k]].at.sub(v.at), w.vertices[w.neighbors[k+1]].at.sub(v.at)
+		p, q := w.at[w.neighbors[k]].sub(at), w.at[w.neighbors[k+1]].sub(at)
 		before := p.cross(q)
 		p, q = p.sub(step), q.sub(step)
 		after := p.cross(q)
@@ -231,7 +237,7 @@ func (w *worker) penalty() float32 {
 
 // try collapses a, if that costs at most limit. Otherwise it corrects a's cost.
 func (w *worker) try(a int32, limit float32) {
-	if w.flags[a]&(gone|stale) != 0 {
+	if w.flags[a]&(gone|stale) != 0 || w.cost[a] > limit {
 		return
 	}
 	start := w.vertices[a].out
@@ -277,7 +283,7 @@ func (w *worker) try(a int32, limit float32) {
 		case verdict == last && w.tolerance == nil:
 			o.cost += w.costOfPiece()
 		case verdict == pinches && w.stage == cutting && w.pinchedLoop() != nil:
-			d := w.vertices[w.neighbors[0]].at.sub(w.vertices[a].at)
+			d := w.at[w.neighbors[0]].sub(w.at[a])
 			o.cost += breaking * d.dot(d)
 		default:
 			continue
@@ -324,7 +330,7 @@ func (w *worker) collapse() {
 		}
 		w.origin[e], w.origin[next], w.origin[previous] = -1, -1, -1
 	}
-	step := v.at.sub(u.at)
+	step := w.at[b].sub(w.at[a])
 	u.moveBy(step)
 	v.add(&u.quadric)
 	if u.line != 0 {
@@ -334,7 +340,7 @@ func (w *worker) collapse() {
 			w.lines[v.line].add(&w.lines[u.line])
 		}
 	}
-	w.flags[a] = gone
+	w.flags[a], w.cost[a] = gone, never
 	w.flags[b] |= stale
 	for _, x := range w.neighbors {
 		if w.target[x] == a || w.flags[x]&blocked != 0 || u.line != 0 {
@@ -350,7 +356,7 @@ func (w *worker) costOfPiece() (cost float32) {
 			return never
 		}
 		if w.flags[x]&ghost == 0 {
-			d := w.vertices[x].at.sub(w.vertices[w.origin[w.from[0]]].at)
+			d := w.at[x].sub(w.at[w.origin[w.from[0]]])
 			cost = max(cost, breaking*d.dot(d))
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/geom/table"
-	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -42,7 +41,7 @@ func Decimate(b table.Budget, g geometry.Geometry, goal Goal) (geometry.Geometry
 	g = oneMaterialPerTriangle(g)
 	m := mesh{positions: g.Positions(), triangles: g.Triangles, vertices: table.Vertices(g), locked: locked}
 	// A hard edge is no seam, since the quadrics hold it anyway. Otherwise a flat-shaded mesh could not be reduced.
-	m.wedges = topology.Alike(table.Coincident(m.positions), table.Only(g, "P", "N", "id", "tangent").Attributes)
+	m.attributes = table.Only(g, "P", "N", "id", "tangent").Attributes
 	for _, a := range g.Attributes {
 		if a.Type == geometry.Vec2 && strings.HasPrefix(a.Name, "uv") {
 			m.uvs = append(m.uvs, a.Vec2s())
@@ -52,7 +51,7 @@ func Decimate(b table.Budget, g geometry.Geometry, goal Goal) (geometry.Geometry
 	if err != nil {
 		return g, err
 	}
-	return s.result(g, m.wedges), nil
+	return s.result(g), nil
 }
 
 // oneMaterialPerTriangle splits points so that all three of a triangle have its material, which is that of its first.
@@ -69,7 +68,7 @@ func oneMaterialPerTriangle(g geometry.Geometry) geometry.Geometry {
 }
 
 // result returns the triangles that are left, in their old order, with a point for each vertex and set of attributes.
-func (s *surface) result(g geometry.Geometry, wedges []int32) geometry.Geometry {
+func (s *surface) result(g geometry.Geometry) geometry.Geometry {
 	var left []int32
 	for t, source := range s.source {
 		if source >= 0 && s.origin[3*t] >= 0 {
@@ -77,7 +76,7 @@ func (s *surface) result(g geometry.Geometry, wedges []int32) geometry.Geometry 
 		}
 	}
 	slices.SortStableFunc(left, func(a, b int32) int { return int(s.source[a] - s.source[b]) })
-	old := g.Positions()
+	old, wedges := g.Positions(), s.wedges
 	normals, _ := g.Stored("N")
 	var starts, members []int32
 	var rows, vertices, sources []int32
@@ -89,8 +88,8 @@ func (s *surface) result(g geometry.Geometry, wedges []int32) geometry.Geometry 
 	}
 	points := make(map[corner]uint32, len(left))
 	for _, t := range left {
-		a := s.vertices[s.origin[3*t]].at
-		n := s.vertices[s.origin[3*t+1]].at.sub(a).cross(s.vertices[s.origin[3*t+2]].at.sub(a))
+		a := s.at[s.origin[3*t]]
+		n := s.at[s.origin[3*t+1]].sub(a).cross(s.at[s.origin[3*t+2]].sub(a))
 		for k := range int32(3) {
 			v, row := s.origin[3*t+k], s.wedge[3*t+k]
 			if was := g.Triangles[3*s.source[t]+k]; wedges[was] == row {
@@ -112,7 +111,7 @@ func (s *surface) result(g geometry.Geometry, wedges []int32) geometry.Geometry 
 			}
 			point, ok := points[key]
 			if !ok {
-				at := s.vertices[v].at.scale(1 / s.scale)
+				at := s.at[v].scale(1 / s.scale)
 				point = uint32(len(rows))
 				points[key], rows, vertices, positions = point, append(rows, row), append(vertices, v), append(positions, vec.Vec3{at.x, at.y, at.z})
 			}

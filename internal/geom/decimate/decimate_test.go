@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/geom/measure"
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
@@ -181,7 +182,7 @@ func TestLockedPointsStay(t *testing.T) {
 }
 
 func TestTheResultIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	g := terrain(t, 200)
+	g := terrain(t, 220)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	one := reduce(t, g, 10000)
 	runtime.GOMAXPROCS(7)
@@ -215,6 +216,7 @@ func TestRandomTrianglesReachAnyGoal(t *testing.T) {
 }
 
 func BenchmarkMillionTriangles(b *testing.B) {
+	bulk.Poison = false
 	g := terrain(b, 708)
 	var out geometry.Geometry
 	for b.Loop() {

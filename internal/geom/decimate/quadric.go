@@ -65,10 +65,6 @@ func (q *quadric) add(r *quadric) {
 // strays reports whether a triangle's normal would go from before to nearly right angles with the planes of the quadric.
 // That stops many small tilts from adding up to a fold.
 func (q *quadric) strays(before, after xyz) bool {
-	agreement := func(n xyz) float32 { // the weighted sum of squared cosines
-		n = n.scale(1 / (sqrt(n.dot(n)) + tiny))
-		return n.dot(q.times(n))
-	}
-	now := agreement(after)
-	return now < 0.2*q.weight && now < 0.8*agreement(before)
+	now, length := float64(after.dot(q.times(after))), float64(after.dot(after)) // their ratio sums the squared cosines
+	return now < 0.2*float64(q.weight)*length && now*float64(before.dot(before)) < 0.8*float64(before.dot(q.times(before)))*length
 }

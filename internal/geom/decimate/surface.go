@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/geom/halfedge"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -18,9 +20,11 @@ type surface struct {
 	twin   []int32
 	wedge  []int32 // the point that gives the corner its attributes, or −1 in a ghost triangle
 
+	wedges []int32 // for each point, the first at its vertex that has the same attributes
 	source []int32 // for each triangle, the one of the input
 
 	// For each vertex:
+	at       []xyz
 	vertices []vertex
 	flags    []uint8
 	cost     []float32 // of its cheapest collapse
@@ -36,7 +40,6 @@ type surface struct {
 
 type vertex struct {
 	quadric
-	at   xyz
 	out  int32 // a half-edge that leaves it
 	line int32 // its entry in lines, if it is on a seam
 }
@@ -56,6 +59,9 @@ const (
 const tiny = 1e-18
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// abs serves to undo a sign that only rounding gave.
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 
 // around returns the next half-edge that leaves h's vertex, counter-clockwise.
 func (s *surface) around(h int32) int32 { return s.twin[halfedge.Previous(h)] }
@@ -87,12 +93,12 @@ func newSurface(m mesh) *surface {
 	s.source = spatialOrder(m, box.Min, s.scale)
 	s.triangles = len(s.source)
 	n := 3 * s.triangles
-	corners := make([]uint32, n)
-	s.wedge = make([]int32, n, n+n/16)
+	corners := bulk.Make[uint32](n)
+	s.wedge = halfedge.Make(n)
 	parallel.For(s.triangles, table.Grain, func(start, end int) {
 		for t := start; t < end; t++ {
 			for k, point := range m.triangles[3*s.source[t]:][:3] {
-				corners[3*t+k], s.wedge[3*t+k] = uint32(m.vertices[point]), m.wedges[point]
+				corners[3*t+k], s.wedge[3*t+k] = uint32(m.vertices[point]), int32(point)
 			}
 		}
 	})
@@ -100,14 +106,16 @@ func newSurface(m mesh) *surface {
 	halfedge.Stitch(s.twin, corners, m.positions)
 	var firsts []int32
 	s.origin, firsts = halfedge.Fans(s.twin)
+	s.findWedges(m, firsts)
 	ghosts := s.closeHoles(int32(len(firsts)))
 
 	count := len(firsts) + len(ghosts)
 	s.vertices, s.flags, s.cost, s.target = make([]vertex, count), make([]uint8, count), make([]float32, count), make([]int32, count)
+	s.at = make([]xyz, count)
 	fans := make([]uint8, len(m.positions))
 	for v, h := range firsts {
 		p, u := m.positions[corners[h]], &s.vertices[v]
-		u.at, u.out = xyz{p[0], p[1], p[2]}.scale(s.scale), h
+		s.at[v], u.out = xyz{p[0], p[1], p[2]}.scale(s.scale), h
 		fans[corners[h]] = min(fans[corners[h]]+1, 2)
 		s.flags[v] = stale
 	}
@@ -128,6 +136,22 @@ func newSurface(m mesh) *surface {
 	}
 	s.measure(len(firsts))
 	return s
+}
+
+// findWedges replaces each corner's point with its wedge. firsts has a corner of each vertex.
+func (s *surface) findWedges(m mesh, firsts []int32) {
+	together := table.Sets(table.Rows(len(m.positions)))
+	for h, point := range s.wedge {
+		if first := s.wedge[firsts[s.origin[h]]]; first != point {
+			together.Join(first, point)
+		}
+	}
+	s.wedges = topology.Alike(together.Leaders(), m.attributes)
+	parallel.For(len(s.wedge), 4*table.Grain, func(start, end int) {
+		for h, point := range s.wedge[start:end] {
+			s.wedge[start+h] = s.wedges[point]
+		}
+	})
 }
 
 // spatialOrder returns the triangles that have three distinct positions, sorted along a Morton curve. A range of vertices is then a
@@ -202,12 +226,12 @@ func (s *surface) closeHoles(first int32) (ghosts []int32) {
 func (s *surface) measure(n int) {
 	parallel.For(n, table.Grain, func(start, end int) {
 		for a := start; a < end; a++ {
-			v := &s.vertices[a]
-			d := s.vertices[s.head(v.out)].at.sub(v.at)
+			v, at := &s.vertices[a], s.at[a]
+			d := s.at[s.head(v.out)].sub(at)
 			for h := v.out; ; {
 				back := halfedge.Previous(h)
 				next := s.twin[back]
-				e := s.vertices[s.origin[back]].at.sub(v.at)
+				e := s.at[s.origin[back]].sub(at)
 				if s.wedge[h] >= 0 {
 					v.addPlane(d.cross(e))
 				}
@@ -225,7 +249,7 @@ func (s *surface) measure(n int) {
 			var q quadric
 			for _, h := range s.ring(nil, v.out) {
 				if s.seam(h) {
-					q.addLine(s.vertices[s.head(h)].at.sub(v.at))
+					q.addLine(s.at[s.head(h)].sub(s.at[a]))
 				}
 			}
 			v.line, s.lines = int32(len(s.lines)), append(s.lines, q)
@@ -266,7 +290,7 @@ func (s *surface) cut(loop ...int32) {
 		s.flags[s.origin[h]] |= stale
 	}
 	for _, h := range others {
-		v, flags := s.vertices[s.origin[h]], s.flags[s.origin[h]]
+		v, at, flags := s.vertices[s.origin[h]], s.at[s.origin[h]], s.flags[s.origin[h]]
 		if v.out = h; v.line != 0 {
 			s.lines = append(s.lines, s.lines[v.line])
 			v.line = int32(len(s.lines) - 1)
@@ -277,13 +301,14 @@ func (s *surface) cut(loop ...int32) {
 		for _, e := range ring {
 			s.origin[e] = int32(len(s.vertices))
 			if b := s.head(e); int(b) < len(s.flags) && s.flags[b]&ghost == 0 {
-				pull = pull.add(s.vertices[b].at.sub(v.at))
+				pull = pull.add(s.at[b].sub(at))
 				s.flags[b] |= stale
 			}
 		}
 		if flags&locked == 0 {
-			v.at = v.at.add(pull.scale(0.01 / float32(len(ring))))
+			at = at.add(pull.scale(0.01 / float32(len(ring))))
 		}
+		s.at = append(s.at, at)
 		s.vertices, s.flags, s.cost, s.target = append(s.vertices, v), append(s.flags, flags), append(s.cost, 0), append(s.target, 0)
 	}
 }
@@ -293,7 +318,7 @@ func (s *surface) cut(loop ...int32) {
 func (s *surface) settle(live []int32) {
 	var ring []int32
 	for _, a := range live {
-		v := &s.vertices[a]
+		v, at := &s.vertices[a], s.at[a]
 		if s.flags[a]&(gone|locked|shared) != 0 {
 			continue
 		}
@@ -302,7 +327,7 @@ func (s *surface) settle(live []int32) {
 			continue
 		}
 		sides := func(h int32) (xyz, xyz) {
-			return s.vertices[s.head(h)].at.sub(v.at), s.vertices[s.origin[halfedge.Previous(h)]].at.sub(v.at)
+			return s.at[s.head(h)].sub(at), s.at[s.origin[halfedge.Previous(h)]].sub(at)
 		}
 		var n xyz
 		for _, h := range ring {
@@ -320,7 +345,7 @@ func (s *surface) settle(live []int32) {
 			before, after := d.cross(e), d.sub(step).cross(e.sub(step))
 			return before.dot(after) <= 0.9*sqrt(before.dot(before))*sqrt(after.dot(after))
 		}) {
-			v.at = v.at.add(step)
+			s.at[a] = at.add(step)
 		}
 	}
 }

@@ -15,13 +15,13 @@ type home struct{ vertex, triangle int32 }
 // withinTolerance reports whether the collapse that link last allowed keeps the tolerance, and fills homes if so.
 func (w *worker) withinTolerance() bool {
 	w.homes = w.homes[:0]
-	n, b := len(w.from), w.vertices[w.neighbors[0]].at
+	n, b := len(w.from), w.at[w.neighbors[0]]
 	recent := 0
 	place := func(v int32) bool {
-		p := w.vertices[v].at
+		p := w.at[v]
 		for i := range n - 2 {
 			k := 1 + (recent+i)%(n-2)
-			if e := w.from[k]; w.wedge[e] >= 0 && squaredDistance(p, b, w.vertices[w.neighbors[k]].at, w.vertices[w.neighbors[k+1]].at) <= w.tolerance.squared {
+			if e := w.from[k]; w.wedge[e] >= 0 && squaredDistance(p, b, w.at[w.neighbors[k]], w.at[w.neighbors[k+1]]) <= w.tolerance.squared {
 				w.homes, recent = append(w.homes, home{v, e / 3}), k-1
 				return true
 			}
@@ -29,7 +29,7 @@ func (w *worker) withinTolerance() bool {
 		// The triangles beyond the two that go are the only ones left beside an ear of a border.
 		for _, e := range [2]int32{w.twin[halfedge.Next(w.from[0])], w.twin[halfedge.Previous(w.to[0])]} {
 			if w.wedge[e] >= 0 && w.origin[halfedge.Previous(e)] != w.origin[w.from[0]] &&
-				squaredDistance(p, w.vertices[w.origin[e]].at, w.vertices[w.head(e)].at, w.vertices[w.origin[halfedge.Previous(e)]].at) <= w.tolerance.squared {
+				squaredDistance(p, w.at[w.origin[e]], w.at[w.head(e)], w.at[w.origin[halfedge.Previous(e)]]) <= w.tolerance.squared {
 				w.homes = append(w.homes, home{v, e / 3})
 				return true
 			}

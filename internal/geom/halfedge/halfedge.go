@@ -6,30 +6,24 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
 
-// Next returns the half-edge that follows h round its triangle.
-func Next(h int32) int32 {
-	if uint32(h)%3 == 2 {
-		return h - 2
-	}
-	return h + 1
-}
+// Next returns the half-edge that follows h round its triangle. It has no branch, which a walk would mispredict.
+func Next(h int32) int32 { return h + 1 - 3*int32(uint32(h)%3>>1) }
 
 // Previous returns the half-edge that h follows.
-func Previous(h int32) int32 {
-	if uint32(h)%3 == 0 {
-		return h + 2
-	}
-	return h - 1
-}
+func Previous(h int32) int32 { return h - 1 + 3*int32((uint32(h)%3-1)>>31) }
+
+// Make returns n uninitialised numbers, with room to add a few triangles without a copy.
+func Make(n int) []int32 { return bulk.Make[int32](n + n/32)[:n] }
 
 // Twins returns, for each half-edge, one that joins the same two vertices the other way, or −1. corners holds vertex numbers
 // below n. Where more than two triangles meet, half-edges are paired in order.
 func Twins(corners []uint32, n int) []int32 {
-	twins := make([]int32, len(corners))
+	twins := Make(len(corners))
 	for h := range twins {
 		twins[h] = -1
 	}
@@ -107,7 +101,7 @@ func pair(twins []int32, corners []uint32, n int) {
 // Fans numbers the fans of triangles that meet at a corner and are joined by twins, in order of their first corners. It
 // returns each corner's fan, and one corner of each fan. A surface is manifold if its fans are taken as its vertices.
 func Fans(twins []int32) (fans, corners []int32) {
-	fans, corners = make([]int32, len(twins)), make([]int32, 0, len(twins)/5)
+	fans, corners = Make(len(twins)), make([]int32, 0, len(twins)/5)
 	for h := range fans {
 		fans[h] = -1
 	}
