@@ -45,6 +45,11 @@ type option struct {
 
 func (w *worker) owns(v int32) bool { return w.low <= v && v < w.high }
 
+func (w *worker) postpone(v int32) {
+	w.deferred = append(w.deferred, v)
+	w.flags[v] |= waiting
+}
+
 // eachOption calls visit with each half-edge along which a might collapse, and its cost before any check.
 func (s *surface) eachOption(a int32, visit func(h, b int32, cost float32)) {
 	v, at := &s.vertices[a], s.at[a]
@@ -237,7 +242,7 @@ func (w *worker) penalty() float32 {
 
 // try collapses a, if that costs at most limit. Otherwise it corrects a's cost.
 func (w *worker) try(a int32, limit float32) {
-	if w.flags[a]&(gone|stale) != 0 || w.cost[a] > limit {
+	if w.flags[a]&(gone|stale|waiting) != 0 || w.cost[a] > limit {
 		return
 	}
 	start := w.vertices[a].out
@@ -251,7 +256,7 @@ func (w *worker) try(a int32, limit float32) {
 		}
 		verdict := w.link(h)
 		if verdict == foreign {
-			w.deferred = append(w.deferred, a)
+			w.postpone(a)
 			return
 		}
 		if verdict == allowed && w.penalty() == 0 {
@@ -276,7 +281,7 @@ func (w *worker) try(a int32, limit float32) {
 		}
 		switch verdict := w.link(o.edge); {
 		case verdict == foreign:
-			w.deferred = append(w.deferred, a)
+			w.postpone(a)
 			return
 		case verdict == allowed:
 			o.cost += w.penalty()

@@ -182,7 +182,7 @@ func TestLockedPointsStay(t *testing.T) {
 }
 
 func TestTheResultIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	g := terrain(t, 220)
+	g := terrain(t, 240)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	one := reduce(t, g, 10000)
 	runtime.GOMAXPROCS(7)

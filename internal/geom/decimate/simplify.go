@@ -26,7 +26,7 @@ type mesh struct {
 }
 
 // patch is how many vertices a core takes at a time.
-const patch = 4096
+const patch = 8192
 
 // simplify collapses edges until at most the given number of triangles is left, or, if distance is not negative, until some
 // vertex of the input would end up farther than that from the result.
@@ -131,7 +131,6 @@ func (s *surface) pass(live []int32, goal int) bool {
 			most = (end - start) * s.triangles / len(live) * 7 / 8
 		}
 		for round := 0; round < rounds && w.removed < most-most/8; round++ {
-			w.deferred = w.deferred[:0]
 			tie := t.before[start/patch]
 			for _, v := range live[start:end] {
 				own := level(s.cost[v])
@@ -141,7 +140,7 @@ func (s *surface) pass(live []int32, goal int) bool {
 					}
 				}
 				if own <= t.level && s.stage == cutting { // A cut adds vertices, which only one core may do.
-					w.deferred = append(w.deferred, v)
+					w.postpone(v)
 				} else if own <= t.level && w.removed < most {
 					w.try(v, limit)
 				}
@@ -160,7 +159,7 @@ func (s *surface) pass(live []int32, goal int) bool {
 	rest := worker{surface: s, high: math.MaxInt32}
 	for _, w := range workers {
 		for _, v := range w.deferred {
-			if s.triangles-rest.removed > goal {
+			if s.flags[v] &^= waiting; s.triangles-rest.removed > goal {
 				rest.try(v, limit)
 			}
 		}

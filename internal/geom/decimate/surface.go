@@ -52,6 +52,7 @@ const (
 	shared  // another fan of triangles meets this one here
 	stale   // its cost and target must be found again
 	blocked // a cheaper collapse was refused, and may become possible when a neighbour goes
+	waiting // its collapse has been deferred
 	marked  // scratch for the link condition
 )
 
@@ -308,7 +309,7 @@ func (s *surface) cut(loop ...int32) {
 		if flags&locked == 0 {
 			at = at.add(pull.scale(0.01 / float32(len(ring))))
 		}
-		s.at = append(s.at, at)
+		s.at, flags = append(s.at, at), flags&^waiting
 		s.vertices, s.flags, s.cost, s.target = append(s.vertices, v), append(s.flags, flags), append(s.cost, 0), append(s.target, 0)
 	}
 }
