@@ -76,6 +76,7 @@ func (s *surface) cutSharpEdges(g geometry.Geometry) {
 	}
 	sharp, sharpIfHard := math.Cos(s.Angle), math.Cos(s.Angle/2)
 	facing := s.facings(g.Faces)
+	var smooth [][2]int32 // sharp edges whose shading is smooth
 	for h := range int32(3 * n) {
 		twin := s.twins[h]
 		if twin < h {
@@ -87,9 +88,23 @@ func (s *surface) cutSharpEdges(g geometry.Geometry) {
 			polygons.Join(a, b)
 			patches.Join(a, b)
 		case a == b || cosine < sharp || cosine < sharpIfHard && hard(h, twin):
-			s.twins[h], s.twins[twin] = -1, -1
+			if s.twins[h], s.twins[twin] = -1, -1; a != b && !hard(h, twin) {
+				smooth = append(smooth, [2]int32{h, twin})
+			}
 		case cosine > 1-1e-7:
 			patches.Join(a, b)
+		}
+	}
+	// A cut that parts nothing would only be a slit in a chart, as it often is on a rough surface.
+	regions := table.Sets(table.Rows(n))
+	for h, twin := range s.twins {
+		if twin >= 0 {
+			regions.Join(int32(h/3), twin/3)
+		}
+	}
+	for _, edge := range smooth {
+		if h, twin := edge[0], edge[1]; regions.Leader(h/3) == regions.Leader(twin/3) {
+			s.twins[h], s.twins[twin] = twin, h
 		}
 	}
 	s.polygons, s.patches = polygons.Leaders(), patches.Leaders()

@@ -21,6 +21,9 @@ type chart struct {
 	stretch   float64
 }
 
+// box returns the area of the chart's rectangle.
+func (c *chart) box() float64 { return real(c.size) * imag(c.size) }
+
 func cross(a, b complex128) float64 { return real(a)*imag(b) - imag(a)*real(b) }
 func length(a complex128) float64   { return math.Sqrt(real(a)*real(a) + imag(a)*imag(a)) }
 

@@ -62,7 +62,7 @@ func pack(b table.Budget, charts []*chart, o Options) (*atlas, error) {
 	}
 	largest := min(float64(side)/math.Sqrt(area), room/longest)
 	keys := []func(c *chart) float64{
-		func(c *chart) float64 { return real(c.size) * imag(c.size) },
+		(*chart).box,
 		func(c *chart) float64 { return real(c.size) + imag(c.size) },
 	}
 	results := make([]*atlas, len(keys))
@@ -123,7 +123,7 @@ func (a *atlas) fill(order []int32) bool {
 		best, top := spot{}, a.side+1
 		masks := a.masks(c)
 		for turns, m := range masks {
-			own := class{coarse(m.width), coarse(m.height), turns + 4*int(8*c.area/(real(c.size)*imag(c.size)))}
+			own := class{coarse(m.width), coarse(m.height), turns + 4*int(8*c.area/c.box())}
 			y := floors[own]
 			for ; y+m.height < top; y++ {
 				if x := s.leftmost(m, y, a.side); x >= 0 {
@@ -203,7 +203,7 @@ func (a *atlas) masks(c *chart) []mask {
 	upright := mask{width: width, height: height, spans: a.rasterize(c, height, func(p complex128) complex128 { return p })}
 	turned := mask{width: height, height: width, spans: a.rasterize(c, width, func(p complex128) complex128 { return complex(float64(height)-imag(p), real(p)) })}
 	masks := []mask{upright, turned}
-	if c.area < 0.99*real(c.size)*imag(c.size) {
+	if c.area < 0.99*c.box() {
 		for _, m := range masks[:2] {
 			m.spans = slices.Clone(m.spans)
 			for k, s := range m.spans {

@@ -44,6 +44,9 @@ func Unwrap(b table.Budget, g geometry.Geometry, o Options) (geometry.Geometry, 
 	}
 	s := newSurface(g.Fitted(), o)
 	charts, err := s.charts(b, s.regions())
+	if err == nil {
+		charts, err = s.merge(b, charts)
+	}
 	if err != nil {
 		return g, Layout{}, err
 	}
@@ -78,7 +81,7 @@ func (s *surface) arrange(b table.Budget, charts []*chart) (*atlas, error) {
 	}
 	enough := 0.6 + 0.17*flat/area // More seams are not worth it beyond this. Curved charts have ragged outlines.
 	for round := 0; round < 4 && best.coverage() < enough; round++ {
-		waste := func(c *chart) float64 { return real(c.size)*imag(c.size) - 0.75*c.area + 0.1*real(c.size)*real(c.size) }
+		waste := func(c *chart) float64 { return c.box() - 0.75*c.area + 0.1*real(c.size)*real(c.size) }
 		order := slices.SortedStableFunc(slices.Values(charts), func(a, b *chart) int { return cmp.Compare(waste(b), waste(a)) })
 		var parts [][]int32
 		charts = nil
