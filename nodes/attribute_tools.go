@@ -32,9 +32,15 @@ var _ = add(graph.Define("attribute.transfer", "Copies attributes to each point 
 		if from.Count == 0 {
 			return allMissed(in.Geometry, from), nil
 		}
-		rows, hits := points.Nearest(in.Geometry.Positions(), in.From.Positions(), in.MaxDistance)
+		tree, err := graph.Derived(c, "from", func() (pointIndex, error) { return pointIndex{spatial.NewTree(in.From.Positions())}, nil })
+		if err != nil {
+			return geometryOut{}, err
+		}
+		rows, hits := points.Nearest(in.Geometry.Positions(), tree.Tree, in.MaxDistance)
 		return overlay(c, in.Geometry, table.Gather(from, rows), hits)
 	}))
+
+type pointIndex struct{ *spatial.Tree }
 
 type attributeRemoveIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the points to remove attributes from."`

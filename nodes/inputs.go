@@ -1,12 +1,21 @@
 package nodes
 
 import (
+	"cmp"
+	"sync"
+
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/geom/instances"
 	"github.com/procgen/procgen/internal/geom/meshes"
+	"github.com/procgen/procgen/internal/geom/spatial"
 	"github.com/procgen/procgen/vec"
+)
+
+const (
+	noTriangles = "this has points, but no triangles"
+	notClosed   = "this is not a closed mesh, so it has no clear inside"
 )
 
 // curvesAt realises the geometry at a port that wants curves, and warns if it has only other things.
@@ -22,7 +31,7 @@ func curvesAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geom
 func surfaceAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geometry, error) {
 	g, err := instances.Realize(c, g)
 	if g.Count > 0 && len(g.Triangles) == 0 {
-		c.Warnf(port, "this has points, but no triangles")
+		c.Warnf(port, "%s", noTriangles)
 	}
 	return g, err
 }
@@ -31,9 +40,29 @@ func surfaceAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geo
 func solidAt(c *graph.Context, port string, g geometry.Geometry) (geometry.Geometry, error) {
 	g, err := instances.Realize(c, g)
 	if err == nil && g.Count > 0 && (len(g.Triangles) == 0 || !meshes.Closed(g)) {
-		c.Warnf(port, "this is not a closed mesh, so it has no clear inside")
+		c.Warnf(port, "%s", notClosed)
 	}
 	return g, err
+}
+
+// An indexedMesh is realised, has normals, and can be searched.
+type indexedMesh struct {
+	geometry.Geometry
+	index  *spatial.Mesh
+	closed func() bool
+	bounds func() vec.Box
+}
+
+// indexedAt prepares the geometry at a port once, however many frames or passes of a loop search it.
+func indexedAt(c *graph.Context, port string, g geometry.Geometry) (indexedMesh, error) {
+	return graph.Derived(c, port, func() (indexedMesh, error) {
+		g, err := instances.Realize(c, g)
+		if err = cmp.Or(err, c.Reserve(float64(len(g.Triangles)/3)*spatial.MeshBytes)); err != nil {
+			return indexedMesh{}, err
+		}
+		g = meshes.WithNormals(g)
+		return indexedMesh{g, spatial.NewMesh(g.Positions(), g.Triangles), sync.OnceValue(func() bool { return meshes.Closed(g) }), sync.OnceValue(g.Bounds)}, nil
+	})
 }
 
 // evalAll computes several fields at every point of g. A field that was left out gives an empty column.

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"cmp"
 	"math"
 	"strings"
 
@@ -45,12 +44,18 @@ var _ = add(graph.Define("points.inVolume", "Scatters points uniformly inside a 
 		}
 		var mesh *spatial.Mesh
 		if in.Geometry != nil {
-			g, err := solidAt(c, "geometry", *in.Geometry)
-			if err = cmp.Or(err, c.Reserve(float64(len(g.Triangles)/3)*spatial.MeshBytes)); err != nil || len(g.Triangles) == 0 {
+			solid, err := indexedAt(c, "geometry", *in.Geometry)
+			if err != nil {
 				return geometryOut{}, err
 			}
-			box := g.Bounds()
-			mesh, in.Center, in.Size = spatial.NewMesh(g.Positions(), g.Triangles), box.Min.Lerp(box.Max, 0.5), box.Max.Sub(box.Min)
+			if solid.Count > 0 && (len(solid.Triangles) == 0 || !solid.closed()) {
+				c.Warnf("geometry", "%s", notClosed)
+			}
+			if len(solid.Triangles) == 0 {
+				return geometryOut{}, nil
+			}
+			box := solid.bounds()
+			mesh, in.Center, in.Size = solid.index, box.Min.Lerp(box.Max, 0.5), box.Max.Sub(box.Min)
 		}
 		shrink := vec.Vec3{2 / max(in.Size[0], 1e-30), 2 / max(in.Size[1], 1e-30), 2 / max(in.Size[2], 1e-30)}
 		places, err := points.Fill(c, in.Center, in.Size, in.Count, uint32(in.Seed), func(places []vec.Vec3, values []float32) {
@@ -81,11 +86,15 @@ type pointsProjectIn struct {
 
 var _ = add(graph.Define("points.project", "Projects points on to a mesh, by ray casting or by closest point. A point that finds no surface does not move, and its @hit is false.",
 	func(c *graph.Context, in pointsProjectIn) (geometryOut, error) {
-		target, err := surfaceAt(c, "target", in.Target)
+		surface, err := indexedAt(c, "target", in.Target)
 		if err != nil {
 			return geometryOut{}, err
 		}
-		if target, err = chosen(c, meshes.WithNormals(target), append([]string{"P"}, in.Attributes...)); err != nil {
+		if surface.Count > 0 && len(surface.Triangles) == 0 {
+			c.Warnf("target", "%s", noTriangles)
+		}
+		target, err := chosen(c, surface.Geometry, append([]string{"P"}, in.Attributes...))
+		if err != nil {
 			return geometryOut{}, err
 		}
 		if len(target.Triangles) == 0 {
@@ -99,7 +108,7 @@ var _ = add(graph.Define("points.project", "Projects points on to a mesh, by ray
 			}
 			how.Directions = directions.Vec3s()
 		}
-		found, hits, err := points.Project(c, in.Geometry.Positions(), target, how)
+		found, hits, err := points.Project(c, in.Geometry.Positions(), target, surface.index, how)
 		if err != nil {
 			return geometryOut{}, err
 		}

@@ -19,6 +19,7 @@ typedef const uint64_t const_uint64;
 typedef const procgen_ceilings const_ceilings;
 typedef const procgen_diagnostic const_diagnostic;
 typedef const procgen_mesh const_mesh;
+typedef const procgen_polygons const_polygons;
 typedef const procgen_shader const_shader;
 typedef const procgen_host_image const_host_image;
 typedef const procgen_scene const_scene;

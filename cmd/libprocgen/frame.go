@@ -65,6 +65,7 @@ func (l *lender) light(light frame.Light) C.procgen_light {
 func (l *lender) frameMesh(mesh *frame.Mesh) C.procgen_mesh {
 	g, err := mesh.Read(context.Background())
 	l.err = cmp.Or(l.err, err)
+	l.meshes = append(l.meshes, g)
 	bounds := mesh.Bounds
 	if mesh.Device != nil {
 		bounds = g.Bounds()
@@ -86,14 +87,18 @@ func (l *lender) draw(d frame.Draw) C.procgen_draw {
 func (l *lender) mesh(g geometry.Geometry, bounds vec.Box, version uint64) C.procgen_mesh {
 	out := C.procgen_mesh{version: C.uint64_t(version), point_count: C.size_t(g.Count), min: same[[3]C.float](bounds.Min), max: same[[3]C.float](bounds.Max),
 		triangles: lend[C.uint32_t](l.loan, g.Triangles), triangle_count: C.size_t(len(g.Triangles) / 3)}
-	shown := slices.DeleteFunc(slices.Clone(g.Attributes), func(a geometry.Attribute) bool { return a.Name[0] == '#' })
-	out.attributes, out.attribute_count = lendEach(l.loan, shown, func(a geometry.Attribute) C.procgen_attribute {
-		return C.procgen_attribute{name: l.text(a.Name), width: C.int32_t(a.Type.Width()), floats: lend[C.float](l.loan, a.Floats), ints: lend[C.int32_t](l.loan, a.Ints)}
-	})
+	out.attributes, out.attribute_count = l.attributes(g.Attributes)
 	out.curves, out.curve_count = lendEach(l.loan, g.Curves, func(c geometry.Curve) C.procgen_curve {
 		return C.procgen_curve{start: C.int32_t(c.Start), count: C.int32_t(c.Count), closed: flag(c.Closed)}
 	})
 	return out
+}
+
+func (l *lender) attributes(all []geometry.Attribute) (*C.procgen_attribute, C.size_t) {
+	shown := slices.DeleteFunc(slices.Clone(all), func(a geometry.Attribute) bool { return a.Name[0] == '#' })
+	return lendEach(l.loan, shown, func(a geometry.Attribute) C.procgen_attribute {
+		return C.procgen_attribute{name: l.text(a.Name), width: C.int32_t(a.Type.Width()), floats: lend[C.float](l.loan, a.Floats), ints: lend[C.int32_t](l.loan, a.Ints)}
+	})
 }
 
 func (l *lender) instances(in *frame.Instances) C.procgen_instances {

@@ -7,18 +7,20 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/vec"
 )
 
 // A loan is pinned Go memory that C may read until the loan ends. Large arrays are not copied.
 type loan struct {
-	pins runtime.Pinner
-	kept []any
+	pins   runtime.Pinner
+	kept   []any
+	meshes []geometry.Geometry // of the draws that it holds, in order
 }
 
 func (l *loan) end() {
 	l.pins.Unpin()
-	l.kept = nil
+	l.kept, l.meshes = nil, nil
 }
 
 // lend returns a slice's first element as type Out, or nil if it has none.

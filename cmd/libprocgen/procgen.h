@@ -273,8 +273,21 @@ typedef struct {
 } procgen_frame;
 
 /* Gives what there is to draw now, and reads it back from the GPU if it is there.
- * *frame and all that it points to are valid until the next call on this generator, other than procgen_generator_state. */
+ * *frame and all that it points to are valid until the next call on this generator, other than procgen_generator_state and
+ * procgen_generator_polygons. */
 procgen_status procgen_generator_frame(procgen_generator generator, const procgen_frame **frame);
+
+/* A mesh as polygons, for a modelling program. A face that has a hole is cut into a few that have none. */
+typedef struct {
+  size_t face_count, attribute_count;
+  const int32_t *starts;               /* face f has the corners from starts[f] up to starts[f + 1] */
+  const uint32_t *corners;             /* point indices, counter-clockwise */
+  const int32_t *vertices;             /* for each point, the first point of its vertex; a seam splits a vertex into several */
+  const procgen_attribute *attributes; /* each with an element for every face */
+} procgen_polygons;
+
+/* Gives the polygons of a draw, by its index in the latest procgen_generator_frame. They are valid as long as that frame. Level 2. */
+procgen_status procgen_generator_polygons(procgen_generator generator, size_t draw, const procgen_polygons **polygons);
 
 /* ---- Geometry inputs and snapshots (level 2) ---- */
 

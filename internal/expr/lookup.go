@@ -30,6 +30,31 @@ type search struct {
 
 	meshOnce sync.Once
 	mesh     *spatial.Mesh
+
+	mu      sync.Mutex
+	derived map[any]any
+}
+
+// Derived returns what build makes, and keeps it under a key for as long as a geometry leaf lives. An error is not kept.
+// If leaf is anything else, nothing is kept. build must not call Derived on the same leaf.
+func Derived(leaf *Expr, key any, build func() (any, error)) (any, error) {
+	if leaf == nil || leaf.search == nil {
+		return build()
+	}
+	s := leaf.search
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if value, ok := s.derived[key]; ok {
+		return value, nil
+	}
+	value, err := build()
+	if err == nil {
+		if s.derived == nil {
+			s.derived = map[any]any{}
+		}
+		s.derived[key] = value
+	}
+	return value, err
 }
 
 func (s *search) of(g geometry.Geometry) *spatial.Tree {

@@ -22,6 +22,7 @@ type Run struct {
 	Env    *Env
 	Name   string                      // the node's, with those of the subgraphs around it
 	Key    digest.Key                  // of the node's type and inputs
+	Args   *Arg                        // what its ports were given; nil while the graph is checked
 	Moment *Moment                     // for States only: other nodes see time through their ports
 	Locate func(port string) diag.Span // where a port was written, or else the node
 	Held   *atomic.Int64               // bytes of geometry that the generator holds

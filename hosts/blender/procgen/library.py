@@ -37,6 +37,11 @@ class Mesh(Structure):
                        (POINTER(Attribute), "attributes"), (POINTER(c_uint32), "triangles"), (POINTER(Curve), "curves"), (c_float * 3, "min max"))
 
 
+class Polygons(Structure):
+    _fields_ = _fields((c_size_t, "face_count attribute_count"), (POINTER(c_int32), "starts"), (POINTER(c_uint32), "corners"),
+                       (POINTER(c_int32), "vertices"), (POINTER(Attribute), "attributes"))
+
+
 class Instances(Structure):
     _fields_ = _fields((c_uint64, "version"), (c_size_t, "count"), (POINTER(c_float), "records"),
                        (c_int32, "stride position orient scale color"), (c_int32 * 4, "data"))
@@ -91,3 +96,9 @@ def result(kind: Any, function: str, *arguments: Any) -> Any:
     out = kind()
     call(function, *arguments, byref(out))
     return out
+
+
+def polygons(generator: c_uint64, draw: int) -> Polygons:
+    """The faces of a draw in the generator's latest frame."""
+    found: Polygons = result(POINTER(Polygons), "generator_polygons", generator, c_size_t(draw)).contents
+    return found

@@ -24,42 +24,73 @@ def _start(mesh: bpy.types.Mesh, positions: np.ndarray) -> None:
     mesh.vertices.foreach_set("co", positions.astype(np.float32).ravel())
 
 
-def _store(mesh: bpy.types.Mesh, name: str, values: np.ndarray) -> None:
+def _store(mesh: bpy.types.Mesh, name: str, values: np.ndarray, domain: str = "POINT") -> None:
     whole = values.dtype == np.int32
     kind, member = ("INT", "value") if whole else _KINDS[values.shape[1]]
-    attribute = mesh.attributes.new(name + "_" if name in _RESERVED else name, kind, "POINT")
+    attribute = mesh.attributes.new(name + "_" if name in _RESERVED or name in mesh.attributes else name, kind, domain)
     attribute.data.foreach_set(member, values.astype(np.int32 if whole else np.float32).ravel())
 
 
-def write_mesh(mesh: bpy.types.Mesh, source: library.Mesh) -> None:
-    """Triangles become faces, and curves become edges. Attributes keep their names, except for the colour and uv."""
-    columns = {a.name.decode(): _array(a.floats or a.ints, source.point_count, a.width) for a in source.attributes[:source.attribute_count]}
+def _columns(source: library.Mesh | library.Polygons, rows: int) -> dict[str, np.ndarray]:
+    return {a.name.decode(): _array(a.floats or a.ints, rows, a.width) for a in source.attributes[:source.attribute_count]}
+
+
+def write_mesh(mesh: bpy.types.Mesh, source: library.Mesh, polygons: library.Polygons) -> None:
+    """Polygons become faces, and curves become edges. Attributes keep their names, except for the colour and uv."""
+    columns = _columns(source, source.point_count)
     columns.setdefault("P", np.zeros((source.point_count, 3), np.float32))
     edges = [_edges(curve) for curve in source.curves[:source.curve_count]]
-    write_columns(mesh, columns, _array(source.triangles, source.triangle_count, 3).ravel(), edges)
+    count = polygons.face_count
+    corners = _array(polygons.corners, polygons.starts[count] if count else 0, 1).ravel()
+    write_columns(mesh, columns, corners, edges, _array(polygons.starts, count, 1).ravel(), _array(polygons.vertices, source.point_count, 1).ravel())
+    for name, values in _columns(polygons, count).items():
+        _store(mesh, name, values, "FACE")
 
 
-def write_columns(mesh: bpy.types.Mesh, columns: dict[str, np.ndarray], corners: np.ndarray, edges: list[np.ndarray]) -> None:
-    """Writes a mesh from its attributes, which it consumes, and the three corners of each triangle."""
-    _start(mesh, columns.pop("P"))
-    corners = corners.astype(np.int32)
+def write_columns(mesh: bpy.types.Mesh, columns: dict[str, np.ndarray], corners: np.ndarray, edges: list[np.ndarray],
+                  starts: np.ndarray | None = None, firsts: np.ndarray | None = None) -> None:
+    """Writes a mesh from its attributes, which it consumes, and the points at its faces' corners.
+
+    starts gives each face's first corner; without it, the faces are triangles. firsts gives the first point of each point's
+    vertex. An attribute that differs between the points of one vertex goes on the face corners.
+    """
+    corners, points = corners.astype(np.int32), np.arange(len(columns["P"]), dtype=np.int32)
+    starts = np.arange(0, len(corners), 3, dtype=np.int32) if starts is None else starts.astype(np.int32)
+    firsts = points if firsts is None else firsts.astype(np.int32)
+    vertices, kept = _vertices(firsts, corners, starts, edges)
+    _start(mesh, columns.pop("P")[kept])
     mesh.loops.add(len(corners))
-    mesh.loops.foreach_set("vertex_index", corners)
-    mesh.polygons.add(len(corners) // 3)
-    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, dtype=np.int32))
+    mesh.loops.foreach_set("vertex_index", vertices[corners])
+    mesh.polygons.add(len(starts))
+    mesh.polygons.foreach_set("loop_start", starts)
     mesh.shade_smooth()
     if edges:
         mesh.edges.add(sum(map(len, edges)))
-        mesh.edges.foreach_set("vertices", np.concatenate(edges).ravel())
+        mesh.edges.foreach_set("vertices", vertices[np.concatenate(edges).ravel()])
     normals = columns.pop("N") if len(corners) and "N" in columns else None
     for name, values in sorted(columns.items()):
+        shown = "Color" if name == "color" else name  # Cycles keeps "color" for volumes.
         if re.fullmatch("uv[0-7]?", name) and values.shape[1] == 2:
             _store_uv(mesh, name, values, corners)
+        elif name == "id" or np.array_equal(values, values[kept][vertices], equal_nan=True):
+            _store(mesh, shown, values[kept])
         else:
-            _store(mesh, "Color" if name == "color" else name, values)  # Cycles keeps "color" for volumes.
+            _store(mesh, shown, values[corners], "CORNER")
     mesh.update(calc_edges=len(corners) > 0)
     if normals is not None:
-        mesh.normals_split_custom_set_from_vertices(normals)
+        mesh.normals_split_custom_set(normals[corners])  # This also marks the edges that they differ across as sharp.
+
+
+def _vertices(firsts: np.ndarray, corners: np.ndarray, starts: np.ndarray, edges: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's vertex in Blender, and each vertex's first point. Blender cannot have a face that repeats a vertex."""
+    points = np.arange(len(firsts), dtype=np.int32)
+    if len(corners):
+        following = np.roll(corners, -1)
+        following[np.append(starts[1:], len(corners)) - 1] = corners[starts]
+        apart = np.concatenate([corners[firsts[corners] == firsts[following]], *(edge.ravel() for edge in edges)])
+        firsts = np.where(np.isin(firsts, firsts[apart]), points, firsts)
+    kept = firsts == points
+    return (np.cumsum(kept, dtype=np.int32) - 1)[firsts], points[kept]
 
 
 def _store_uv(mesh: bpy.types.Mesh, name: str, uv: np.ndarray, corners: np.ndarray) -> None:

@@ -1,5 +1,8 @@
 """The child objects that show a generator's frame: a mesh for each draw, and a lamp for each light."""
+import functools
 import math
+from collections.abc import Callable
+from ctypes import c_uint64
 from typing import Any
 
 import bpy
@@ -13,10 +16,10 @@ Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
 
 _PART = "procgen_part"
 _VERSION = "procgen_version"
-_LAYOUT = 2  # Raise it when meshes are written differently, so that those in saved files are written again.
+_LAYOUT = 3  # Raise it when meshes are written differently, so that those in saved files are written again.
 
 
-def update(obj: bpy.types.Object, frame: library.Frame, camera: Matrix) -> bool:
+def update(obj: bpy.types.Object, generator: c_uint64, frame: library.Frame, camera: Matrix) -> bool:
     """Rewrites the parts that have changed, and empties those that the frame lacks. Tells whether any of them faces the camera."""
     unused = {child[_PART]: child for child in obj.children if _PART in child}
     seen: dict[str, int] = {}
@@ -31,7 +34,7 @@ def update(obj: bpy.types.Object, frame: library.Frame, camera: Matrix) -> bool:
         return child
 
     transform, faces_camera = Matrix(np.reshape(frame.transform, (4, 4)).T), False
-    for draw in frame.draws[:frame.draw_count]:
+    for index, draw in enumerate(frame.draws[:frame.draw_count]):
         child = part(draw.output, bpy.data.meshes)
         ribbon = ribbons.is_ribbon(draw)
         prototype = part(draw.output + b" prototype", bpy.data.meshes) if draw.instances and draw.mesh.point_count and not ribbon else None
@@ -40,7 +43,7 @@ def update(obj: bpy.types.Object, frame: library.Frame, camera: Matrix) -> bool:
             child.data[_VERSION] = "ribbons"
             ribbons.write(child.data, draw, transform, camera)
         else:
-            _write_draw(child, prototype, draw, camera)
+            _write_draw(child, prototype, draw, camera, functools.partial(library.polygons, generator, index))
         instancing.instance(child, prototype)
         materials.paint((prototype or child).data, material, prototype is not None)
         child.visible_shadow = bool(draw.cast_shadows)
@@ -63,12 +66,13 @@ def _new_part(obj: bpy.types.Object, key: str, data: Any) -> bpy.types.Object:
     return child
 
 
-def _write_draw(child: bpy.types.Object, prototype: bpy.types.Object | None, draw: library.Draw, camera: Matrix) -> None:
+def _write_draw(child: bpy.types.Object, prototype: bpy.types.Object | None, draw: library.Draw, camera: Matrix,
+                polygons: Callable[[], library.Polygons]) -> None:
     shape = prototype or child
     material = draw.material.contents if draw.material else None
     version = f"{_LAYOUT} {draw.mesh.version}"  # as text, since Blender's integers have 32 bits
     if (prototype or not draw.instances) and shape.data.get(_VERSION) != version:
-        meshes.write_mesh(shape.data, draw.mesh)
+        meshes.write_mesh(shape.data, draw.mesh, polygons())
         shape.data[_VERSION] = version
     if draw.instances:
         # Instance versions are serial numbers within one process, so none is trusted from a saved file.

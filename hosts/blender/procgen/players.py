@@ -86,7 +86,7 @@ class Player:
         call("generator_set_transform", self.generator, (c_float * 16)(*transform), not before or before.seconds >= seconds)
         call("generator_seek", self.generator, c_double(seconds))
         frame = result(POINTER(library.Frame), "generator_frame", self.generator).contents
-        self.faces_camera = parts.update(obj, frame, camera)
+        self.faces_camera = parts.update(obj, self.generator, frame, camera)
         messages.show(obj, self.broken or frame.warnings.decode(), bool(self.broken))
 
     def apply(self, inputs: list[library.Input], settings: _Settings) -> None:

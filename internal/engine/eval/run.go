@@ -59,7 +59,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 		}
 		c.reserved = 0
 	}
-	run := &operator.Run{Context: r.ctx, Env: in.runtime.Env, Name: t.Path, Key: key, Held: in.held, Locate: func(port string) diag.Span {
+	run := &operator.Run{Context: r.ctx, Env: in.runtime.Env, Name: t.Path, Key: key, Args: args, Held: in.held, Locate: func(port string) diag.Span {
 		if part := args.Part(port); part != nil && part.At.Source != nil {
 			return part.At
 		}

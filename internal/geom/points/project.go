@@ -17,12 +17,11 @@ type Projection struct {
 }
 
 // Project returns, for each position, a point with the mesh's attributes at the location that it hits, and 1 if it hit. The mesh
-// must have triangles.
-func Project(b table.Budget, positions []vec.Vec3, mesh geometry.Geometry, how Projection) (found geometry.Geometry, hits []int32, _ error) {
-	if err := b.Reserve(float64(len(mesh.Triangles)/3)*spatial.MeshBytes + float64(len(positions))*float64(table.PointBytes(mesh.Attributes)+4)); err != nil {
+// must have triangles, which index holds.
+func Project(b table.Budget, positions []vec.Vec3, mesh geometry.Geometry, index *spatial.Mesh, how Projection) (found geometry.Geometry, hits []int32, _ error) {
+	if err := b.Reserve(float64(len(positions)) * float64(table.PointBytes(mesh.Attributes)+4)); err != nil {
 		return found, nil, err
 	}
-	index := spatial.NewMesh(mesh.Positions(), mesh.Triangles)
 	find := func(i int) spatial.Hit {
 		if how.Directions == nil {
 			return index.Nearest(positions[i], how.Reach)
@@ -49,10 +48,8 @@ func Project(b table.Budget, positions []vec.Vec3, mesh geometry.Geometry, how P
 	return found, hits, b.Reserve(0)
 }
 
-// Nearest returns, for each position, the nearest of the sources, and 1 if that is within reach. There must be at least one
-// source.
-func Nearest(positions, sources []vec.Vec3, reach float32) (rows, hits []int32) {
-	tree := spatial.NewTree(sources)
+// Nearest returns, for each position, the nearest of a tree's points, and 1 if that is within reach.
+func Nearest(positions []vec.Vec3, tree *spatial.Tree, reach float32) (rows, hits []int32) {
 	rows, hits = make([]int32, len(positions)), make([]int32, len(positions))
 	parallel.For(len(rows), table.Grain/8, func(start, end int) {
 		for i := start; i < end; i++ {

@@ -15,17 +15,19 @@ import (
 //
 // It has no links: box k covers a range of the faces, and unless that fits a leaf, boxes 2k and 2k+1 cover its halves.
 type Mesh struct {
-	boxes []vec.Box
-	faces []face
+	boxes  []vec.Box
+	faces  []face
+	tilted []*tiltedBox // for the boxes that a tilted one improves on; nil if no face is thin
 }
 
 type face struct {
-	corners [3]vec.Vec3
-	index   int32
+	corners   [3]vec.Vec3
+	index     int32
+	thin, key float32 // while the hierarchy is built: its thinLength, and its place along the axis of a split
 }
 
 // MeshBytes is the most that a Mesh needs for each triangle.
-const MeshBytes = 72
+const MeshBytes = 112
 
 const meshLeaf = 4
 
@@ -38,20 +40,28 @@ type Hit struct {
 // NewMesh indexes triangles, which it copies. It leaves out those that are not finite.
 func NewMesh(positions []vec.Vec3, triangles []uint32) *Mesh {
 	m := &Mesh{faces: make([]face, 0, len(triangles)/3)}
+	anyThin := false
 	for k := 0; k < len(triangles); k += 3 {
-		f := face{[3]vec.Vec3{positions[triangles[k]], positions[triangles[k+1]], positions[triangles[k+2]]}, int32(k / 3)}
+		f := face{corners: [3]vec.Vec3{positions[triangles[k]], positions[triangles[k+1]], positions[triangles[k+2]]}, index: int32(k / 3)}
 		if f.corners[0].Add(f.corners[1]).Add(f.corners[2]).Length() <= math.MaxFloat32 {
-			m.faces = append(m.faces, f)
+			f.thin = thinLength(&f.corners)
+			m.faces, anyThin = append(m.faces, f), anyThin || f.thin > 0
 		}
 	}
 	m.boxes = make([]vec.Box, 2<<bits.Len(uint(max(len(m.faces)-1, 0)/meshLeaf)))
+	if anyThin {
+		m.tilted = make([]*tiltedBox, len(m.boxes))
+	}
 	m.build(1, m.faces)
 	return m
 }
 
 func (m *Mesh) build(k int, faces []face) {
-	box := vec.EmptyBox()
+	box, longest := vec.EmptyBox(), 0
 	for i := range faces {
+		if faces[i].thin > faces[longest].thin {
+			longest = i
+		}
 		for c := range 9 { // plain comparisons, since the faces are finite
 			x := faces[i].corners[c/3][c%3]
 			if x < box.Min[c%3] {
@@ -66,8 +76,20 @@ func (m *Mesh) build(k int, faces []face) {
 		return
 	}
 	size := box.Max.Sub(box.Min)
-	axis := slices.Index(size[:], slices.Max(size[:]))
-	halve(faces, axis)
+	var tilted *tiltedBox
+	if 16*faces[longest].thin > size.Dot(size) {
+		tilted = tiltedAround(faces, faces[longest].corners)
+	}
+	if tilted == nil {
+		axis := slices.Index(size[:], slices.Max(size[:]))
+		for i := range faces {
+			c := &faces[i].corners
+			faces[i].key = c[0][axis] + c[1][axis] + c[2][axis]
+		}
+	} else if surface(tilted.Box) < 0.8*surface(box) {
+		m.tilted[k] = tilted
+	}
+	halve(faces)
 	halves := [2][]face{faces[:len(faces)/2], faces[len(faces)/2:]}
 	parallel.For(2, 1+min(1, 8192/len(faces)), func(start, end int) {
 		for half := start; half < end; half++ {
@@ -76,9 +98,9 @@ func (m *Mesh) build(k int, faces []face) {
 	})
 }
 
-// halve moves the half of the faces that lie lowest on an axis to the front, by Hoare's selection with hashed pivots.
-func halve(faces []face, axis int) {
-	key := func(i int) float32 { c := &faces[i].corners; return c[0][axis] + c[1][axis] + c[2][axis] }
+// halve moves the half of the faces that have the lowest keys to the front, by Hoare's selection with hashed pivots.
+func halve(faces []face) {
+	key := func(i int) float32 { return faces[i].key }
 	middle := len(faces) / 2
 	for low, high := 0, len(faces)-1; low < high; {
 		pivot, i, j := key(low+int(noise.Hash2(uint32(low), uint32(high))%uint32(high-low+1))), low, high
@@ -103,7 +125,7 @@ func halve(faces []face, axis int) {
 }
 
 // walk visits the faces under box k, nearer boxes first, but none in a box whose cost is above *limit.
-func (m *Mesh) walk(k int, faces []face, limit *float64, cost func(*vec.Box) float64, visit func(*face)) {
+func (m *Mesh) walk(k int, faces []face, limit *float64, cost func(k int) float64, visit func(*face)) {
 	if len(faces) <= meshLeaf {
 		for i := range faces {
 			visit(&faces[i])
@@ -111,7 +133,7 @@ func (m *Mesh) walk(k int, faces []face, limit *float64, cost func(*vec.Box) flo
 		return
 	}
 	near, far, nearFaces, farFaces := 2*k, 2*k+1, faces[:len(faces)/2], faces[len(faces)/2:]
-	nearCost, farCost := cost(&m.boxes[near]), cost(&m.boxes[far])
+	nearCost, farCost := cost(near), cost(far)
 	if farCost < nearCost {
 		near, far, nearFaces, farFaces, nearCost, farCost = far, near, farFaces, nearFaces, farCost, nearCost
 	}
@@ -129,26 +151,25 @@ func (f *face) from(p vec.Vec3) (ap, ab, ac Point) {
 	return Widen(p).Sub(a), Widen(f.corners[1]).Sub(a), Widen(f.corners[2]).Sub(a)
 }
 
+// entries returns a function that tells how far along a ray it enters box k.
+func (m *Mesh) entries(origin, direction vec.Vec3) func(k int) float64 {
+	from, along := array(origin), array(direction)
+	return func(k int) float64 {
+		enter := rayEntry(&m.boxes[k], &from, &along)
+		if m.tilted == nil || m.tilted[k] == nil || enter > math.MaxFloat64 {
+			return enter
+		}
+		t := m.tilted[k]
+		localFrom, localAlong := t.local(origin), t.local(direction)
+		return max(enter, rayEntry(&t.Box, &localFrom, &localAlong))
+	}
+}
+
 // cast calls visit for each face that a ray hits within *reach, by Möller and Trumbore's test (1997). Faces are enlarged by a
 // small tolerance. facing is positive where the ray hits a back face.
 func (m *Mesh) cast(origin, direction vec.Vec3, reach *float64, slack float64, visit func(f *face, t, u, v, facing float64)) {
 	d := Widen(direction)
-	m.walk(1, m.faces, reach, func(b *vec.Box) float64 {
-		enter, leave := 0.0, math.MaxFloat64
-		for k, step := range direction {
-			low, high := float64(b.Min[k])-float64(origin[k]), float64(b.Max[k])-float64(origin[k])
-			if step != 0 {
-				low, high = low/float64(step), high/float64(step)
-				enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
-			} else if low > 0 || high < 0 {
-				leave = -1
-			}
-		}
-		if enter <= leave*(1+1e-9) {
-			return enter
-		}
-		return math.Inf(1)
-	}, func(f *face) {
+	m.walk(1, m.faces, reach, m.entries(origin, direction), func(f *face) {
 		ap, ab, ac := f.from(origin)
 		p, q := d.Cross(ac), ap.Cross(ab)
 		det := ab.Dot(p)
@@ -180,15 +201,14 @@ func (m *Mesh) Inside(p vec.Vec3) bool {
 // Nearest returns the closest point to p on the mesh, within a finite distance.
 func (m *Mesh) Nearest(p vec.Vec3, reach float32) Hit {
 	hit, least := Hit{Triangle: -1}, float64(reach)*float64(reach)
-	m.walk(1, m.faces, &least, func(b *vec.Box) (squared float64) {
-		for k, x := range p {
-			if gap := b.Min[k] - x; gap > 0 {
-				squared += float64(gap) * float64(gap)
-			} else if gap := x - b.Max[k]; !(gap <= 0) {
-				squared += float64(gap) * float64(gap)
-			}
+	at := array(p)
+	m.walk(1, m.faces, &least, func(k int) float64 {
+		squared := squaredGap(&m.boxes[k], &at)
+		if m.tilted == nil || m.tilted[k] == nil || squared > least {
+			return squared
 		}
-		return squared
+		local := m.tilted[k].local(p)
+		return max(squared, 0.999999*squaredGap(&m.tilted[k].Box, &local)) // its axes may be a little long
 	}, func(f *face) {
 		ap, ab, ac := f.from(p)
 		try := func(u, v float64) {

@@ -55,11 +55,14 @@ assert (generator["height"], shown["max"], shown["description"]) == (2, 9, "Of t
 near(tower_top(), (0.5, 1.5, 1))
 near(part("tower").data.materials[0].diffuse_color, (1, 0, 0, 1))
 near(part("lamp").matrix_world.translation, (0, -1, 5))
-assert (len(part("tower").data.polygons), len(part("wire").data.edges), chips()) == (12, 3, [])
+assert (len(part("tower").data.polygons), len(part("wire").data.edges), chips()) == (6, 3, [])
+assert (len(part("tower").data.vertices), len(part("tower").data.edges), part("tower").data.validate()) == (8, 12, False)
+for face in part("tower").data.polygons:
+    near(part("tower").data.corner_normals[face.loop_start].vector, face.normal)
 
 # One second in, at 24 frames a second, four chips have been born, a quarter of a second apart.
 scene.frame_set(25)
-assert [faces for _, faces in chips()] == [12] * 4, chips()
+assert [faces for _, faces in chips()] == [6] * 4, chips()
 for serial, (matrix, _) in enumerate(chips()):
     near(matrix.translation, (0, 0, 2 * (0.75 - serial / 4)))
     expected = Quaternion((1, 0, 0), math.pi / 2) @ Quaternion(Vector((1, 2, 3)).normalized(), serial)
