@@ -104,8 +104,12 @@ func TestGeometryGoesInAndOut(t *testing.T) {
 	end }`, `"g": "grid"`).Outputs(t)["out"].Geometry
 	heat, _ := tilted.Stored("heat")
 	normals, _ := tilted.Stored("N")
-	if len(tilted.Triangles) != 24 || heat.Floats[8] != 9 || normals.Vec3s()[4].Sub(vec.Vec3{-1, 1, 0}.Unit()).Length() > 1e-5 {
+	if len(tilted.Triangles) != 24 || tilted.FaceCount() != 4 || heat.Floats[8] != 9 || normals.Vec3s()[4].Sub(vec.Vec3{-1, 1, 0}.Unit()).Length() > 1e-5 {
 		t.Errorf("the tilted grid is %+v", tilted)
+	}
+	roofed := running(`return { positions = { {0,0,0}, {1,0,0}, {1,1,0}, {0,1,0}, {0,2,0} }, triangles = { 4, 3, 5 }, faces = { { 1, 2, 3, 4 } } }`)
+	if faces := roofed.Outputs(t)["out"].Geometry.Faces; fmt.Sprint(faces) != "[0 1 1]" {
+		t.Errorf("the triangles are in the faces %v", faces)
 	}
 	made := running(`return { positions = { {0,0,0}, {1,0,0}, {2,0,0}, {3,0,0}, {4,0,0} }, curves = { 2, { count = 3, closed = true } } }`)
 	if curves := made.Outputs(t)["out"].Geometry.Curves; fmt.Sprint(curves) != "[{0 2 false} {2 3 true}]" {

@@ -164,6 +164,7 @@ func (w *writer) addCustom(attributes map[string]integer, g geometry.Geometry, t
 		attributes[semantic], written = w.column(a.Column, target), append(slices.Clip(written), a.Name)
 	}
 	w.omitted.Attributes("these attributes are left out; copy one to a name of your own to export it", g, written...)
+	w.omitted.Attributes("glTF cannot hold these face attributes, so they are left out", table.FaceTable(g))
 }
 
 func (w *writer) indices(indices []uint32, points int) integer {

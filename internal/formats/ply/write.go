@@ -13,6 +13,7 @@ import (
 	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 )
 
 // Write writes a finished scene that has no instances as one little-endian table of vertices, with all their attributes.
@@ -40,8 +41,19 @@ func Write(out io.Writer, s *formats.Scene) error {
 		cells = append(cells, cell)
 	}
 	segments := formats.Segments(g)
-	if len(g.Triangles) > 0 {
-		header = fmt.Appendf(header, "element face %d\nproperty list uchar uint vertex_indices\n", len(g.Triangles)/3)
+	omitted.Attributes("these face attributes are left out", table.FaceTable(g))
+	_, faces, err := topology.Outlines(s.Budget, g, table.Vertices(g))
+	if err != nil {
+		return err
+	}
+	countType, countBytes := "uchar", 1
+	for face := range faces.Len() {
+		if start, end := faces.Corners(face); end-start > math.MaxUint8 {
+			countType, countBytes = "uint", 4
+		}
+	}
+	if faces.Len() > 0 {
+		header = fmt.Appendf(header, "element face %d\nproperty list %s uint vertex_indices\n", faces.Len(), countType)
 	}
 	if len(segments) > 0 {
 		header = fmt.Appendf(header, "element edge %d\nproperty int vertex1\nproperty int vertex2\n", len(segments)/2)
@@ -55,8 +67,10 @@ func Write(out io.Writer, s *formats.Scene) error {
 		}
 		w.Write(row)
 	}
-	for triangle := range slices.Chunk(g.Triangles, 3) {
-		w.Write(appendWords(append(row[:0], 3), triangle...))
+	for face := range faces.Len() {
+		start, end := faces.Corners(face)
+		row = appendWords(appendWords(row[:0], uint32(end-start))[:countBytes], faces.Points[start:end]...)
+		w.Write(row)
 	}
 	w.Write(appendWords(nil, segments...))
 	return w.Flush()
