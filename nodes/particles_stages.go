@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/sim"
 )
@@ -23,16 +24,17 @@ var _ = add(graph.Define("particles.update", "Sets particle attributes on every 
 
 type particlesCollideIn struct {
 	particlesIn
-	Shape     string      `port:"shape" default:"plane" choices:"plane box sphere heightField" doc:"Chooses the collider. A plane is solid behind its normal, and a height field is solid below its height."`
-	Response  string      `port:"response" default:"bounce" choices:"bounce slide kill" doc:"Chooses what a particle does on contact. slide is a bounce of 0, and kill reports both a hit and a death."`
-	Height    field.Float `port:"height,stepped" default:"0" doc:"Gives a height field's height above center. The field reads @P.x and @P.z, which are measured from center."`
-	Center    field.Vec3  `port:"center,stepped" default:"[0, 0, 0]" doc:"Sets the centre of a box or sphere, or any point on a plane."`
-	Normal    field.Vec3  `port:"normal,stepped" default:"[0, 1, 0]" doc:"Sets the direction that a plane faces."`
-	Size      field.Vec3  `port:"size,stepped" default:"[1, 1, 1]" doc:"Sets the full size of a box or sphere along each axis."`
-	Radius    field.Float `port:"radius,stepped,varied" default:"0" slider:"0..1" doc:"Sets the particle's collision radius, by which it stays off the surface."`
-	Bounce    field.Float `port:"bounce,stepped,varied" default:"0.5" slider:"0..1" doc:"Sets the restitution, which is the fraction of its speed into the surface that a particle leaves with."`
-	Friction  field.Float `port:"friction,stepped,varied" default:"0" slider:"0..1" doc:"Sets the fraction of its speed along the surface that a particle loses at each contact."`
-	RestSpeed field.Float `port:"restSpeed,stepped" default:"0.3" slider:"0..2" doc:"Sets the speed into the surface below which a particle settles and reports no hit."`
+	Shape     string             `port:"shape" default:"plane" choices:"plane box sphere heightField mesh" doc:"Chooses the collider. A plane is solid behind its normal, and a height field is solid below its height. A mesh stops particles from both sides."`
+	Geometry  *geometry.Geometry `port:"geometry" doc:"Takes the triangles or instances of a mesh collider. The mesh may be open, and may move or deform."`
+	Response  string             `port:"response" default:"bounce" choices:"bounce slide kill" doc:"Chooses what a particle does on contact. slide is a bounce of 0, and kill reports both a hit and a death."`
+	Height    field.Float        `port:"height,stepped" default:"0" doc:"Gives a height field's height above center. The field reads @P.x and @P.z, which are measured from center."`
+	Center    field.Vec3         `port:"center,stepped" default:"[0, 0, 0]" doc:"Sets the centre of a box or sphere, or any point on a plane. A mesh is moved by it."`
+	Normal    field.Vec3         `port:"normal,stepped" default:"[0, 1, 0]" doc:"Sets the direction that a plane faces."`
+	Size      field.Vec3         `port:"size,stepped" default:"[1, 1, 1]" doc:"Sets the full size of a box or sphere along each axis."`
+	Radius    field.Float        `port:"radius,stepped,varied" default:"0" slider:"0..1" doc:"Sets the particle's collision radius, by which it stays off the surface."`
+	Bounce    field.Float        `port:"bounce,stepped,varied" default:"0.5" slider:"0..1" doc:"Sets the restitution, which is the fraction of its speed into the surface that a particle leaves with."`
+	Friction  field.Float        `port:"friction,stepped,varied" default:"0" slider:"0..1" doc:"Sets the fraction of its speed along the surface that a particle loses at each contact."`
+	RestSpeed field.Float        `port:"restSpeed,stepped" default:"0.3" slider:"0..2" doc:"Sets the speed into the surface below which a particle settles and reports no hit."`
 }
 
 var _ = add(graph.Define("particles.collide", "Collides particles with a solid. Collision detection is continuous, so fast particles do not tunnel through.",
@@ -41,7 +43,18 @@ var _ = add(graph.Define("particles.collide", "Collides particles with a solid. 
 		if in.Response != "slide" {
 			collider.Bounce = in.Bounce
 		}
+		if in.Geometry != nil && in.Shape != "mesh" {
+			return particlesOut{}, c.Errorf("geometry", `"geometry" is used only with "shape": "mesh"`)
+		}
 		switch in.Shape {
+		case "mesh":
+			if in.Geometry == nil {
+				return particlesOut{}, c.Errorf("shape", `a mesh collider needs "geometry"`)
+			}
+			var err error
+			if collider.Shape, err = sim.Mesh(c, *in.Geometry); err != nil {
+				return particlesOut{}, err
+			}
 		case "box":
 			collider.Shape = sim.Box(in.Size)
 		case "sphere":

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/internal/dynamics/particles/rules"
 	"github.com/procgen/procgen/internal/expr"
@@ -61,23 +62,39 @@ func AddUpdate(p Particles, kill field.Field, set ...graph.Entry[field.Any]) (Pa
 type Shape struct {
 	kind  rules.Shape
 	field field.Field
+	pose  *rules.Pose
 }
 
 // Plane is solid on the side that its vec3 normal points away from.
-func Plane(normal field.Field) Shape { return Shape{rules.Plane, normal} }
+func Plane(normal field.Field) Shape { return Shape{kind: rules.Plane, field: normal} }
 
 // Box lies along the axes. size is its full extent along each, as a vec3.
-func Box(size field.Field) Shape { return Shape{rules.Box, size} }
+func Box(size field.Field) Shape { return Shape{kind: rules.Box, field: size} }
 
 // Ellipsoid lies along the axes. size is its full extent along each, as a vec3.
-func Ellipsoid(size field.Field) Shape { return Shape{rules.Sphere, size} }
+func Ellipsoid(size field.Field) Shape { return Shape{kind: rules.Sphere, field: size} }
 
 // HeightField is solid below a height, which is a float field of @P.x and @P.z measured from the center.
-func HeightField(height field.Field) Shape { return Shape{rules.HeightField, height} }
+func HeightField(height field.Field) Shape { return Shape{kind: rules.HeightField, field: height} }
 
 // DistanceField is solid where a signed distance is negative. The distance is a float field of @P measured from the center,
 // and must not exceed the true distance to the surface. It is evaluated 18 times for each particle and step.
-func DistanceField(distance field.Field) Shape { return Shape{rules.DistanceField, distance} }
+func DistanceField(distance field.Field) Shape {
+	return Shape{kind: rules.DistanceField, field: distance}
+}
+
+// Mesh is the triangles of a geometry and of its instances, which stop particles from both sides. If the geometry's points
+// differ from those of the step before, the triangles are swept from there.
+func Mesh(c *graph.Context, g geometry.Geometry) (Shape, error) {
+	if g.Live != nil {
+		return Shape{}, errors.New("a mesh collider cannot take live geometry")
+	}
+	pose, err := rules.PoseOf(c, g)
+	if err == nil && pose.Empty() && g.Count > 0 {
+		c.Warnf("geometry", "the collider has points but no triangles, so it stops nothing")
+	}
+	return Shape{kind: rules.Mesh, pose: pose}, err
+}
 
 // A Collider is a solid that particles bounce off. Their paths are swept, so fast ones do not pass through.
 // A field that is left out is zero.
@@ -94,10 +111,10 @@ type Collider struct {
 // AddCollider returns the program with one more collider.
 func AddCollider(p Particles, c Collider) (Particles, error) {
 	var b stageBuilder
-	if !field.Given(c.Shape.field) {
+	if !field.Given(c.Shape.field) && c.Shape.pose == nil {
 		return Particles{}, errors.New("a collider needs a shape")
 	}
-	stage := rules.Collider{Shape: c.Shape.kind, Kills: c.Kill, Center: b.field(c.Center, expr.Vec3), Radius: b.field(c.Radius, expr.Float),
+	stage := rules.Collider{Shape: c.Shape.kind, Pose: c.Shape.pose, Kills: c.Kill, Center: b.field(c.Center, expr.Vec3), Radius: b.field(c.Radius, expr.Float),
 		Bounce: b.field(c.Bounce, expr.Float), Friction: b.field(c.Friction, expr.Float), RestSpeed: b.field(c.RestSpeed, expr.Float)}
 	if stage.Shape == rules.HeightField || stage.Shape == rules.DistanceField {
 		stage.Form = b.field(c.Shape.field, expr.Float)

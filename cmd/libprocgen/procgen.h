@@ -31,6 +31,7 @@ typedef uint64_t procgen_generator;
 typedef uint64_t procgen_package;
 typedef uint64_t procgen_pool;
 typedef uint64_t procgen_packer;
+typedef uint64_t procgen_geometry;
 
 typedef int32_t procgen_status;
 enum {
@@ -293,6 +294,13 @@ procgen_status procgen_generator_polygons(procgen_generator generator, size_t dr
 
 /* Sets a geometry input to a copy of a mesh, in the generator's space. It must have "P". Its version and bounds are not read. */
 procgen_status procgen_generator_set_geometry(procgen_generator generator, const char *input, const procgen_mesh *mesh);
+
+/* A geometry is a mesh that is copied once, for any number of generators. Use it for a large mesh, such as a level. */
+procgen_status procgen_geometry_new(procgen_engine engine, const procgen_mesh *mesh, procgen_geometry *geometry);
+/* The generators that use the geometry keep it. */
+procgen_status procgen_geometry_free(procgen_geometry geometry);
+/* Sets a geometry input without copying anything. */
+procgen_status procgen_generator_use_geometry(procgen_generator generator, const char *input, procgen_geometry geometry);
 
 /* Gives the generator's present state as JSON, for a saved game. *json is valid until the next call on this generator. */
 procgen_status procgen_generator_save(procgen_generator generator, const char **json);

@@ -12,7 +12,6 @@ import (
 	"github.com/procgen/procgen/internal/engine/history"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/expr"
-	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/operator"
 )
 
@@ -53,6 +52,9 @@ func comparableValue(value any) any {
 	case nil, string, float32, int32, bool:
 		return value
 	case geometry.Geometry:
+		if known := knownGeometry(v); known != nil {
+			v = known.given // The history then keeps no second copy.
+		}
 		return &v
 	}
 	if e, err := operator.ExprOf(value, digest.Key{}); err == nil && (e.Kind == expr.KindUniform || e.Type == expr.Text) {
@@ -127,13 +129,16 @@ var hostObjects atomic.Uint64
 
 func hostValue(input *program.Node, value any) (*expr.Expr, error) {
 	label := fmt.Sprintf("input %q", input.Name)
+	key := digest.Builder{}.Text("host").Uint(hostObjects.Add(1)).Sum()
+	var (
+		e   *expr.Expr
+		err error
+	)
 	if g, ok := value.(*geometry.Geometry); ok && g != nil {
-		if err := g.Validate(); err != nil {
-			return nil, fmt.Errorf("%s: %w", label, err)
-		}
-		value = table.Adopt(*g)
+		e, err = hostGeometry(*g, key)
+	} else {
+		e, err = operator.ExprOf(value, key)
 	}
-	e, err := operator.ExprOf(value, digest.Builder{}.Text("host").Uint(hostObjects.Add(1)).Sum())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}

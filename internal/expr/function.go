@@ -73,6 +73,8 @@ func init() {
 	}
 	salting.readSignature()
 	functions[salting.name] = []*function{&salting}
+	colliding.readSignature()
+	functions[colliding.name] = []*function{&colliding}
 	for alias, name := range aliases {
 		functions[alias] = functions[name]
 	}

@@ -8,6 +8,7 @@ const SHOT_RANGE := 60.0
 const TRACER_SPEED := 90.0
 
 @export var impacts: ProcGenPool
+@export var sparks: ProcGenPool
 @export var tracers: ProcGenPool
 
 var _until_shot := 0.0
@@ -45,6 +46,7 @@ func shoot(toward: Vector3) -> void:
 	tracers.spawn(Transform3D(Basis(), _flash.global_position).looking_at(end, Vector3.UP, true), {"distance": distance, "flight": maxf(distance / TRACER_SPEED, 0.05)})
 	if hit:
 		impacts.spawn_on_surface(hit.position, hit.normal)
+		sparks.spawn_on_surface(hit.position, hit.normal)
 
 
 func _axis(negative: Key, positive: Key) -> float:

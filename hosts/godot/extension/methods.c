@@ -125,16 +125,21 @@ static Variant generator_set(const Argument *a) {
   return done(procgen_generator_set(a[0].handle, a[1].text, a[2].bytes, (int32_t)(a[2].size / sizeof(double))));
 }
 
-/* The arguments after the input's name are the positions, the normals, the UVs and the triangles. Normals and UVs may be empty. */
-static Variant generator_set_geometry(const Argument *a) {
-  size_t points = a[2].size / (3 * sizeof(float));
-  procgen_attribute attributes[3] = {{"P", 3, a[2].bytes, NULL}};
+/* The arguments after the engine are the positions, the normals, the UVs and the triangles. Normals and UVs may be empty. */
+static Variant geometry_new(const Argument *a) {
+  size_t points = a[1].size / (3 * sizeof(float));
+  procgen_attribute attributes[3] = {{"P", 3, a[1].bytes, NULL}};
   procgen_mesh mesh = {
-      .point_count = points, .attributes = attributes, .attribute_count = 1, .triangles = a[5].bytes, .triangle_count = a[5].size / (3 * sizeof(uint32_t))};
-  if (a[3].size == points * 3 * sizeof(float)) attributes[mesh.attribute_count++] = (procgen_attribute){"N", 3, a[3].bytes, NULL};
-  if (a[4].size == points * 2 * sizeof(float)) attributes[mesh.attribute_count++] = (procgen_attribute){"uv", 2, a[4].bytes, NULL};
-  return done(procgen_generator_set_geometry(a[0].handle, a[1].text, &mesh));
+      .point_count = points, .attributes = attributes, .attribute_count = 1, .triangles = a[4].bytes, .triangle_count = a[4].size / (3 * sizeof(uint32_t))};
+  if (a[2].size == points * 3 * sizeof(float)) attributes[mesh.attribute_count++] = (procgen_attribute){"N", 3, a[2].bytes, NULL};
+  if (a[3].size == points * 2 * sizeof(float)) attributes[mesh.attribute_count++] = (procgen_attribute){"uv", 2, a[3].bytes, NULL};
+  procgen_geometry geometry;
+  return made(procgen_geometry_new(a[0].handle, &mesh, &geometry), &geometry);
 }
+
+static Variant geometry_free(const Argument *a) { return done(procgen_geometry_free(a[0].handle)); }
+
+static Variant generator_use_geometry(const Argument *a) { return done(procgen_generator_use_geometry(a[0].handle, a[1].text, a[2].handle)); }
 
 /* The floats are the intensity, rate, size, time scale, tint and wind, and then the beam's end if there is one. */
 static Variant generator_set_controls(const Argument *a) {
@@ -218,7 +223,9 @@ const Method methods[] = {
     METHOD(generator_reload, "ii"),
     METHOD(generator_set, "isb"),
     METHOD(generator_set_text, "iss"),
-    METHOD(generator_set_geometry, "isbbbb"),
+    METHOD(geometry_new, "ibbbb"),
+    METHOD(geometry_free, "i"),
+    METHOD(generator_use_geometry, "isi"),
     METHOD(generator_unset, "is"),
     METHOD(generator_set_seed, "ii"),
     METHOD(generator_set_transform, "imi"),

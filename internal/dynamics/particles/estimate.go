@@ -112,6 +112,7 @@ var nobody store.Saved
 // Rewind implements operator.Player.
 func (s *System) Rewind() error {
 	s.forgetParticles()
+	s.stepped = nil
 	if s.demand.most = 0; s.peers != nil {
 		s.parents.Free(s.shared.batch)
 	}

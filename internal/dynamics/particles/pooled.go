@@ -91,6 +91,11 @@ func (s *System) Select(state operator.Pooled) {
 func (s *System) Follow(template operator.Pooled, m *operator.Moment, row operator.Row) error {
 	t, first := template.(*System), s.program == nil
 	moved := s.program != t.program
+	if moved && !first {
+		if _, moves := s.movesTo(t.poses); moves {
+			return errMeshMoves
+		}
+	}
 	s.program, s.timing, s.moment, s.peers, s.store = t.program, t.timing, m, row, &s.slots
 	s.clock.Seed, s.clock.Inputs = m.Seed, m.Inputs
 	if first {

@@ -34,7 +34,8 @@ type System struct {
 	store   store.Store
 	moment  *operator.Moment // the generator's present
 	version uint64
-	claimed int64 // of the engine's ceiling
+	claimed int64         // of the engine's ceiling
+	stepped []*rules.Pose // those of the mesh colliders in the latest step
 	pooling
 	progress
 	lastShown rules.Shown
@@ -45,6 +46,7 @@ type System struct {
 type program struct {
 	emitter *rules.Emitter
 	plan    *rules.Plan
+	poses   []*rules.Pose // of the mesh colliders
 	device  *gpu.Device
 	ring    bool
 	from    parentSource
@@ -145,6 +147,8 @@ func (s *System) lower(r *operator.Run, p *rules.Program) (err error) {
 	s.used |= m.Playing.Used()
 	options := rules.Options{Rate: m.Rate, Length: m.Length, Parent: s.from.types, ImplicitID: s.ring,
 		Tinted: s.used&operator.Tinted != 0, Sized: s.used&operator.Sized != 0, Intense: s.used&operator.Intense != 0}
+	s.poses = p.Poses()
+	options.Before, _ = s.movesTo(s.poses)
 	if m.Loop == 0 {
 		options.Lead = -float64(m.First) / m.Rate
 	}
@@ -249,6 +253,7 @@ func (s *System) advance(ctx context.Context, m *operator.Moment) error {
 	w := s.work()
 	w.Clock, w.Batches, w.Replace, w.Lane, w.Parents.First = s.clock, w.Batches[:0], s.emitter.Replace, m.Lane, s.from.block.At
 	w.Row = s.row(m)
+	w.Row.MeshesMove = s.stepMeshes(m)
 	s.held.retire(m.Step)
 
 	spawn := s.scheduledBirths
@@ -313,7 +318,7 @@ func (s *System) Save(context.Context) (any, error) {
 func (s *System) Restore(saved any) error {
 	c := saved.(*checkpoint)
 	seed, inputs := s.clock.Seed, s.clock.Inputs // In a pool, these follow the generator and not the saved state.
-	s.progress = c.clone()
+	s.progress, s.stepped = c.clone(), s.poses
 	s.clock.Seed, s.clock.Inputs = seed, inputs
 	s.version++
 	return s.store.Restore(c.particles)

@@ -29,6 +29,10 @@ type Op struct {
 	// Helper is the module-scope WGSL that the expression needs. In it, expr_tables stands for the tables' buffer.
 	Helper string
 
+	// Large marks an operation of floats, with a table and four results, whose WGSL takes long to compile. Shader compilers
+	// inline every call, so a program calls it from one place.
+	Large bool
+
 	// Cost is about how many nanoseconds an element takes on one core. 0 means plain arithmetic.
 	Cost float64
 	// Rounds, unless it is 0, is the argument that multiplies Cost, such as a number of octaves.

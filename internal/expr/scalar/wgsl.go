@@ -36,7 +36,8 @@ func (p *Program) WGSL(b Bindings, widths []int) string {
 	for i, r := range p.uniform {
 		let(p.name(r), fmt.Sprintf("bitcast<%s>(%s)", [...]string{Float: "f32", Int: "i32"}[p.at(r).kind], uniform(i)))
 	}
-	loaded := make([]bool, len(widths))
+	table := func(in *instruction) string { return uniform(len(p.uniform) + slices.Index(p.looked, in.table)) }
+	loaded, staged := make([]bool, len(widths)), p.stages()
 	for _, r := range p.loop {
 		switch in := p.at(r); in.source {
 		case fromInput:
@@ -54,15 +55,13 @@ func (p *Program) WGSL(b Bindings, widths []int) string {
 		case fromCount:
 			let(p.name(r), b.Count)
 		default:
-			text := in.op.WGSL
-			for i, arg := range slices.Backward(in.operands()) { // $10 before $1
-				text = strings.ReplaceAll(text, "$"+strconv.Itoa(i), p.operand(arg))
+			if staged == nil {
+				let(p.name(r), p.call(in, table))
 			}
-			if in.table != 0 {
-				text = strings.ReplaceAll(text, "$T", uniform(len(p.uniform)+slices.Index(p.looked, in.table)))
-			}
-			let(p.name(r), text)
 		}
+	}
+	if staged != nil {
+		p.writeStages(&w, staged, table)
 	}
 	for i, output := range p.outputs {
 		parts := make([]string, len(output))
@@ -80,6 +79,24 @@ func (p *Program) WGSL(b Bindings, widths []int) string {
 	}
 	w.WriteString("}\n")
 	return w.String()
+}
+
+// call returns the expression of an operation. table gives where an instruction's table starts.
+func (p *Program) call(in *instruction, table func(*instruction) string) string {
+	text := spell(in, func(i int) string { return p.operand(in.args[i]) })
+	if in.table != 0 {
+		text = strings.ReplaceAll(text, "$T", table(in))
+	}
+	return text
+}
+
+// spell returns an operation's WGSL with its arguments.
+func spell(in *instruction, argument func(i int) string) string {
+	text := in.op.WGSL
+	for i := range slices.Backward(in.operands()) { // $10 before $1
+		text = strings.ReplaceAll(text, "$"+strconv.Itoa(i), argument(i))
+	}
+	return text
 }
 
 func (p *Program) name(r Reg) string { return "expr_" + strconv.Itoa(int(r)) }

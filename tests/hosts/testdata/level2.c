@@ -68,6 +68,27 @@ static float first_x(procgen_generator generator) {
   return frame->draws[0].instances->records[frame->draws[0].instances->position];
 }
 
+static void shares_geometry(procgen_engine engine, procgen_program program) {
+  procgen_generator generator;
+  procgen_geometry shared, refused;
+  const procgen_frame *frame;
+  float points[] = {0, 0, 0, 3, 0, 0, 0, 7, 0};
+  uint32_t corners[] = {0, 1, 2};
+  procgen_mesh mesh = {.point_count = 3, .attribute_count = 1, .triangle_count = 1, .triangles = corners,
+                       .attributes = &(procgen_attribute){.name = "P", .width = 3, .floats = points}};
+  OK(procgen_geometry_new(engine, &mesh, &shared));
+  corners[2] = 3;
+  EXPECT(procgen_geometry_new(engine, &mesh, &refused) == PROCGEN_BAD_INPUT && refused == 0);
+  OK(procgen_generator_new(program, 0, &generator));
+  OK(procgen_generator_use_geometry(generator, "shape", shared));
+  OK(procgen_geometry_free(shared));
+  EXPECT(procgen_generator_use_geometry(generator, "shape", shared) == PROCGEN_BAD_HANDLE);
+  OK(procgen_generator_advance(generator, 0.25));
+  OK(procgen_generator_frame(generator, &frame));
+  EXPECT(frame->draws[1].mesh.max[1] == 7);
+  OK(procgen_generator_free(generator));
+}
+
 static void takes_geometry_and_saves(procgen_program program) {
   procgen_generator generator, other;
   const procgen_frame *frame;
@@ -152,6 +173,7 @@ int main(void) {
     OK(procgen_engine_new_limited(&(procgen_options){.backend = backend}, &(procgen_ceilings){.max_generators = 4}, &engine));
     reads_and_checks_files_from_memory(engine);
     procgen_program program = load(engine, &package);
+    shares_geometry(engine, program);
     takes_geometry_and_saves(program);
     plays_a_pool(engine, program);
     OK(procgen_engine_free(engine));

@@ -40,7 +40,6 @@ const Bake := preload("internal/bake.gd")
 
 var _controls := PackedFloat32Array()
 var _placed := Transform3D.IDENTITY
-var _meshes: Dictionary[String, Array] = {} # for each geometry input, the mesh and the relative transform that were last sent
 var _unheard := false
 var _paused := false
 var _finished := false
@@ -142,8 +141,7 @@ func _reload() -> void:
 
 
 func _input_changed(input: String, value: Variant) -> bool:
-	_meshes.erase(input)
-	return _handle == 0 or Inputs.send(_handle, input, _resolve(value), _inverse(_placed))
+	return _handle == 0 or _send_input(_handle, input, value, _placed)
 
 
 func _center() -> Vector3:
@@ -177,7 +175,6 @@ func _sync() -> bool:
 			return false
 		_handle = made
 		_controls.clear()
-		_meshes.clear()
 		_paused = false
 		_finished = false
 		_place(placed, true)
@@ -204,15 +201,14 @@ func _sync_controls() -> void:
 		Library.check(ProcGenLibrary.generator_set_controls(_handle, controls.to_byte_array()))
 
 
-## Sends the mesh of a geometry input again when its node has moved or has another mesh.
+## Sends the meshes of a geometry input again when one of them has moved or been replaced.
 func _sync_meshes() -> void:
 	for input in _values:
 		var node: Variant = _resolve(_values[input])
-		if node is MeshInstance3D and node.is_inside_tree() and graph._inputs().has(input):
-			var relative: Transform3D = _inverse(_placed) * node.global_transform
-			if not _meshes.has(input) or _meshes[input][0] != node.mesh or not relative.is_equal_approx(_meshes[input][1]):
-				_meshes[input] = [node.mesh, relative]
-				Inputs.send(_handle, input, node, _inverse(_placed))
+		if node is Node3D and node.is_inside_tree() and graph._inputs().has(input):
+			var geometry: Geometry = _geometries.get_or_add(input, Geometry.new())
+			if geometry.update(node, _space_of(input, _placed)):
+				geometry.send(_handle, input)
 
 
 func _command(command: Library.Command) -> void:

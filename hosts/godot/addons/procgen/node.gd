@@ -10,6 +10,7 @@ extends Node3D
 signal event(output: String, point: Dictionary)
 
 const Draw := preload("internal/draw.gd")
+const Geometry := preload("internal/geometry.gd")
 const Inputs := preload("internal/inputs.gd")
 const Library := preload("internal/library.gd")
 const Lighting := preload("internal/lighting.gd")
@@ -35,6 +36,10 @@ const _CALL_STEP := 0.0002
 ## Multiplies the speed of time.
 @export_range(0.0, 4.0, 0.01, "or_greater") var speed_scale := 1.0
 
+## The names of geometry inputs that take a node's meshes in the world's coordinates, and not in the generator's.
+## A mesh collider of world-space particles needs that. All the generators then share one copy of the meshes.
+@export var world_inputs := PackedStringArray()
+
 @export_group("Drawing")
 ## The names of outputs that are not drawn, such as an effect's own scenery.
 @export var hidden_outputs := PackedStringArray()
@@ -50,6 +55,7 @@ const _CALL_STEP := 0.0002
 var _handle := 0 # of the generator or the pool
 var _program := 0 # that the handle plays
 var _values: Dictionary[String, Variant] = {}
+var _geometries: Dictionary[String, Geometry] = {} # by input
 var _failure := ""
 var _draws: Dictionary[int, Draw] = {}
 var _sent := {}
@@ -113,12 +119,13 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return [problem] if problem else []
 
 
-## Sets one of the graph's inputs. Null restores its default. A geometry input takes a [Mesh], a [MeshInstance3D] or the path of one.
+## Sets one of the graph's inputs. Null restores its default. A geometry input takes a [Mesh], a [Node3D] or the path of one.
 ## If the value is refused, this reports why and returns false.
 func set_input(input: String, value: Variant) -> bool:
 	if graph == null or not graph._inputs().has(input):
 		push_error("procgen: the graph of %s has no input \"%s\"" % [name, input])
 		return false
+	_geometries.erase(input)
 	if not _input_changed(input, value):
 		return false
 	if value == null:
@@ -195,7 +202,23 @@ func _resolve(value: Variant) -> Variant:
 
 func _send_inputs(generator: int, values: Dictionary, placed: Transform3D) -> void:
 	for input: String in values:
-		Inputs.send(generator, input, _resolve(values[input]), _inverse(placed))
+		_send_input(generator, input, values[input], placed)
+
+
+## Returns whether the library took the value.
+func _send_input(generator: int, input: String, value: Variant, placed: Transform3D) -> bool:
+	var resolved: Variant = _resolve(value)
+	if not (resolved is Mesh or resolved is Node3D):
+		return Inputs.send(generator, input, resolved)
+	# Only the node's own value is kept. A mesh that is given to one call may have been edited since the last.
+	var geometry: Geometry = _geometries.get_or_add(input, Geometry.new()) if is_same(value, _values.get(input)) else Geometry.new()
+	geometry.update(resolved, _space_of(input, placed))
+	return geometry.send(generator, input)
+
+
+## Returns the transform from the world to the space of a geometry input.
+func _space_of(input: String, placed: Transform3D) -> Transform3D:
+	return Transform3D.IDENTITY if input in world_inputs else _inverse(placed)
 
 
 func _known_values() -> Dictionary:

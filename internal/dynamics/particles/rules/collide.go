@@ -16,6 +16,8 @@ const (
 	skin = 5e-7
 	// still is the speed, in metres a second, at which friction has stopped a slide.
 	still = 1e-6
+	// atOnce is the fraction of its path within which a particle that meets a second surface is still at the first.
+	atOnce = 0.05
 )
 
 // A surface is the outline of a solid, grown by the particle's radius. Normals are unit vectors that point out.
@@ -27,10 +29,18 @@ type surface interface {
 	eject(p *expr.Expr) *expr.Expr
 }
 
+// A touch is what a solid does where a particle meets it. Any of these may be nil.
+type touch struct {
+	velocity *expr.Expr
+	lift     *expr.Expr // the least speed at which a sliding particle must leave a mesh that rotates
+	gap      *expr.Expr // stands in for the skin, unless it is negative
+}
+
 type solid struct {
-	surface
+	surface                            surface // nil for a mesh
+	mesh                               mesh
 	bounce, friction, restSpeed, kills *expr.Expr
-	velocity                           *expr.Expr // nil if it stands still
+	touch
 }
 
 func (m *mover) solid(c Collider) solid {
@@ -41,8 +51,14 @@ func (m *mover) solid(c Collider) solid {
 	}
 	m.deadly = m.deadly || c.Kills
 	half := func() *expr.Expr { return m.Add(m.Mul(m.Call("abs", m.resolve(c.Form)), m.Float(0.5)), radius) }
-	var outline surface
+	var (
+		outline   surface
+		triangles mesh
+	)
 	switch c.Shape {
+	case Mesh:
+		triangles = mesh{m.scope, c.Pose.tree(m.l.Before[m.meshes]), center, radius}
+		m.meshes++
 	case Box:
 		outline = box{m.scope, center, half()}
 	case Sphere:
@@ -55,7 +71,7 @@ func (m *mover) solid(c Collider) solid {
 		normal := m.unit(m.resolve(c.Form))
 		outline = plane{m.scope, normal, m.Add(m.dot(center, normal), radius)}
 	}
-	return solid{outline, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed), m.Bool(c.Kills), velocity}
+	return solid{outline, triangles, m.resolve(c.Bounce), m.resolve(c.Friction), m.resolve(c.RestSpeed), m.Bool(c.Kills), touch{velocity: velocity}}
 }
 
 // velocity returns how fast a center that follows the clock has moved over the step, or nil.
@@ -71,11 +87,17 @@ func (m *mover) velocity(center, now *expr.Expr) *expr.Expr {
 
 // sweepFor sweeps a particle of velocity v for the seconds that are left of the step, as the solid sees it
 // from where the step's end finds it.
-func (m *mover) sweepFor(s solid, p, v, left *expr.Expr) (fraction, normal *expr.Expr) {
+func (m *mover) sweepFor(s solid, p, v, left *expr.Expr) (fraction, normal *expr.Expr, met solid) {
 	if s.velocity != nil {
 		p, v = m.Add(p, m.Mul(s.velocity, left)), m.Sub(v, s.velocity)
 	}
-	return s.sweep(p, m.Mul(v, left))
+	if met = s; s.surface != nil {
+		fraction, normal = s.surface.sweep(p, m.Mul(v, left))
+		return fraction, normal, met
+	}
+	fraction, normal, met.touch = s.mesh.meet(p, v, left)
+	met.velocity = m.plus(met.velocity, s.velocity)
+	return fraction, normal, met
 }
 
 // collide sweeps the particle from surface to surface, taking the nearest each time.
@@ -88,9 +110,12 @@ func (m *mover) collide() {
 
 	// After leaving one convex solid a particle cannot meet it again, so one sweep is enough for it.
 	sweeps := min(len(m.solids)+1, maxSweeps)
-	if len(m.solids) == 1 {
+	if m.meshes > 0 {
+		sweeps = maxSweeps
+	} else if len(m.solids) == 1 {
 		sweeps = 1
 	}
+	var lastNormal, lastVelocity *expr.Expr
 	for sweep := range sweeps {
 		d := m.Mul(v, left)
 		t, n, met := m.nearest(p, v, left)
@@ -110,10 +135,16 @@ func (m *mover) collide() {
 		}
 		along := m.Mul(m.Sub(relative, m.Mul(n, into)), m.Sub(one, met.friction))
 		along = m.If(m.less(m.dot(along, along), m.Float(still*still)), m.Vec(0, 0, 0), along)
-		away := m.Sub(along, m.Mul(n, m.If(bounces, m.Mul(into, met.bounce), zero)))
-		if met.velocity != nil {
-			away = m.Add(away, met.velocity)
+		rebound := m.If(bounces, m.Mul(into, met.bounce), zero)
+		if met.lift != nil {
+			rebound = m.Call("min", rebound, m.Mul(met.lift, m.Sub(met.friction, one)))
 		}
+		away := m.plus(m.Sub(along, m.Mul(n, rebound)), met.velocity)
+		if m.meshes > 0 && sweep > 0 {
+			slides := m.or(m.Call("!", bounces), m.atLeast(zero, met.bounce))
+			away = m.If(m.and(slides, m.less(t, m.Float(atOnce))), m.alongCrease(away, n, lastNormal, lastVelocity), away)
+		}
+		lastNormal, lastVelocity = n, met.velocity
 		v = m.If(meets, away, v)
 
 		lived := m.Div(left, clock("dt"))
@@ -121,6 +152,9 @@ func (m *mover) collide() {
 			left = m.If(dies, zero, left)
 		}
 		gap := m.Mul(m.Float(skin), m.Add(one, m.dot(m.Call("abs", p), m.Call("abs", n))))
+		if met.gap != nil {
+			gap = m.If(m.less(met.gap, zero), gap, met.gap)
+		}
 		p = m.Add(p, m.Mul(n, m.If(meets, gap, zero)))
 		if sweep == 0 {
 			since, where, facing, touched, hit = lived, p, n, meets, bounces
@@ -129,14 +163,20 @@ func (m *mover) collide() {
 		since, where, facing = m.If(hit, since, lived), m.If(hit, where, p), m.If(hit, facing, n)
 		touched, hit = m.or(touched, meets), m.or(hit, bounces)
 	}
-	if len(m.solids) == 1 {
+	if m.meshes > 0 {
+		p = m.Add(p, m.Mul(lastVelocity, left)) // A mesh has no inside to eject from, so it carries a particle that waits on it.
+	} else if len(m.solids) == 1 {
 		p = m.Add(p, m.Mul(v, left))
 	}
 
 	// This frees a particle that was born inside a solid, or that a growing or turning one has overtaken.
 	free := p
 	for _, solid := range m.solids {
-		free = solid.eject(free)
+		if solid.surface != nil {
+			free = solid.surface.eject(free)
+		} else {
+			free = solid.mesh.eject(free)
+		}
 	}
 	if m.newborn {
 		free = m.If(m.less(zero, m.h), free, p)
@@ -144,6 +184,15 @@ func (m *mover) collide() {
 	m.values["P"], m.values["v"], m.values["contact"] = free, v, m.If(touched, one, zero)
 	m.values[hitStep] = m.If(hit, row(StepName), m.Sub(row(StepName), m.Int(1)))
 	m.values[hitSince], m.values[hitP], m.values[hitN] = since, where, facing
+}
+
+// alongCrease returns a velocity along one surface, changed within that so as not to enter the surface met before.
+// Without it, a particle in a sharp corner would spend all its sweeps on the two faces in turn.
+func (m *mover) alongCrease(v, normal, otherNormal, otherVelocity *expr.Expr) *expr.Expr {
+	const sharpest = 1e-4 // the squared sine of the angle between them
+	out := m.Sub(otherNormal, m.Mul(normal, m.dot(normal, otherNormal)))
+	into := m.Call("min", m.dot(m.Sub(v, otherVelocity), otherNormal), m.Float(0))
+	return m.Sub(v, m.Mul(out, m.Div(into, m.Call("max", m.dot(out, out), m.Float(sharpest)))))
 }
 
 // leastBounce returns the least speed into a surface that bounces. Under a long step or a strong force, restSpeed
@@ -159,19 +208,22 @@ func (m *mover) leastBounce(restSpeed, normal *expr.Expr) *expr.Expr {
 
 // nearest returns where a path first enters any solid, and that solid's response.
 func (m *mover) nearest(p, v, left *expr.Expr) (t, n *expr.Expr, met solid) {
-	met = m.solids[0]
-	t, n = m.sweepFor(met, p, v, left)
-	for _, next := range m.solids[1:] {
-		nextT, nextN := m.sweepFor(next, p, v, left)
+	t, n, met = m.sweepFor(m.solids[0], p, v, left)
+	for _, other := range m.solids[1:] {
+		nextT, nextN, next := m.sweepFor(other, p, v, left)
 		sooner := m.less(nextT, t)
 		t, n = m.If(sooner, nextT, t), m.If(sooner, nextN, n)
 		met.bounce = m.If(sooner, next.bounce, met.bounce)
 		met.friction = m.If(sooner, next.friction, met.friction)
 		met.kills = m.If(sooner, next.kills, met.kills)
 		met.restSpeed = m.If(sooner, next.restSpeed, met.restSpeed)
-		if rest := m.Vec(0, 0, 0); met.velocity != nil || next.velocity != nil {
-			met.velocity = m.If(sooner, cmp.Or(next.velocity, rest), cmp.Or(met.velocity, rest))
+		either := func(next, met, absent *expr.Expr) *expr.Expr {
+			if next == nil && met == nil {
+				return nil
+			}
+			return m.If(sooner, cmp.Or(next, absent), cmp.Or(met, absent))
 		}
+		met.touch = touch{either(next.velocity, met.velocity, m.Vec(0, 0, 0)), either(next.lift, met.lift, m.Float(0)), either(next.gap, met.gap, m.Float(-1))}
 	}
 	return t, n, met
 }

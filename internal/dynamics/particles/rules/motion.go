@@ -40,6 +40,7 @@ type mover struct {
 	air                   *expr.Expr // the winds' velocities, each times its coupling, which is part of drag
 	struck                *expr.Expr // it has met a solid that kills
 	solids                []solid
+	meshes                int  // how many of them are meshes
 	deadly                bool // one of them kills
 }
 

@@ -113,6 +113,9 @@ type Options struct {
 	// Recompute is how many operations are worth repeating on every step to spare a column.
 	Recompute int
 
+	// Before holds, for each of the program's Poses, the one that it moves from, or nil.
+	Before []*Pose
+
 	// Lead is the seconds that the timeline is ahead of $loopTime, and Length is where it ends, or 0.
 	Lead, Length float64
 	// These have the particles follow the host's tint, size and intensity.

@@ -97,6 +97,7 @@ const (
 	Sphere        Shape = "sphere"
 	HeightField   Shape = "heightField"
 	DistanceField Shape = "distanceField"
+	Mesh          Shape = "mesh"
 )
 
 // A Collider is a solid that particles bounce off.
@@ -104,6 +105,7 @@ type Collider struct {
 	Shape                               Shape
 	Kills                               bool
 	Form                                *expr.Expr // a plane's normal, the size of a box or sphere, or else the height or distance
+	Pose                                *Pose      // of a mesh, whose Form is unused
 	Center                              *expr.Expr
 	Radius, Bounce, Friction, RestSpeed *expr.Expr
 }

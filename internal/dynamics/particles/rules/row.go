@@ -30,10 +30,10 @@ type Row struct {
 	HasGravity            int32
 
 	// The host's, in the particles' axes.
-	Gravity [3]float32
-	_       int32
-	Wind    [3]float32
-	_       int32
+	Gravity    [3]float32
+	MeshesMove int32 // the mesh colliders move in this step, from the poses in Options.Before
+	Wind       [3]float32
+	_          int32
 }
 
 // The size of a Row, and the index of its Step.
@@ -65,5 +65,5 @@ var rowFields = map[string]struct {
 	LoopTimeName: {8, expr.Float}, "#loopIndex": {9, expr.Int}, "#runCue": {10, expr.Float}, "#swell": {11, expr.Float},
 	"#rotation": {12, expr.Vec4}, "#wasRotation": {16, expr.Vec4}, "#scale": {20, expr.Vec3}, ClipLifetimeName: {23, expr.Float},
 	"#shift": {24, expr.Vec3}, JitterName: {27, expr.Float}, "#travel": {28, expr.Vec3}, "#hasGravity": {31, expr.Bool},
-	"#gravity": {32, expr.Vec3}, "#wind": {36, expr.Vec3},
+	"#gravity": {32, expr.Vec3}, "#meshesMove": {35, expr.Bool}, "#wind": {36, expr.Vec3},
 }

@@ -38,14 +38,12 @@ type onDevice struct {
 	state    []*gpu.Buffer // by layout
 	counters *gpu.Buffer
 
-	kernel    *gpu.Kernel
-	code      digest.Key // of the plan that kernel was made for
-	tables    *gpu.Buffer
-	tablesKey digest.Key
-	tableBase [rules.KernelCount]int
-	machines  [rules.KernelCount]*expr.Machine
-	groups    [2]binding // one for each set of state buffers
-	uniforms  []uint32
+	kernel   *gpu.Kernel
+	code     digest.Key // of the plan that kernel was made for
+	tables   *tableSet
+	machines [rules.KernelCount]*expr.Machine
+	groups   [2]binding // one for each set of state buffers
+	uniforms []uint32
 }
 
 // A binding is a bind group that is made again when one of the buffers that can change does.
@@ -89,34 +87,19 @@ func (s *onDevice) Load(plan *rules.Plan, parents *Parents) error {
 		s.kernel.Release()
 		s.kernel, s.code = kernel, key
 	}
-	if key := tables.Sum(); key != s.tablesKey {
-		if err := s.loadTables(); err != nil {
-			return err
+	return s.loadTables(tableName{s.device, tables.Sum()})
+}
+
+func (s *onDevice) loadTables(name tableName) (err error) {
+	var was *gpu.Buffer
+	if s.tables != nil {
+		if was = s.tables.buffer; s.tables.tableName == name {
+			return nil
 		}
-		s.tablesKey = key
 	}
-	return nil
-}
-
-// placeTables returns all the kernels' tables, and notes where each begins.
-func (s *onDevice) placeTables() []uint32 {
-	words := []uint32{0}
-	for which, k := range s.plan.Kernels {
-		s.tableBase[which] = len(words)
-		words = k.AppendTables(words)
+	if s.tables, err = s.tables.exchange(name, s.plan); err == nil && s.tables.buffer != was {
+		s.unbind()
 	}
-	return words
-}
-
-func (s *onDevice) loadTables() (err error) {
-	words := s.placeTables()
-	if s.tables != nil && s.tables.Size() >= 4*len(words) {
-		s.tables.Write(0, gpu.Bytes(words))
-		return nil
-	}
-	s.unbind()
-	s.tables.Release()
-	s.tables, err = s.device.NewBufferFrom("particle tables", gpu.Bytes(words))
 	return err
 }
 
@@ -179,19 +162,19 @@ func (s *onDevice) setClock(clock expr.Clock) {
 
 func (s *onDevice) appendUniforms(words []uint32) []uint32 {
 	for which, m := range s.machines {
-		words = m.AppendUniforms(words, s.tableBase[which])
+		words = m.AppendUniforms(words, s.tables.base[which])
 	}
 	return words
 }
 
 func (s *onDevice) dispatch(p pass, row *rules.Row) error {
-	parents := cmp.Or(s.parents.Device.Records, s.tables)
+	parents := cmp.Or(s.parents.Device.Records, s.tables.buffer)
 	wanted := [2]*gpu.Buffer{s.state[0], parents}
 	if s.groups[0].buffers[0] != wanted[0] {
 		s.groups[0], s.groups[1] = s.groups[1], s.groups[0]
 	}
 	if b := &s.groups[0]; b.buffers != wanted {
-		resources := []gpu.Resource{s.tables, parents, s.counters}
+		resources := []gpu.Resource{s.tables.buffer, parents, s.counters}
 		for _, buffer := range s.state {
 			resources = append(resources, buffer)
 		}
@@ -278,7 +261,7 @@ func (s *onDevice) Close() {
 		buffer.Release()
 	}
 	s.counters.Release()
-	s.tables.Release()
+	s.tables.release()
 	s.kernel.Release()
-	s.kernel = nil
+	s.tables, s.kernel = nil, nil
 }

@@ -195,7 +195,7 @@ func (s *packed) admitBatch(batch *Batch, limit int64, first, replace bool) erro
 	} else if first {
 		words[3] = 1
 	}
-	parentCounts := s.tables
+	parentCounts := s.tables.buffer
 	if from := s.parents.Device; s.parents.Counted {
 		parentCounts, words[0], words[1] = from.Count, from.CountAt, uint32(batch.Row.Total)
 	} else {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/dynamics/particles/rules"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
@@ -25,11 +26,16 @@ func (t *Table) compile() error {
 	var (
 		uniforms, tables []uint32
 		used             []*expr.Kernel
+		bases            = map[digest.Key]int{} // Old and new particles read the same collider.
 	)
 	body := func(ks *kernels, kind int) string {
 		k, first := ks.byKind[kind], len(uniforms)/4
-		uniforms = k.AppendUniforms(uniforms, len(tables))
-		tables, used = k.AppendTables(tables), append(used, k.Kernel)
+		base, placed := bases[k.TablesKey]
+		if !placed {
+			base, tables = len(tables), k.AppendTables(tables)
+			bases[k.TablesKey] = base
+		}
+		uniforms, used = k.AppendUniforms(uniforms, base), append(used, k.Kernel)
 		return k.WGSL(expr.Bindings{
 			Load: func(input int) string { return t.load(k.Reads[input], k.Inputs[input].Type) },
 			Store: func(output int, value string) string {

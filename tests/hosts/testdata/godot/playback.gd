@@ -11,6 +11,7 @@ func _initialize() -> void:
 func _run() -> void:
 	await _inputs_and_events()
 	await _geometry_and_baking()
+	await _collisions()
 	await _one_shots()
 	if not OS.get_cmdline_user_args().has("packed"):
 		await _hot_reload()
@@ -98,6 +99,24 @@ func _geometry_and_baking() -> void:
 	_check("where a ray hits the baked mesh", hit.get("position", Vector3.INF), Vector3(4.1, 0.5, 0.2))
 	for node: Node in [box, card, baked]:
 		node.free()
+
+
+func _collisions() -> void:
+	var demo: Node = load("res://demo/demo.tscn").instantiate()
+	for unused: String in ["Rift", "Player"]:
+		demo.get_node(unused).free()
+	root.add_child(demo)
+	await _frames(2)
+	var sparks: ProcGenPool = demo.get_node("Sparks")
+	var wall: Node3D = demo.get_node("Level/SideWall")
+	var hits := {"wall": 0, "ground": 0, "elsewhere": 0}
+	sparks.event.connect(func(_output: String, point: Dictionary) -> void:
+		var on_wall := absf(wall.to_local(point.position).z - 0.258) < 0.01
+		hits["wall" if on_wall else "ground" if absf(point.position.y - 0.008) < 0.002 else "elsewhere"] += 1)
+	sparks.spawn_on_surface(wall.to_global(Vector3(0, -1, 0.5)), -wall.global_basis.z)
+	await _frames(30)
+	_check("whether sparks hit the wall and the ground: %s" % hits, hits.wall > 50 and hits.ground > 20 and hits.elsewhere == 0, true)
+	demo.free()
 
 
 func _one_shots() -> void:

@@ -14,7 +14,7 @@ const TYPES: Dictionary[String, int] = {
 static func property(name: String, input: Dictionary) -> Dictionary:
 	var out := {"name": name, "type": TYPES[input.type], "usage": PROPERTY_USAGE_DEFAULT}
 	if input.type == "geometry":
-		out.merge({"hint": PROPERTY_HINT_NODE_PATH_VALID_TYPES, "hint_string": "MeshInstance3D"})
+		out.merge({"hint": PROPERTY_HINT_NODE_PATH_VALID_TYPES, "hint_string": "Node3D"})
 	elif input.type in ["float", "int"] and (is_finite(input.min) or is_finite(input.max)):
 		var low: float = input.min if is_finite(input.min) else input.max - 100.0
 		var high: float = input.max if is_finite(input.max) else low + 100.0
@@ -38,18 +38,13 @@ static func default(input: Dictionary) -> Variant:
 	return input.text
 
 
-## Sets a generator's input, and returns whether the library took the value. Null restores the default.
-## to_local is the transform from the world to the generator's space.
-static func send(generator: int, name: String, value: Variant, to_local: Transform3D) -> bool:
+## Sets a generator's input that is not geometry, and returns whether the library took the value. Null restores the default.
+static func send(generator: int, name: String, value: Variant) -> bool:
 	var numbers := PackedFloat64Array()
 	if value == null:
 		return Library.check(ProcGenLibrary.generator_unset(generator, name))
 	if value is String or value is StringName:
 		return Library.check(ProcGenLibrary.generator_set_text(generator, name, String(value)))
-	if value is MeshInstance3D:
-		return _send_mesh(generator, name, value.mesh, to_local * value.global_transform if value.is_inside_tree() else value.transform)
-	if value is Mesh:
-		return _send_mesh(generator, name, value, Transform3D.IDENTITY)
 	match typeof(value):
 		TYPE_BOOL, TYPE_INT, TYPE_FLOAT:
 			numbers = [float(value)]
@@ -66,31 +61,6 @@ static func send(generator: int, name: String, value: Variant, to_local: Transfo
 			push_error("procgen: the input \"%s\" cannot take a value of the type %s" % [name, type_string(typeof(value))])
 			return false
 	return Library.check(ProcGenLibrary.generator_set(generator, name, numbers.to_byte_array()))
-
-
-static func _send_mesh(generator: int, name: String, mesh: Mesh, transform: Transform3D) -> bool:
-	var points := PackedVector3Array()
-	var normals := PackedVector3Array()
-	var uvs := PackedVector2Array()
-	var triangles := PackedInt32Array()
-	var normal_basis := transform.basis.inverse().transposed() if transform.basis.determinant() != 0.0 else Basis.IDENTITY
-	for surface in mesh.get_surface_count() if mesh else 0:
-		var arrays := mesh.surface_get_arrays(surface)
-		var first := points.size()
-		points.append_array(transform * PackedVector3Array(arrays[Mesh.ARRAY_VERTEX]))
-		if arrays[Mesh.ARRAY_NORMAL]:
-			for normal: Vector3 in arrays[Mesh.ARRAY_NORMAL]:
-				normals.append((normal_basis * normal).normalized())
-		if arrays[Mesh.ARRAY_TEX_UV]:
-			uvs.append_array(arrays[Mesh.ARRAY_TEX_UV])
-		if mesh is ArrayMesh and mesh.surface_get_primitive_type(surface) != Mesh.PRIMITIVE_TRIANGLES:
-			continue
-		for index: int in arrays[Mesh.ARRAY_INDEX] if arrays[Mesh.ARRAY_INDEX] else range(points.size() - first):
-			triangles.append(first + index)
-	if transform.basis.determinant() >= 0.0:
-		reverse_winding(triangles)
-	return Library.check(ProcGenLibrary.generator_set_geometry(
-			generator, name, points.to_byte_array(), normals.to_byte_array(), uvs.to_byte_array(), triangles.to_byte_array()))
 
 
 ## Godot's front faces are clockwise, and procgen's are counter-clockwise.
