@@ -3,6 +3,7 @@ package unwrap
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sort"
 
@@ -89,6 +90,35 @@ func pack(b table.Budget, charts []*chart, o Options) (*atlas, error) {
 		return nil, ErrCrowded
 	}
 	return slices.MaxFunc(results, func(a, b *atlas) int { return cmp.Compare(a.scale, b.scale) }), nil
+}
+
+// shuffle tries other orders at slightly larger scales, until the coverage is enough. With a few large charts, the order matters most.
+func (a *atlas) shuffle(b table.Budget, enough float64) (*atlas, error) {
+	const batch = 8
+	for first := 0; first < 6*batch && first*len(a.charts) < 10000 && a.coverage() < enough; first += batch {
+		var tries [batch]atlas
+		parallel.For(batch, 1, func(k, _ int) {
+			random := rand.New(rand.NewPCG(uint64(first+k), 0))
+			keys, order := make([]float64, len(a.charts)), table.Rows(len(a.charts))
+			for i, c := range a.charts {
+				keys[i] = c.box() * (0.3 + random.Float64())
+			}
+			slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(keys[j], keys[i]) })
+			tries[k] = *a
+			if tries[k].scale *= 1 + 0.008*float64(k+1); !tries[k].fill(order) {
+				tries[k].scale = 0
+			}
+		})
+		if err := b.Reserve(0); err != nil {
+			return nil, err
+		}
+		for k := range tries {
+			if tries[k].scale > a.scale {
+				a = &tries[k]
+			}
+		}
+	}
+	return a, nil
 }
 
 // A span is the cells of one row from start up to end.

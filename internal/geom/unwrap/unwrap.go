@@ -108,7 +108,7 @@ func (s *surface) arrange(b table.Budget, charts []*chart) (*atlas, error) {
 			return nil, err
 		}
 	}
-	return best, nil
+	return best.shuffle(b, enough)
 }
 
 // splitFaces gives each part of a polygon that lies in its own chart a polygon of its own.
