@@ -108,7 +108,7 @@ type pointsOnCurvesIn struct {
 	Count       int               `port:"count" default:"100" range:"0.." slider:"0..10000" doc:"Sets how many random points to try. They are distributed uniformly by length."`
 	Seed        graph.Seed        `port:"seed" doc:"Varies the random result."`
 	Density     field.Float       `port:"density" default:"1" slider:"0..1" doc:"Sets the probability that a point is kept."`
-	MinDistance float32           `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets the minimum distance between points, in metres. A point is removed if an earlier point that was kept is closer."`
+	MinDistance field.Float       `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets how far each point must be from all the others, in metres. Of two points that are closer than either allows, the later one is removed."`
 	Up          field.Vec3        `port:"up" doc:"Gives the up vector of the points' frames, as in curve.frames."`
 }
 

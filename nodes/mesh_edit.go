@@ -30,8 +30,8 @@ var _ = add(graph.Define("mesh.extrude", "Extrudes faces. @cap is true on the mo
 type meshInsetIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the mesh whose faces to inset. Any other geometry is dropped."`
 	Select     field.Bool        `port:"select" default:"true" doc:"Chooses the faces to inset. This node's fields are evaluated once for each face, as in mesh.extrude."`
-	Distance   field.Float       `port:"distance" default:"0.1" slider:"0..1" doc:"Sets the width of the border, in metres. A face that is too small for its border turns inside out."`
-	Depth      field.Float       `port:"depth" default:"0" slider:"-1..1" doc:"Also moves the inner face out by this many metres."`
+	Distance   field.Float       `port:"distance" default:"0.1" slider:"0..1" doc:"Sets the width of the border, in metres. Where a flat face is too narrow for it, the borders meet in a ridge, and the inner face splits or vanishes."`
+	Depth      field.Float       `port:"depth" default:"0" slider:"-1..1" doc:"Also moves the inner face out by this many metres, so the border slopes by depth / distance. With a large distance, this makes a hip roof."`
 	Individual bool              `port:"individual" default:"true" doc:"Insets each face separately. Otherwise adjacent selected faces are inset as one region."`
 }
 
@@ -55,6 +55,9 @@ func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected
 	}
 	if e.Selected, e.Depth, e.Inset = columns[0].Ints, columns[1].Floats, columns[2].Floats; field.Given(direction) {
 		e.Direction = columns[3].Vec3s()
+	}
+	if field.Given(inset) {
+		return geometryResult(faces.Inset(c, e))
 	}
 	return geometryResult(faces.Extrude(c, e))
 }

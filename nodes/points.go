@@ -34,7 +34,7 @@ type pointsScatterIn struct {
 	Count       int               `port:"count" default:"100" range:"0.." slider:"0..10000" doc:"Sets how many points to try. Raising it does not move the existing points."`
 	Seed        graph.Seed        `port:"seed" doc:"Varies the random result."`
 	Density     field.Float       `port:"density" default:"1" slider:"0..1" doc:"Sets the probability that a point is kept. At 0 or less it never is, and at 1 or more it always is."`
-	MinDistance float32           `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets the minimum distance between points, in metres. A point is removed if an earlier point that was kept is closer."`
+	MinDistance field.Float       `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets how far each point must be from all the others, in metres. Of two points that are closer than either allows, the later one is removed."`
 }
 
 var _ = add(graph.Define("points.scatter", "Scatters points over a mesh, uniformly by area. Each point gets the mesh's attributes at its position.",
@@ -54,8 +54,8 @@ var _ = add(graph.Define("points.scatter", "Scatters points over a mesh, uniform
 	}))
 
 // thin removes points by chance, and then those that are too close to an earlier one.
-func thin(c *graph.Context, g geometry.Geometry, density field.Float, minDistance float32, seed graph.Seed) (geometry.Geometry, error) {
-	if value, constant := field.Constant(density); constant && value[0] >= 1 && minDistance == 0 {
+func thin(c *graph.Context, g geometry.Geometry, density, minDistance field.Float, seed graph.Seed) (geometry.Geometry, error) {
+	if value, constant := field.Constant(density); constant && value[0] >= 1 && isZero(minDistance) {
 		return g, nil
 	}
 	likelihood, err := c.Eval(g, density)
@@ -63,8 +63,12 @@ func thin(c *graph.Context, g geometry.Geometry, density field.Float, minDistanc
 		return g, err
 	}
 	keep := points.Chance(likelihood.Floats, uint32(seed))
-	if minDistance > 0 {
-		if err := points.Space(c, g.Positions(), keep, minDistance); err != nil {
+	if !isZero(minDistance) {
+		distances, err := c.Eval(g, minDistance)
+		if err != nil {
+			return g, err
+		}
+		if err := points.Space(c, g.Positions(), keep, distances.Floats); err != nil {
 			return g, err
 		}
 	}

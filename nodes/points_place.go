@@ -33,7 +33,7 @@ type pointsInVolumeIn struct {
 	Count       int                `port:"count" default:"100" range:"0.." slider:"0..10000" doc:"Sets how many points to place inside. Raising it does not move the existing points."`
 	Seed        graph.Seed         `port:"seed" doc:"Varies the random result."`
 	Density     field.Float        `port:"density" default:"1" slider:"0..1" doc:"Sets the probability that a placed point is kept."`
-	MinDistance float32            `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets the minimum distance between points, in metres. A point is removed if an earlier point that was kept is closer."`
+	MinDistance field.Float        `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets how far each point must be from all the others, in metres. Of two points that are closer than either allows, the later one is removed."`
 }
 
 var _ = add(graph.Define("points.inVolume", "Scatters points uniformly inside a box, a sphere, a closed mesh or a signed distance field.",

@@ -64,10 +64,12 @@ func twins(g geometry.Geometry, vertex []int32) []int32 {
 // An Extrusion has a value for each face. Those that are nil are not used.
 type Extrusion struct {
 	Selected     []int32
-	Depth, Inset []float32
+	Depth, Inset []float32  // Inset is for the method of that name
 	Direction    []vec.Vec3 // instead of the normal
 	Individual   bool       // whether adjacent selected faces are extruded separately
 	Back         bool       // whether the faces also stay behind, reversed
+
+	shifts []vec.Vec3 // how far the inset moves each leader
 }
 
 // rim reports whether the edge after a corner of a selected face bounds its region.
@@ -76,51 +78,54 @@ func (f *Faces) rim(e *Extrusion, corner int) bool {
 	return twin < 0 || e.Selected[f.of[twin/3]] == 0 || e.Individual && f.of[twin/3] != f.of[corner/3]
 }
 
-// moves groups the selected corners that move together. It returns each group's leader, and each leader's offset. Both depth and
-// inset are mitred, so faces and edges move by the full distance.
-func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
-	t, positions := f.mesh.Triangles, f.mesh.Positions()
-	sets := table.Sets(table.Rows(len(t)))
+// groups returns, for each selected corner, the leader of the corners that move with it.
+func (f *Faces) groups(e *Extrusion) []int32 {
+	sets := table.Sets(table.Rows(len(f.twins)))
 	for corner, twin := range f.twins {
 		if e.Selected[f.of[corner/3]] != 0 && !f.rim(e, corner) {
 			sets.Join(int32(nextCorner(corner)), twin)
 		}
 	}
-	leader = sets.Leaders()
-	type push struct {
-		vec.Vec3
-		distance, weight float32
+	return sets.Leaders()
+}
+
+// A push sums the directions in which the faces or edges at a corner move.
+type push struct {
+	vec.Vec3
+	distance, weight float32
+}
+
+func (p *push) add(direction vec.Vec3, distance, weight float32) {
+	*p = push{p.Add(direction.Scale(weight)), p.distance + distance*weight, p.weight + weight}
+}
+
+// mitre returns the corner's move, with which its faces or edges move by the full distance.
+func (p *push) mitre() vec.Vec3 {
+	const sharpest = 0.01 // a mitre reaches no further than ten times the distance
+	if !(p.weight > 0) {
+		return vec.Vec3{}
 	}
-	outward, moves := make([]push, len(t)), make([]vec.Vec3, len(t))
-	var inward []push
-	if e.Inset != nil {
-		inward = make([]push, len(t))
-	}
-	add := func(s *push, v vec.Vec3, distance, weight float32) {
-		*s = push{s.Add(v.Scale(weight)), s.distance + distance*weight, s.weight + weight}
-	}
-	for corner := range t {
-		face, next, direction := f.of[corner/3], nextCorner(corner), f.normals[corner/3]
+	mean := p.Scale(1 / p.weight)
+	return mean.Scale(p.distance / p.weight / max(mean.Dot(mean), sharpest))
+}
+
+// moves returns the leaders of the groups, and each leader's offset.
+func (f *Faces) moves(e *Extrusion) (leader []int32, moves []vec.Vec3) {
+	leader, moves = f.groups(e), make([]vec.Vec3, len(f.twins))
+	outward := make([]push, len(moves))
+	for corner := range moves {
+		face, direction := f.of[corner/3], f.normals[corner/3]
 		if e.Selected[face] == 0 {
 			continue
-		}
-		if e.Inset != nil && f.rim(e, corner) {
-			in := direction.Cross(positions[t[next]].Sub(positions[t[corner]])).Unit()
-			add(&inward[leader[corner]], in, e.Inset[face], 1)
-			add(&inward[leader[next]], in, e.Inset[face], 1)
 		}
 		if e.Direction != nil {
 			direction = e.Direction[face].Unit()
 		}
-		add(&outward[leader[corner]], direction, e.Depth[face], f.angles[corner])
+		outward[leader[corner]].add(direction, e.Depth[face], f.angles[corner])
 	}
-	const sharpest = 0.01 // a mitre reaches no further than ten times the distance
-	for _, sums := range [...][]push{outward, inward} {
-		for corner, s := range sums {
-			if s.weight > 0 {
-				mean := s.Scale(1 / s.weight)
-				moves[corner] = moves[corner].Add(mean.Scale(s.distance / s.weight / max(mean.Dot(mean), sharpest)))
-			}
+	for corner := range moves {
+		if moves[corner] = outward[corner].mitre(); e.shifts != nil {
+			moves[corner] = moves[corner].Add(e.shifts[corner])
 		}
 	}
 	return leader, moves

@@ -52,7 +52,7 @@ func TestSpaceAgreesWithBruteForce(t *testing.T) {
 				}
 			}
 		}
-		if err := points.Space(measure.Budget, positions, keep, distance); err != nil || !slices.Equal(keep, want) {
+		if err := points.Space(measure.Budget, positions, keep, slices.Repeat([]float32{distance}, len(positions))); err != nil || !slices.Equal(keep, want) {
 			t.Errorf("at %v the points kept differ (%v)", distance, err)
 		}
 	}
