@@ -8,7 +8,7 @@ mkdir -p out/gallery
   cat <<'TEXT'
 # Gallery
 
-The [effect showcase](../packages/effectShowcase/README.md) is built into procgen, so each command below works from any folder.
+The [effect showcase](../packages/effectShowcase/README.md) is built into procgen, so its commands work from any folder. Run those that name a file in `examples/` from the project's root.
 Add `-o NAME.png` for an image, or `--duration 5 -o NAME.mp4` for a video. `make gallery` renders these images and writes this page.
 TEXT
   while IFS='|' read -r name arguments caption; do

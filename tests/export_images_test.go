@@ -2,13 +2,17 @@ package tests
 
 import (
 	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/tool/graphtest"
 )
 
@@ -80,4 +84,59 @@ func TestSeveralImagesGetFilesThatOnlyALaterExportReplaces(t *testing.T) {
 	run(t, "export", "g.procGraph", "-o", "m.png").fails(1, "will not overwrite m.colour.png")
 	run(t, "export", "g.procGraph", "-o", "m.r16").fails(1, "one channel")
 	run(t, "export", "none.procGraph", "-o", "m.png").fails(1, "no image output")
+}
+
+// lightFlags returns the flags that make a heavy example quick to evaluate.
+func lightFlags(graph string) (flags []string) {
+	for name, value := range graphtest.LightInputs(graph) {
+		flags = append(flags, "--set", fmt.Sprint(name, "=", value))
+	}
+	return flags
+}
+
+// exportExample moves the test into a new folder, and exports an example there.
+func exportExample(t *testing.T, name, to string) {
+	t.Helper()
+	graph, err := filepath.Abs("../examples/" + name + ".procGraph")
+	must(t, err)
+	inFolder(t)
+	run(t, append([]string{"export", graph, "-o", to}, lightFlags(graph)...)...).succeeds()
+}
+
+func TestTheBouldersGLBHoldsItsBakedMaps(t *testing.T) {
+	exportExample(t, "boulder", "rock.glb")
+	g := imported(t, "rock.glb", "")
+	if triangles := len(g.Triangles) / 3; triangles < 280 || triangles > 300 {
+		t.Fatalf("it has %d triangles", triangles)
+	}
+	// Most normals are near the surface's, which is full blue, and most of the surface is open.
+	for name, channel := range map[string]int{"normal_texture": 2, "occlusion_texture": 0} {
+		v, _ := g.Materials[0].Value(name)
+		var levels []byte
+		for texel := range slices.Chunk(v.Texture.Image.Pix, 4) {
+			levels = append(levels, texel[channel])
+		}
+		if slices.Sort(levels); len(levels) < 64*64 || levels[len(levels)/2] < 220 || levels[0] > 200 {
+			t.Errorf("%s has %d texels, with a least of %d and a median of %d", name, len(levels), levels[0], levels[len(levels)/2])
+		}
+	}
+}
+
+func TestTheLandscapesHeightMapHasATexelOnEachPoint(t *testing.T) {
+	text, err := os.ReadFile("../examples/landscape.procGraph")
+	must(t, err)
+	land := graphtest.Case{Graph: string(text),
+		GeneratorOptions: procgen.GeneratorOptions{Node: "land", Inputs: graphtest.LightInputs("landscape.procGraph")}}.Outputs(t)["land"].Geometry
+	exportExample(t, "landscape", "land.png")
+	heights := readPNG(t, "land.height.png").(*image.Gray16)
+	for i, p := range land.Positions() {
+		if got := float64(heights.Gray16At(i%65, i/65).Y) / 65535 * 1024; math.Abs(got-float64(p[1])) > 0.01 {
+			t.Fatalf("point %d is at %v, and its texel at %v", i, p[1], got)
+		}
+	}
+	for _, mask := range []string{"flow", "sediment", "cliff", "snow", "woods"} {
+		if levels := readPNG(t, "land."+mask+".png").(*image.Gray16).Pix; slices.Max(levels) == 0 {
+			t.Errorf("the %s mask is black", mask)
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func TestValidatorAcceptsEveryExport(t *testing.T) {
 	exports.SetLimit(runtime.GOMAXPROCS(0))
 	export := func(graph, variant string, flags ...string) {
 		name := fmt.Sprintf("%d-%s-%s.glb", len(args), filepath.Base(graph), variant)
-		c := command(t, append([]string{"export", graph, "-o", name, "--time", "0.5"}, flags...)...)
+		c := command(t, slices.Concat([]string{"export", graph, "-o", name, "--time", "0.5"}, flags, lightFlags(graph))...)
 		args = append(args, name)
 		exports.Go(func() error {
 			out, err := c.CombinedOutput()

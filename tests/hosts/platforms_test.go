@@ -101,7 +101,9 @@ func results(t *testing.T, p platform) map[string][]byte {
 		found, err := filepath.Glob(filepath.Join(top, "examples", pattern))
 		graphtest.Must(t, err)
 		for _, path := range found {
-			graphs = append(graphs, strings.TrimPrefix(path, top+"/"))
+			if graphtest.LightInputs(path) == nil { // The heavy examples take minutes under emulation.
+				graphs = append(graphs, strings.TrimPrefix(path, top+"/"))
+			}
 		}
 	}
 	run(t, top, p.compiler, "-std=c11", "-Wall", "-Wextra", "-Werror", filepath.Join(root, "tests/hosts/testdata/digest.c"),

@@ -82,7 +82,7 @@ func TestEveryShippedGraphPlaysAtTheDefaultLimits(t *testing.T) {
 	engine := graphtest.DefaultLimitsEngine(t, procgen.GPU)
 	for _, path := range shippedGraphs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			var inputs map[string]any
+			inputs := graphtest.LightInputs(path)
 			if strings.Contains(path, "workloads") {
 				inputs = map[string]any{"count": 1100}
 			}
