@@ -246,7 +246,7 @@ func (c *constraint) rebound(movers []mover, h float64) {
 	a, b := &movers[c.a], &movers[c.b]
 	for round := 0; bounces && round < 2*mostRounds; round++ {
 		for k := range c.count {
-			if r := &c.rows[k]; c.approach[k] < -impactSpeed && r.gap < -0.1*c.approach[k]*h {
+			if r := &c.rows[k]; c.approach[k] < -impactSpeed && r.gap < -c.approach[k]*h {
 				speed := b.velocity.sub(a.velocity).dot(c.normal) + r.armB.dot(b.spin) - r.armA.dot(a.spin)
 				impulse := greater(-r.mass*(speed+c.bounce*c.approach[k]), -r.impulse)
 				r.impulse += impulse

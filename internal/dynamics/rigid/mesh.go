@@ -29,7 +29,7 @@ const TriangleBytes = 160
 // If the triangles are those of the last call, the points move there during the step. Otherwise they are there at once.
 func (w *World) SetMesh(positions []vec.Vec3, triangles []uint32) {
 	m := &w.mesh
-	continues := len(positions) == len(m.to) && same(triangles, m.triangles)
+	continues := len(positions) == len(m.to) && Same(triangles, m.triangles)
 	if m.to, m.triangles = positions, triangles; continues {
 		return
 	}
@@ -49,14 +49,14 @@ func (w *World) SetMesh(positions []vec.Vec3, triangles []uint32) {
 	w.forgetManifolds()
 }
 
-// same is slices.Equal, quick for a slice that is shared.
-func same[T comparable](a, b []T) bool {
+// Same is slices.Equal, quick for a slice that is shared.
+func Same[T comparable](a, b []T) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
 }
 
 // begin fits the tree to the space that each triangle sweeps in the step.
 func (m *mesh) begin(dt float64) {
-	if m.dt, m.moving = dt, !same(m.from, m.to); m.fitted && !m.moving {
+	if m.dt, m.moving = dt, !Same(m.from, m.to); m.fitted && !m.moving {
 		return
 	}
 	m.tree.items = resize(m.tree.items, len(m.triangles)/3)
@@ -73,7 +73,7 @@ func (m *mesh) begin(dt float64) {
 
 // arrive puts the mesh where it was last given.
 func (m *mesh) arrive() {
-	m.fitted = m.fitted && same(m.from, m.to)
+	m.fitted = m.fitted && Same(m.from, m.to)
 	m.from = m.to
 }
 
