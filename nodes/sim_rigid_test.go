@@ -94,7 +94,7 @@ func TestRigidBodiesRefuseBadInput(t *testing.T) {
 func TestRigidBodiesRepeatThroughSeeksSnapshotsReloadsAndPools(t *testing.T) {
 	ctx := t.Context()
 	c := graphtest.Case{Graph: `"nodes": {
-		"block": {"type": "mesh.box", "size": [1, 1, 1], "center": [0, 2, 0]},
+		"box": {"type": "mesh.box"}, "block": {"type": "geometry.transform", "geometry": "box", "translate": [0, 2, 0]},
 		"broken": {"type": "mesh.fracture", "geometry": "block", "count": 10},
 		"sheet": {"type": "mesh.grid", "size": [9, 9]},
 		"floor": {"type": "attribute.set", "geometry": "sheet", "set": {"P": "@P + [0, 0.1 * @P.x * sin(3 * $time), 0]"}},

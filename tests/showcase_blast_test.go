@@ -72,6 +72,32 @@ func TestWallStandsIsBreachedAndMends(t *testing.T) {
 	}
 }
 
+func TestArchStandsCollapsesInDustAndMends(t *testing.T) {
+	s := playShow(t, procgen.CPU, "arch", nil)
+	start := s.outputs(0)["stones"].Geometry.Positions()
+	const keystone = 9
+	if out := s.outputs(1.4); out["stones"].Geometry.Positions()[keystone] != start[keystone] || out["dust"].Geometry.Count > 0 {
+		t.Error("the arch moves, or raises dust, before the shot strikes")
+	}
+	if out := s.outputs(4); out["dust"].Geometry.Count < 100 || out["chips"].Geometry.Count < 100 {
+		t.Errorf("the collapse raises %d puffs and %d chips", out["dust"].Geometry.Count, out["chips"].Geometry.Count)
+	}
+	fallen := s.outputs(8.5)["stones"].Geometry.Positions()
+	if y := fallen[keystone][1]; y > 2.5 {
+		t.Errorf("the keystone is still %g m high", y)
+	}
+	for i, p := range s.outputs(9.7)["stones"].Geometry.Positions() {
+		if p.Sub(fallen[i]).Length() > 0.05 || p[1] < 0.04 {
+			t.Errorf("stone %d moved from %v to %v", i, fallen[i], p)
+		}
+	}
+	for i, p := range s.outputs(11.95)["stones"].Geometry.Positions()[:len(start)-1] { // The last is the shot.
+		if p.Sub(start[i]).Length() > 1e-3 {
+			t.Fatalf("at the end of the loop, stone %d is at %v, not %v", i, p, start[i])
+		}
+	}
+}
+
 // expectRubble checks that each block that has moved lies on the ground or near another, and is not sunk in either.
 func expectRubble(t *testing.T, start []vec.Vec3, blocks geometry.Geometry) {
 	t.Helper()

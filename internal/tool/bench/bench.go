@@ -18,6 +18,7 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/internal/tool/report"
+	"github.com/procgen/procgen/vec"
 )
 
 //go:embed workloads
@@ -107,6 +108,7 @@ type Result struct {
 	Triangles   int      `json:"triangles"`
 	Instances   int      `json:"instances"`
 	MeanSpeed   *float64 `json:"mean_speed,omitempty"`
+	Top         *float32 `json:"top,omitempty"` // the height of the highest rigid body
 	*FrameCost
 }
 
@@ -174,6 +176,9 @@ func (r *Result) summarize(times []float64, engine *procgen.Engine) {
 func (r *Result) describe(o procgen.Output) {
 	s := report.Summarize(o.Geometry)
 	r.Points, r.Curves, r.Triangles, r.Instances = s.Points, s.Curves, s.Triangles, s.Instances
+	if _, spins := o.Geometry.Stored("w"); spins && s.Instances > 0 {
+		r.Top = new(slices.MaxFunc(o.Geometry.Positions(), func(p, q vec.Vec3) int { return cmp.Compare(p[1], q[1]) })[1])
+	}
 	if velocities, ok := o.Geometry.Stored("v"); ok && s.Points > 0 {
 		sum := 0.0
 		for _, v := range velocities.Vec3s() {
