@@ -89,6 +89,8 @@ type translator struct {
 	current   *piece // the one being written
 	names     namer
 	resources []Resource
+
+	sampled [][2]*ast.Decl // each texture, with a sampler that it has been combined with
 }
 
 // A piece is one declaration of the output. Both stages share the pieces, so they agree on every name.

@@ -57,14 +57,19 @@ func (t *translator) looseUniform(d *ast.Decl, path []string, offset int, typ *a
 	}).name
 }
 
-// sampler returns the name of a texture combined with a sampler, which may be nil.
+// sampler returns the name of a texture combined with a sampler, which is nil where any will do.
+// One that the texture already has then serves, since OpenGL ES and WebGL promise only 16 texture units.
 func (t *translator) sampler(texture, sampler *ast.Decl, at ast.Span) string {
 	if texture.Type.Name != "texture_2d" || texture.Type.Elem.Elem != ast.F32 {
 		ast.Fail(at, "only a texture_2d<f32> can be translated, not %s", texture.Type)
 	}
+	if i := slices.IndexFunc(t.sampled, func(pair [2]*ast.Decl) bool { return pair[0] == texture }); sampler == nil && i >= 0 {
+		sampler = t.sampled[i][1]
+	}
 	return t.need([2]*ast.Decl{texture, sampler}, func() (string, string) {
 		name := texture.Name
 		if sampler != nil {
+			t.sampled = append(t.sampled, [2]*ast.Decl{texture, sampler})
 			name += "_" + strings.TrimPrefix(sampler.Name, "procgen_")
 		}
 		r := Resource{Name: t.names.fresh(name), Variable: texture, Sampler: sampler}
