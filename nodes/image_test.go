@@ -124,3 +124,11 @@ func TestAmbientOcclusionUnderASphereMatchesItsFormFactor(t *testing.T) {
 		}
 	})
 }
+
+func TestFaceAttributesCanBeBakedAndSampled(t *testing.T) {
+	const faces = `"cells": {"type": "attribute.setFaces", "geometry": "ground", "set": {"cell": "@index"}},`
+	for _, value := range []string{"@cell", "sampleSurface(cells, @cell, @P + [0, 1, 0])"} {
+		m := imageGraph(faces, `"image": "cells", "size": 12, "value": "`+value+`"`).Outputs(t)["out"].Image
+		expectTexels(t, m, 0, func(u, v float64) []float64 { return []float64{math.Floor(3*u) + 3*math.Floor(6*v)} })
+	}
+}
