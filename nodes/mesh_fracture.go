@@ -9,8 +9,8 @@ import (
 )
 
 type meshFractureIn struct {
-	Geometry geometry.Geometry  `port:"geometry,required" doc:"Takes a closed, convex mesh. Slight dents are acceptable."`
-	Count    int                `port:"count" default:"12" range:"1.." slider:"1..200" doc:"Sets the number of pieces, which are spread evenly through the mesh."`
+	Geometry geometry.Geometry  `port:"geometry,required" doc:"Takes a closed mesh, which may be concave or hollow."`
+	Count    int                `port:"count" default:"12" range:"1.." slider:"1..200" doc:"Sets the number of cells, which are spread evenly through the mesh. A cell gives one piece for each part of the mesh within it."`
 	Seed     graph.Seed         `port:"seed" doc:"Varies the random result."`
 	Points   *geometry.Geometry `port:"points" doc:"Takes cell points to use in place of count, and makes one piece around each. Cluster them near the point of impact."`
 	Gap      float32            `port:"gap" default:"0" range:"0.." slider:"0..0.1" doc:"Sets the width of the cracks, in metres."`
@@ -22,7 +22,7 @@ type meshFractureOut struct {
 	Pieces   geometry.Geometry `port:"pieces" doc:"Holds the pieces as instances, with a point at each centre that has @piece, @center and @volume. Set its @P and @orient to move the pieces."`
 }
 
-var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed pieces, as a Voronoi fracture.",
+var _ = add(graph.Define("mesh.fracture", "Breaks a closed mesh into closed pieces, as a Voronoi fracture.",
 	func(c *graph.Context, in meshFractureIn) (out meshFractureOut, _ error) {
 		g, err := solidAt(c, "geometry", in.Geometry)
 		if err != nil {
@@ -42,7 +42,7 @@ var _ = add(graph.Define("mesh.fracture", "Breaks a convex mesh into closed piec
 
 func (in meshFractureIn) pieces(c *graph.Context, g geometry.Geometry) (_ []geometry.Geometry, volumes []float32, _ error) {
 	body, err := fracture.NewBody(c, g)
-	if body == nil {
+	if body == nil || err != nil {
 		if err == nil && g.Count > 0 {
 			c.Warnf("geometry", "this encloses nothing to break: it is flat, or inside out")
 		}

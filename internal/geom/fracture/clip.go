@@ -21,6 +21,14 @@ type polygon struct {
 	corners []corner // never written, since solids share them
 	source  int32
 	cut     vec.Vec3 // a cut's normal, or zero
+	site    int32    // for a cut, the site beyond it
+}
+
+func (f *polygon) middle() (mean point) {
+	for _, c := range f.corners {
+		mean = mean.Add(c.Scale(1 / float64(len(f.corners))))
+	}
+	return mean
 }
 
 // A solid is closed if its polygons' edges pair off exactly by position, and clip keeps it so.
@@ -30,6 +38,7 @@ type solid []polygon
 type plane struct {
 	normal        point
 	offset, slack float64
+	site          int32
 }
 
 func (p *plane) height(at point) float64 {
@@ -70,7 +79,7 @@ func (s solid) clip(p *plane) solid {
 		}
 	}
 	for _, loop := range loops(rim) {
-		out = append(out, polygon{loop, source, p.normal.Narrow()})
+		out = append(out, polygon{loop, source, p.normal.Narrow(), p.site})
 	}
 	return out
 }
