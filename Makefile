@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 BIN ?= bin
 export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
-PYTHON := hosts/blender/procgen tests/hosts/testdata/blender/looks.py
+PYTHON := benchmarks/meshes.py hosts/blender/procgen tests/hosts/testdata/blender/looks.py
 
-.PHONY: web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-particles bundle examples clean
+.PHONY: web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bundle examples clean
 
 build: need-go web
 	scripts/build.sh cli bin
@@ -72,8 +72,12 @@ gallery: build need-gpu need-ffmpeg
 bench-geometry: build need-blender_peer
 	@PATH=/usr/bin:$$PATH benchmarks/geometry.py bin/procgen
 
+# Booleans beside Manifold and decimation beside meshoptimizer, then at ten times the size.
+bench-meshes: build need-node_peers
+	@benchmarks/meshes.py bin/procgen
+
 # The cone workload beside three.quarks.
-bench-particles: build need-quarks
+bench-particles: build need-node_peers
 	@benchmarks/particles.py bin/procgen
 
 # All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.

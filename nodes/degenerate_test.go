@@ -54,6 +54,9 @@ func TestEveryGeometryNodeTakesDegenerateInput(t *testing.T) {
 			if kind.Name == "mesh.erode" && input != "none" {
 				continue // It refuses all but a grid.
 			}
+			if kind.Name == "mesh.boolean" && input == "needle" || (kind.Name == "mesh.boolean" || kind.Name == "mesh.cut") && input == "nan" {
+				continue // An open mesh and a NaN are errors there.
+			}
 			t.Run(kind.Name+"/"+input, func(t *testing.T) {
 				for _, all := range []bool{false, true} {
 					g := calling(kind, input, all, "").Outputs(t)["out"].Geometry

@@ -160,7 +160,7 @@ npm_install() {
   (cd "$1" && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2; })
 }
 
-# The Khronos glTF validator, and MikkTSpace.
+# The Khronos glTF validator, MikkTSpace and Manifold.
 need_validator() {
   npm_install tests/judges
 }
@@ -174,7 +174,7 @@ need_chromium() {
   have chromium || [ -n "${CHROMIUM:-}" ] || apt_install chromium fonts-dejavu-core
 }
 
-need_quarks() {
+need_node_peers() {
   have python3 || apt_install python3
   have npm || apt_install ca-certificates nodejs npm
   (cd benchmarks && { npm ls >/dev/null 2>&1 || npm install --ignore-scripts --no-audit --no-fund --no-package-lock >&2; })

@@ -48,7 +48,11 @@ func BenchmarkSpheres(b *testing.B) {
 	}
 }
 
-func BenchmarkSponge(b *testing.B) { run(b, "3", meshes.Box(vec.Vec3{1, 1, 1}), bars(3)) }
+func BenchmarkSponge(b *testing.B) {
+	for _, levels := range []int{3, 4} {
+		run(b, fmt.Sprint(levels), cube, bars(levels))
+	}
+}
 
 func BenchmarkHoles(b *testing.B) {
 	for _, side := range []int{20, 64} {

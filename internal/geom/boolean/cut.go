@@ -51,7 +51,8 @@ func Cut(b table.Budget, g geometry.Geometry, through, normal vec.Vec3, capped b
 		}
 	}
 	caps, vertices := out.caps(rim, facing)
-	whole, err := table.Concat(b, []geometry.Geometry{out.With("cap", geometry.NewColumn(geometry.Bool, out.Count)), table.SplitFaces(table.WithFaces(caps, labels, nil))})
+	caps = oneMaterialEach(table.SplitFaces(table.WithFaces(caps, labels, nil)))
+	whole, err := table.Concat(b, []geometry.Geometry{out.With("cap", geometry.NewColumn(geometry.Bool, out.Count)), caps})
 	whole.Vertices = table.VerticesOf(append(out.vertices, vertices...))
 	return whole, err
 }
@@ -206,6 +207,23 @@ func (s *surface) caps(rim []int32, facing []vec.Vec3) (_ geometry.Geometry, ver
 	g := table.Gather(s.Geometry, rows).With("N", geometry.ColumnOf(normals)).With("uv", geometry.ColumnOf(uv))
 	g.Triangles = triangles
 	return g.With("cap", geometry.Column{Type: geometry.Bool, Ints: slices.Repeat([]int32{1}, len(rows))}), vertices
+}
+
+// oneMaterialEach gives each of the caps the first of the materials round its rim.
+func oneMaterialEach(caps geometry.Geometry) geometry.Geometry {
+	materials, ok := caps.Stored(geometry.MaterialIndex)
+	if !ok {
+		return caps
+	}
+	first, chosen := slices.Repeat([]int32{math.MaxInt32}, caps.FaceCount()), geometry.NewColumn(geometry.Int, caps.Count)
+	for corner, point := range caps.Triangles {
+		face := table.FaceOf(caps.Faces, corner/3)
+		first[face] = min(first[face], materials.Ints[point])
+	}
+	for corner, point := range caps.Triangles {
+		chosen.Ints[point] = first[table.FaceOf(caps.Faces, corner/3)]
+	}
+	return caps.With(geometry.MaterialIndex, chosen)
 }
 
 // CapUV returns the uv, in metres, of a position on a cut with this unit normal.

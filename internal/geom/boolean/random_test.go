@@ -225,7 +225,7 @@ func TestRandomSolidsMatchManifold(t *testing.T) {
 	}
 	for seed, w := range want {
 		// Manifold may leave skins between faces that nearly coincide, so only the general case has one right area.
-		if math.Abs(got[seed].Volume-w.Volume) > 1e-5 || seed%4 == 0 && math.Abs(got[seed].Area-w.Area) > 1e-4 {
+		if math.Abs(got[seed].Volume-w.Volume) > 1e-5 || got[seed].Area > w.Area+0.01 || seed%4 == 0 && math.Abs(got[seed].Area-w.Area) > 1e-4 {
 			t.Errorf("seed %d: got %v, and Manifold %v", seed, got[seed], w)
 		}
 	}

@@ -134,10 +134,14 @@ func (s *Solid) blend(m *mesh, samples []sample, rows []int32) geometry.Geometry
 	})
 	positions := geometry.NewColumn(geometry.Vec3, len(rows))
 	stored, _ := g.Stored("N")
+	tangents, _ := g.Stored("tangent")
 	normals, places := stored.Vec3s(), positions.Vec3s()
 	for i, row := range rows {
 		if places[i] = m.positions[samples[row].vertex]; samples[row].flipped {
 			normals[i][0], normals[i][1], normals[i][2] = 0-normals[i][0], 0-normals[i][1], 0-normals[i][2]
+			if tangents.Type == geometry.Vec4 { // the bitangent stays as it was
+				tangents.Floats[4*i+3] *= -1
+			}
 		}
 	}
 	return g.With("P", positions)

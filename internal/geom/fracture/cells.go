@@ -11,17 +11,17 @@ import (
 
 // A diagram finds the Voronoi cells of some sites, within a box round the body.
 type diagram struct {
-	sites      []vec.Vec3
-	tree       *spatial.Tree
-	box        solid
-	gap, slack float64
+	sites            []vec.Vec3
+	tree             *spatial.Tree
+	box              solid
+	gap, slack, size float64
 }
 
 // noSite is beyond a face of the box.
 const noSite = -1
 
 func (body *Body) diagram(sites []vec.Vec3, gap float64) *diagram {
-	d := &diagram{sites: sites, tree: spatial.NewTree(sites), gap: gap, slack: 1e-6 * body.size}
+	d := &diagram{sites: sites, tree: spatial.NewTree(sites), gap: gap, slack: 1e-6 * body.size, size: body.size}
 	bounds := vec.EmptyBox()
 	for _, face := range body.solid {
 		for _, c := range face.corners {
@@ -59,17 +59,22 @@ func (d *diagram) planes(own int) ([]plane, bool) {
 	if first, _ := d.tree.Nearest(d.sites[own]); first != own {
 		return nil, false
 	}
-	s, settled := slices.Clone(d.box), make(map[point]bool, 64)
+	s, settled := slices.Clone(d.box), map[point]bool{}
 	clip := func(other int) {
 		p := d.bisector(own, other, 0)
 		s = s.clip(&p)
+	}
+	site := spatial.Widen(d.sites[own])
+	near, cleared := d.nearby(own)
+	for _, n := range near {
+		clip(n.index)
 	}
 	for clipped := true; clipped; {
 		clipped = false
 	search:
 		for _, face := range slices.Backward(s) {
 			for _, c := range face.corners {
-				if settled[c.point] {
+				if apart := c.Sub(site); 4*apart.Dot(apart) < cleared || settled[c.point] {
 					continue
 				}
 				settled[c.point] = true
@@ -94,6 +99,32 @@ func (d *diagram) planes(own int) ([]plane, bool) {
 		planes = append(planes, d.bisector(own, other, d.gap))
 	}
 	return planes, len(s) > 0
+}
+
+type neighbor struct {
+	index   int
+	squared float32
+}
+
+// nearbySites is about how many sites it takes to bound a cell among evenly spread ones.
+const nearbySites = 24
+
+// nearby returns a few of the nearest sites in order, and a squared distance within which there are no others.
+func (d *diagram) nearby(own int) (near []neighbor, squared float64) {
+	radius := max(d.size/1024, 1e-18)
+	for ; len(near) <= nearbySites && radius < 4*d.size; radius *= 1.5 {
+		near, squared = near[:0], radius*radius
+		d.tree.Within(d.sites[own], float32(radius), func(index int, squared float32) {
+			if d.sites[index] != d.sites[own] {
+				near = append(near, neighbor{index, squared})
+			}
+		})
+	}
+	slices.SortFunc(near, func(a, b neighbor) int { return cmp.Or(cmp.Compare(a.squared, b.squared), a.index-b.index) })
+	if len(near) > nearbySites {
+		return near[:nearbySites], float64(near[nearbySites].squared)
+	}
+	return near, squared
 }
 
 // intruder returns a site whose bisector cuts off a corner, or else own. It steps toward own for as long as it finds nearer

@@ -1,8 +1,10 @@
 package fracture
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/procgen/procgen/internal/geom/spatial"
 	"github.com/procgen/procgen/vec"
@@ -58,7 +60,7 @@ func (p *plane) crossing(kept, lost corner) corner {
 // clip returns the part of s that a plane keeps, closed by a polygon for each loop of the cut. It reuses s.
 func (s solid) clip(p *plane) solid {
 	out := s[:0]
-	var rim [][2]point
+	rim := make([][2]point, 0, 16)
 	var source int32
 	for _, face := range s {
 		lost := 0
@@ -116,21 +118,37 @@ func loops(rim [][2]point) (all [][]corner) {
 	if len(rim) == 0 {
 		return nil
 	}
-	// The unused edges from each point form a list. Entries are an edge plus 1.
-	heads, next := make(map[point]int, len(rim)), make([]int, len(rim))
-	for k, edge := range rim {
-		next[k], heads[edge[0]] = heads[edge[0]], k+1
+	// The edges are sorted by the X of their start, and the later of equals first.
+	order, used := make([]int32, len(rim)), make([]bool, len(rim))
+	for k := range order {
+		order[k] = int32(k)
 	}
-	for _, edge := range rim {
-		var loop []corner
-		for at := edge[0]; heads[at] > 0; {
-			k := heads[at] - 1
-			loop = append(loop, corner{at, 1.0 / 3, 1.0 / 3})
-			heads[at], at = next[k], rim[k][1]
+	slices.SortFunc(order, func(i, j int32) int {
+		return cmp.Or(cmp.Compare(rim[i][0].X, rim[j][0].X), cmp.Compare(rim[i][0].Y, rim[j][0].Y), int(j-i))
+	})
+	leaving := func(at point) int32 {
+		first := sort.Search(len(order), func(k int) bool { p := &rim[order[k]][0]; return p.X > at.X || p.X == at.X && p.Y >= at.Y })
+		for _, k := range order[first:] {
+			if p := rim[k][0]; p == at && !used[k] {
+				return k
+			} else if p.X != at.X || p.Y != at.Y {
+				break
+			}
 		}
-		if len(loop) > 2 {
-			all = append(all, loop)
+		return -1
+	}
+	corners := make([]corner, 0, len(rim))
+	for i, edge := range rim {
+		if used[i] {
+			continue
 		}
+		for k := leaving(edge[0]); k >= 0; k = leaving(rim[k][1]) {
+			corners, used[k] = append(corners, corner{rim[k][0], 1.0 / 3, 1.0 / 3}), true
+		}
+		if len(corners) > 2 {
+			all = append(all, slices.Clip(corners))
+		}
+		corners = corners[len(corners):]
 	}
 	return all
 }

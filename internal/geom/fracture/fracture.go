@@ -161,9 +161,12 @@ func (body *Body) within(b table.Budget, planes []plane, box solid) ([]piece, er
 
 // surface returns a solid as a mesh, with inner true on its cuts, whose uv is in metres.
 func (body *Body) surface(s solid) geometry.Geometry {
-	var mixes []table.Mix
-	var positions, cuts []vec.Vec3
-	var triangles, faces []uint32
+	most := len(s)
+	for _, face := range s {
+		most += len(face.corners)
+	}
+	mixes, positions, cuts := make([]table.Mix, 0, most), make([]vec.Vec3, 0, most), make([]vec.Vec3, 0, most)
+	triangles, faces := make([]uint32, 0, 3*(most-len(s))), make([]uint32, 0, most-len(s))
 	var sources []int32 // for each face, the body's face that it takes its attributes from
 	outer := map[int32]uint32{}
 	for _, face := range s {

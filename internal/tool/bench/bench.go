@@ -67,6 +67,7 @@ type protocol struct {
 	Frames        bool   // each step also makes a frame
 	Draw          bool   // and draws it
 	Vary          string // an input; a run is then one evaluation after it changes
+	Solid         bool   // the result gives the first output's volume and genus
 }
 
 func protocolOf(name string) (protocol, error) {
@@ -110,6 +111,7 @@ type Result struct {
 	MeanSpeed   *float64 `json:"mean_speed,omitempty"`
 	Top         *float32 `json:"top,omitempty"` // the height of the highest rigid body
 	*FrameCost
+	*SolidFacts
 }
 
 // Run times a workload on an engine of its own.
@@ -157,7 +159,9 @@ func Run(ctx context.Context, name string, options Options) (Result, error) {
 	r.summarize(times, engine) // before the read-back, which is no part of the work
 	outputs, err := t.generator.Outputs(ctx)
 	if err == nil {
-		r.describe(outputs[0])
+		if r.describe(outputs[0]); p.Solid {
+			r.SolidFacts = solidFacts(outputs[0].Geometry)
+		}
 	}
 	return r, err
 }

@@ -7,7 +7,7 @@ import (
 
 // BenchmarkGeometry is for profiles; procgen bench gives the figures.
 func BenchmarkGeometry(b *testing.B) {
-	for _, name := range []string{"terrain", "scatter", "realize", "tubes", "subdivide", "edit"} {
+	for _, name := range []string{"terrain", "scatter", "realize", "tubes", "subdivide", "edit", "boolean", "sponge"} {
 		b.Run(name, func(b *testing.B) {
 			r, err := Run(b.Context(), name, Options{Runs: b.N})
 			if err != nil {
