@@ -2,6 +2,8 @@ package boolean
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/procgen/procgen/geometry"
@@ -62,5 +64,17 @@ func BenchmarkHoles(b *testing.B) {
 			pegs = append(pegs, box(at, at.Add(vec.Vec3{0.5, 1, 0.5})))
 		}
 		run(b, fmt.Sprint(side*side), box(vec.Vec3{}, vec.Vec3{float32(side), 1, float32(side)}), merged(pegs...))
+	}
+}
+
+func BenchmarkOverlappingBalls(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		r, ball := rand.New(rand.NewPCG(1, 1)), must(meshes.Icosphere(measure.Budget, 0.6, 2))
+		side := float32(math.Cbrt(float64(count)))
+		balls := make([]geometry.Geometry, count)
+		for k := range balls {
+			balls[k] = posed(ball, randomVector(r, side), upright)
+		}
+		run(b, fmt.Sprint(count), meshes.Box(vec.Vec3{side, side, side}), merged(balls...))
 	}
 }

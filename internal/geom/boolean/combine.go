@@ -186,7 +186,7 @@ func (a *assembly) pieces(s *share) (whole, cut []piece) {
 			whole = append(whole, p)
 		}
 	}
-	return whole, gather(len(cutTriangles), 256, func(start, end int) (made []piece) {
+	return whole, gather(len(cutTriangles), max(1, 1024*len(cutTriangles)/(len(links)+1)), func(start, end int) (made []piece) {
 		f := filler{assembly: a, share: s}
 		for _, t := range cutTriangles[start:end] {
 			f.links = append(f.links[:0], links[starts[t]:starts[t+1]]...)
@@ -221,8 +221,7 @@ func (f *filler) addEdge(h int32) {
 	for k := range abs(copies) {
 		f.open = append(f.open, s.first[p]+k)
 	}
-	i, _ := slices.BinarySearchFunc(s.crossings, edge, func(c crossing, edge int32) int { return int(c.edge - edge) })
-	for ; i < len(s.crossings) && s.crossings[i].edge == edge; i++ {
+	for i := int(s.firstCrossing[edge]); i < len(s.crossings) && s.crossings[i].edge == edge; i++ {
 		after := copies + f.slope*sign(s.crossings[i].enters)
 		if abs(after) > abs(copies) {
 			f.open = append(f.open, s.crossings[i].vertex)

@@ -24,8 +24,9 @@ type operand struct {
 	box    vec.Box
 	tree   *tree // the triangles that may meet the other operand, or a ray from it along +X
 
-	crossings []crossing // of its edges, in order of edge and then along it
-	winding   []int32    // how many times the other operand encloses each vertex
+	crossings     []crossing // of its edges, in order of edge and then along it
+	firstCrossing []int32    // of each edge that has any
+	winding       []int32    // how many times the other operand encloses each vertex
 }
 
 // A crossing is where an edge passes through a triangle of the other operand.
@@ -138,10 +139,19 @@ func meet(sides *[2]operand, triangles [2]int32) (s segment, found bool) {
 	var front [2][3]bool
 	for side := range 2 {
 		f := &front[side]
-		for k := range 3 {
-			f[k] = above(&corners[1-side], corners[side][k], sides[side].tie)
+		t, sure := &corners[1-side], false
+		u, v := t[1].Sub(t[0]), t[2].Sub(t[0])
+		normal, bound := u.Cross(v), 0x1p-49*absolute(u)*absolute(v)
+		for k := range 3 { // this is the first test of orient, with the plane found once
+			w := corners[side][k].Sub(t[0])
+			if det := normal.Dot(w); math.Abs(det) > bound*absolute(w) {
+				f[k], sure = det > 0, true
+			} else {
+				f[k] = above(t, corners[side][k], sides[side].tie)
+			}
 		}
-		if f[0] == f[1] && f[1] == f[2] && (f[0] || !degenerate(&corners[1-side])) {
+		// A triangle whose corners are in line has no sides, but its edges may still cross the other one.
+		if f[0] == f[1] && f[1] == f[2] && (sure || leaning(t[0], t[1], t[0], t[2]) != 0) {
 			return s, false
 		}
 	}
@@ -166,12 +176,6 @@ func meet(sides *[2]operand, triangles [2]int32) (s segment, found bool) {
 		}
 	}
 	return s, found
-}
-
-// degenerate reports whether a triangle's corners are exactly in line. Its edges may still cross another triangle.
-func degenerate(t *[3]point) bool {
-	u, v := t[1].Sub(t[0]), t[2].Sub(t[0])
-	return !(absolute(u.Cross(v)) > 0x1p-49*absolute(u)*absolute(v)) && leaning(t[0], t[1], t[0], t[2]) == 0
 }
 
 // segmentBytes is about the memory that each segment leads to.
@@ -212,38 +216,40 @@ func segments(b table.Budget, sides *[2]operand) ([]segment, error) {
 // cross lists each operand's crossings, and numbers the segments' ends. Each crossing ends two segments, one on each side of
 // its edge. It returns where the crossings count as being, and where they truly are.
 func cross(sides *[2]operand, all []segment, step float64) ([]point, []vec.Vec3) {
-	type use struct {
-		key   uint64
-		place int32 // twice the segment, plus the end
-	}
-	var uses [2][]use
+	var uses [2][]uint64 // each is the other operand's triangle or the edge, above twice the segment plus the end
 	for i := range all {
 		for k, e := range all[i].ends {
-			uses[e.side] = append(uses[e.side], use{uint64(e.edge)<<32 | uint64(all[i].triangles[1-e.side]), int32(2*i + k)})
+			uses[e.side] = append(uses[e.side], uint64(all[i].triangles[1-e.side])<<32|uint64(2*i+k))
 		}
 	}
 	points, positions := make([]point, len(all)), make([]vec.Vec3, len(all))
 	both(len(all), func(side int) {
-		o, other, own := &sides[side], &sides[1-side], uses[side]
-		slices.SortFunc(own, func(a, b use) int { return cmp.Compare(a.key, b.key) })
+		o, other, own := &sides[side], &sides[1-side], sortCodes(uses[side])
+		for i, use := range own {
+			own[i] = uint64(all[uint32(use)/2].ends[use%2].edge)<<32 | uint64(uint32(use))
+		}
+		own = sortCodes(own)
 		o.crossings = make([]crossing, len(own)/2)
 		for i := range o.crossings {
-			c, u := &o.crossings[i], own[2*i]
-			*c = crossing{edge: int32(u.key >> 32), triangle: int32(uint32(u.key)), enters: all[u.place/2].ends[u.place%2].enters, vertex: int32(side*len(uses[0])/2 + i)}
-			for _, u := range own[2*i:][:2] {
-				all[u.place/2].vertices[u.place%2] = c.vertex
+			c, s := &o.crossings[i], &all[uint32(own[2*i])/2]
+			e := s.ends[own[2*i]%2]
+			*c = crossing{edge: e.edge, triangle: s.triangles[1-side], enters: e.enters, vertex: int32(side*len(uses[0])/2 + i)}
+			for _, use := range own[2*i:][:2] {
+				all[uint32(use)/2].vertices[use%2] = c.vertex
 			}
 			p, q, t := o.points[o.corners[c.edge]], o.points[o.target(c.edge)], other.corner(c.triangle)
 			from, to := math.Abs(orient(t[0], t[1], t[2], p)), math.Abs(orient(t[0], t[1], t[2], q))
 			c.along = from / (from + to)
 			points[c.vertex], positions[c.vertex] = p.Add(q.Sub(p).Scale(c.along)), place(o.mesh, other.mesh, c, step)
 		}
-		slices.SortFunc(o.crossings, func(a, b crossing) int {
-			if a.edge != b.edge {
-				return int(a.edge - b.edge)
+		o.firstCrossing = make([]int32, len(o.corners))
+		for start, end := 0, 0; start < len(o.crossings); start = end {
+			for end < len(o.crossings) && o.crossings[end].edge == o.crossings[start].edge {
+				end++
 			}
-			return cmp.Or(cmp.Compare(a.along, b.along), int(a.vertex-b.vertex))
-		})
+			o.firstCrossing[o.crossings[start].edge] = int32(start)
+			slices.SortFunc(o.crossings[start:end], func(a, b crossing) int { return cmp.Or(cmp.Compare(a.along, b.along), int(a.vertex-b.vertex)) })
+		}
 	})
 	return points, positions
 }

@@ -19,13 +19,12 @@ func (in inputs) find(triangle int32) (side int, own int32) {
 	return 0, triangle
 }
 
-// patch returns one number for all the triangles of a flat face, and a number of its own for any other triangle.
-func (in inputs) patch(triangle int32) int32 {
-	side, own := in.find(triangle)
-	if s := in[side]; s.flatFace(own) != nil {
-		return triangle - own + s.members[s.starts[s.source.Faces[own]]]
-	}
-	return triangle
+// sameFlatFace reports whether two triangles are parts of one flat face.
+func (in inputs) sameFlatFace(a, b int32) bool {
+	side, a := in.find(a)
+	other, b := in.find(b)
+	s := in[side]
+	return side == other && s.planes != nil && s.source.Faces[a] == s.source.Faces[b] && s.flatFace(a) != nil
 }
 
 // normal returns the way that triangles of this origin should face, or zero if its triangle is too thin to say.

@@ -230,3 +230,18 @@ func TestRandomSolidsMatchManifold(t *testing.T) {
 		}
 	}
 }
+
+func TestALongChainOfCutsStaysSound(t *testing.T) {
+	for _, offset := range []float32{0, 300} {
+		r, at := rand.New(rand.NewPCG(7, 8)), vec.Vec3{offset, 0, offset}
+		g, volume := posed(meshes.Box(vec.Vec3{4, 1, 4}), at, upright), 16.0
+		for round := range *cases / 10 {
+			tool := posed(randomShape(r), at.Add(vec.Vec3{float32(r.IntN(17) - 8), float32(r.IntN(3)), float32(r.IntN(17) - 8)}.Scale(0.25)), vec.Euler(vec.Vec3{0, float32(r.IntN(8)) * math.Pi / 4}))
+			removed := must(inspect(apply(Intersection, g, tool)))
+			g = apply(Difference, g, tool)
+			left := must(inspect(g))
+			measure.Near(t, fmt.Sprint("volume in round ", round), left.Volume+removed.Volume, volume, 1e-5*float64(1+offset))
+			volume = left.Volume
+		}
+	}
+}

@@ -38,13 +38,15 @@ func tidy(m *mesh, from inputs, step float64, touched []bool) {
 	t.repair(0)
 	t.stack = append(t.stack, triangles...)
 	t.repair(flipsPerTriangle * len(triangles))
-	for again := true; again; {
-		again = false
-		for v := range int32(len(m.edge)) {
-			if m.made[v] && m.edge[v] != none && active(v) && t.dissolve(v) {
-				again = true
-			}
+	var waiting []int32
+	for v := range int32(len(m.edge)) {
+		if m.made[v] && m.edge[v] != none && active(v) {
+			waiting = append(waiting, v)
 		}
+	}
+	for before := len(waiting) + 1; len(waiting) < before; { // one that is blocked may be freed by its neighbours
+		before = len(waiting)
+		waiting = slices.DeleteFunc(waiting, t.dissolve)
 	}
 	t.delaunay(triangles)
 }
@@ -133,11 +135,18 @@ func widthAlong(normal, a, b, c point) float64 {
 	return areaVector(a, b, c).Dot(normal) / (length(normal) * span(a, b, c))
 }
 
+// sound reports whether a triangle faces along a normal, and is more than about a step wide.
+func (t *tidier) sound(normal, a, b, c point) bool {
+	u, v := b.Sub(a), c.Sub(a)
+	facing := u.Cross(v).Dot(normal)
+	return facing > 0 && facing*facing > t.step*t.step*normal.Dot(normal)*(u.Dot(u)+v.Dot(v))
+}
+
 // inner reports whether both triangles of an edge lie in one plane of one face, so that it may be moved unseen.
 func (t *tidier) inner(h int32) bool {
 	a, b := t.origins[h/3], t.origins[t.twin[h]/3]
 	return a.flipped == b.flipped && a.hidden == b.hidden && a.triangle != none && b.triangle != none &&
-		t.inputs.patch(a.triangle) == t.inputs.patch(b.triangle)
+		(a.triangle == b.triangle || t.inputs.sameFlatFace(a.triangle, b.triangle))
 }
 
 // flippable reports whether an inner edge's other diagonal makes two sound triangles.
@@ -146,18 +155,18 @@ func (t *tidier) flippable(h int32) bool {
 	a, b, c := t.triangle(h)
 	d := t.at(v)
 	n := areaVector(a, d, c).Add(areaVector(b, c, d))
-	return u != v && widthAlong(n, a, d, c) > t.step && widthAlong(n, b, c, d) > t.step && !t.joined(u, v)
+	return u != v && t.sound(n, a, d, c) && t.sound(n, b, c, d) && !t.joined(u, v)
 }
 
-// dissolve removes a vertex that is within a flat face, or on the straight border of two, and reports whether it did.
-// Cuts make these where they cross a polygon's diagonals.
+// dissolve removes a vertex that is within a flat face, or on the straight border of two, which cuts make where they cross
+// a polygon's diagonals. It returns false if the vertex is such a one, but cannot be removed yet.
 func (t *tidier) dissolve(v int32) bool {
-	for {
+	for t.edge[v] != none {
 		ways := t.around[:0]
 		for h := range t.fan(t.edge[v]) {
 			if !t.inner(h) {
 				if ways = append(ways, h); len(ways) > 2 {
-					return false
+					return true
 				}
 			}
 		}
@@ -165,11 +174,11 @@ func (t *tidier) dissolve(v int32) bool {
 		case 0:
 			ways = slices.AppendSeq(ways, t.fan(t.edge[v]))
 		case 1:
-			return false
+			return true
 		default:
 			a, b := t.at(t.target(ways[0])), t.at(t.target(ways[1]))
 			if !(a.Sub(p).Dot(b.Sub(p)) < 0 && length(areaVector(a, b, p)) <= t.step*length(b.Sub(a))) {
-				return false
+				return true
 			}
 			if squaredDistance(p, b) < squaredDistance(p, a) {
 				slices.Reverse(ways)
@@ -194,6 +203,7 @@ func (t *tidier) dissolve(v int32) bool {
 		}
 		t.flip(spoke)
 	}
+	return true
 }
 
 // slides reports whether collapsing h leaves every triangle facing as it did, and pinches nothing.
@@ -201,12 +211,16 @@ func (t *tidier) slides(h int32) bool {
 	v, last := t.target(h), t.corners[previous(t.twin[h])]
 	to := t.at(v)
 	for g := range t.fan(h) {
-		w := t.target(g)
-		if g == h || w == last {
+		if g == h || t.target(g) == last {
 			continue
 		}
 		a, b, c := t.triangle(g)
-		if !(widthAlong(areaVector(a, b, c), to, b, c) > t.step) || w != t.corners[previous(h)] && t.joined(v, w) {
+		if !t.sound(areaVector(a, b, c), to, b, c) {
+			return false
+		}
+	}
+	for g := range t.fan(h) {
+		if w := t.target(g); g != h && w != last && w != t.corners[previous(h)] && t.joined(v, w) {
 			return false
 		}
 	}

@@ -94,23 +94,23 @@ func newTree(items []item) *tree {
 	return t
 }
 
-// sortCodes sorts keys whose low halves are already in order, and whose high halves have 30 bits.
+// sortCodes is a stable sort by the high halves of some keys, which have 31 bits. It may return other memory.
 func sortCodes(keys []uint64) []uint64 {
-	if len(keys) < 512 {
-		slices.Sort(keys)
+	if len(keys) < 128 {
+		slices.SortStableFunc(keys, func(a, b uint64) int { return int(a>>32) - int(b>>32) })
 		return keys
 	}
 	spare := make([]uint64, len(keys))
-	for shift := 32; shift < 62; shift += 10 {
-		var starts [1025]int32
+	for shift, most := 32, slices.Max(keys); most>>shift != 0; shift += 11 {
+		var starts [2049]int32
 		for _, key := range keys {
-			starts[key>>shift&1023+1]++
+			starts[key>>shift&2047+1]++
 		}
 		for i := 1; i < len(starts); i++ {
 			starts[i] += starts[i-1]
 		}
 		for _, key := range keys {
-			at := &starts[key>>shift&1023]
+			at := &starts[key>>shift&2047]
 			spare[*at] = key
 			*at++
 		}

@@ -124,8 +124,11 @@ func sized(s []int32, n int) []int32 { return slices.Grow(s[:0], n)[:n] }
 
 // compare orders points as the sweep meets them: upward, and then to the right.
 func compare(a, b [2]float64) int {
-	if c := cmp.Compare(a[1], b[1]); c != 0 {
-		return c
+	switch {
+	case a[1] < b[1]:
+		return -1
+	case a[1] > b[1]:
+		return 1
 	}
 	return cmp.Compare(a[0], b[0])
 }
