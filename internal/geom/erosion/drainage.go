@@ -123,19 +123,33 @@ func (l *land) route(seed uint32) {
 
 // flow returns Result's Flow. The water spreads over all the neighbours by their shares.
 func (l *land) flow() []float32 {
-	area, most := l.area, float32(1)
-	clear(area)
-	var totals [outside + 1]float32
+	// parts holds the running totals of the shares in 255ths, so that the pass which cannot be parallel reads little memory.
+	area, parts := l.area, make([][outside]uint8, len(l.area))
+	parallel.For(l.Rows, rowGrain, func(start, end int) {
+		var totals [outside + 1]float32
+		for z := start; z < end; z++ {
+			for x := range l.Columns {
+				i := z*l.Columns + x
+				l.shares(x, z, &totals)
+				scale := 255 / totals[outside]
+				for k, total := range totals[:outside] {
+					parts[i][k] = uint8(total*scale + 0.5)
+				}
+				area[i] = 1
+			}
+		}
+	})
+	most := float32(1)
 	for _, i := range slices.Backward(l.order) {
-		area[i]++
-		most = max(most, area[i])
-		l.shares(int(i)%l.Columns, int(i)/l.Columns, &totals)
-		before := float32(0)
-		for k, total := range totals[:outside] {
+		before, part := uint8(0), area[i]/255
+		for k, total := range &parts[i] {
 			if total > before {
-				area[int(i)+l.offsets[k]] += area[i] * ((total - before) / totals[outside])
+				area[int(i)+l.offsets[k]] += part * float32(total-before)
 			}
 			before = total
+		}
+		if area[i] > most {
+			most = area[i]
 		}
 	}
 	parallel.For(len(area), 1<<14, func(start, end int) {

@@ -37,7 +37,7 @@ type Result struct {
 }
 
 // PointBytes is about what Erode needs for each point.
-const PointBytes = 80
+const PointBytes = 88
 
 // These constants, and those of the processes, were chosen by eye. None has a unit, so a terrain erodes alike at any scale.
 const (
@@ -68,7 +68,9 @@ func Erode(ctx context.Context, t Terrain, o Options) (Result, error) {
 			if err := ctx.Err(); err != nil {
 				return Result{}, err
 			}
-			l.flood()
+			if level == 0 || step%3 == 0 { // On a finer grid, one step hardly changes the order.
+				l.flood()
+			}
 			l.route(noise.Hash3(o.Seed, uint32(level), step))
 			l.incise(float32(duration / steps))
 			l.deposit(o.Deposition)
