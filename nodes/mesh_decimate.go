@@ -6,6 +6,7 @@ import (
 	"github.com/procgen/procgen/field"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/graph"
+	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/geom/decimate"
 )
 
@@ -26,6 +27,9 @@ var _ = add(graph.Define("mesh.decimate", "Reduces the number of triangles, and 
 		lock, err := evalAll(c, g, in.Lock)
 		if err != nil {
 			return geometryOut{}, err
+		}
+		if !number.Finite(geometry.ColumnOf(g.Positions()).Floats...) {
+			c.Warnf("geometry", "some positions are not finite, and decimation drops their triangles")
 		}
 		goal := decimate.Goal{Triangles: in.most(len(g.Triangles) / 3), Distance: -1, Locked: lock[0].Ints}
 		if in.Error != nil {

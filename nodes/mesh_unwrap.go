@@ -57,7 +57,7 @@ var _ = add(graph.Define("mesh.tangents", "Stores MikkTSpace tangents in the vec
 			return geometryOut{}, err
 		}
 		if _, ok := g.Stored("uv"); !ok && len(g.Triangles) > 0 {
-			return geometryOut{}, c.Errorf("geometry", "this has no uv, which tangents follow; add mesh.unwrap or mesh.uv before this node")
+			c.Warnf("geometry", "this has no uv, which tangents follow; add mesh.unwrap or mesh.uv before this node")
 		}
 		return geometryResult(tangents.With(c, meshes.WithNormals(g)))
 	}))

@@ -1,12 +1,10 @@
 package decimate
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -20,13 +18,10 @@ type Goal struct {
 
 // Decimate returns g with at most the goal's triangles, unless its distance or locks prevent that. A closed mesh stays closed,
 // and a manifold one stays manifold. Handles and holes go only if the count cannot be reached with them.
-// Curves are kept, and ids are renumbered.
+// Triangles that are not finite are dropped, curves are kept, and ids are renumbered.
 func Decimate(b table.Budget, g geometry.Geometry, goal Goal) (geometry.Geometry, error) {
 	if len(g.Triangles) <= 3*goal.Triangles {
 		return g, nil
-	}
-	if !number.Finite(geometry.ColumnOf(g.Positions()).Floats...) {
-		return g, errors.New("the mesh has positions that are not finite")
 	}
 	if err := b.Reserve(28*float64(len(g.Triangles)) + 110*float64(g.Count)); err != nil {
 		return g, err

@@ -15,7 +15,7 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// A mesh is the input of simplify. Its positions are finite.
+// A mesh is the input of simplify.
 type mesh struct {
 	positions  []vec.Vec3
 	triangles  []uint32

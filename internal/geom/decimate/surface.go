@@ -61,6 +61,8 @@ const tiny = 1e-18
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
+func finite(p *vec.Vec3) bool { return p[0]*0+p[1]*0+p[2]*0 == 0 }
+
 // abs serves to undo a sign that only rounding gave.
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 
@@ -80,12 +82,12 @@ func (s *surface) join(a, b int32) { s.twin[a], s.twin[b] = b, a }
 func newSurface(m mesh) *surface {
 	box := vec.EmptyBox()
 	for _, p := range m.positions {
-		for k, x := range p {
-			if x < box.Min[k] {
-				box.Min[k] = x
+		for k := 0; k < 3 && finite(&p); k++ {
+			if p[k] < box.Min[k] {
+				box.Min[k] = p[k]
 			}
-			if x > box.Max[k] {
-				box.Max[k] = x
+			if p[k] > box.Max[k] {
+				box.Max[k] = p[k]
 			}
 		}
 	}
@@ -155,7 +157,7 @@ func (s *surface) findWedges(m mesh, firsts []int32) {
 	})
 }
 
-// spatialOrder returns the triangles that have three distinct positions, sorted along a Morton curve. A range of vertices is then a
+// spatialOrder returns the triangles that have three distinct, finite positions, sorted along a Morton curve. A range of vertices is then a
 // compact patch, which one core can work on alone and in its cache.
 func spatialOrder(m mesh, least vec.Vec3, scale float32) []int32 {
 	const side = 32
@@ -170,7 +172,7 @@ func spatialOrder(m mesh, least vec.Vec3, scale float32) []int32 {
 	parallel.For(len(cells), table.Grain, func(start, end int) {
 		for t := start; t < end; t++ {
 			a, b, c := &m.positions[m.triangles[3*t]], &m.positions[m.triangles[3*t+1]], &m.positions[m.triangles[3*t+2]]
-			if *a == *b || *b == *c || *c == *a {
+			if *a == *b || *b == *c || *c == *a || !finite(a) || !finite(b) || !finite(c) {
 				cells[t] = dropped
 				continue
 			}

@@ -51,6 +51,14 @@ func newSurface(g geometry.Geometry, o Options) *surface {
 	s.twins = halfedge.Twins(welded, g.Count)
 	halfedge.Stitch(s.twins, welded, positions)
 	for t := range n {
+		if sum := s.corners[3*t].length() + s.corners[3*t+1].length() + s.corners[3*t+2].length(); !(sum < math.MaxFloat64) {
+			clear(s.corners[3*t:][:3]) // A triangle that is not finite becomes a dot with no neighbours.
+			for k, twin := range s.twins[3*t:][:3] {
+				if twin >= 0 {
+					s.twins[3*t+k], s.twins[twin] = -1, -1
+				}
+			}
+		}
 		a, b, c := s.corners[3*t], s.corners[3*t+1], s.corners[3*t+2]
 		normal, longest := b.sub(a).cross(c.sub(a)), max(b.sub(a).length(), c.sub(b).length(), a.sub(c).length())
 		s.centres[t], s.areas[t] = xyz{(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3, (a.z + b.z + c.z) / 3}, normal.length()/2

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
@@ -35,9 +34,6 @@ var ErrCrowded = errors.New("the charts do not fit with this padding; raise the 
 func Unwrap(b table.Budget, g geometry.Geometry, o Options) (geometry.Geometry, Layout, error) {
 	if len(g.Triangles) == 0 {
 		return g, Layout{}, nil
-	}
-	if !number.Finite(geometry.ColumnOf(g.Positions()).Floats...) {
-		return g, Layout{}, errors.New("the mesh has positions that are not finite")
 	}
 	if err := b.Reserve(200*float64(len(g.Triangles)) + float64(g.Count)*float64(table.PointBytes(g.Attributes))); err != nil {
 		return g, Layout{}, err
