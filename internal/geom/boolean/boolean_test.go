@@ -125,6 +125,17 @@ func TestAShellThatCrossesItselfStaysClosed(t *testing.T) {
 	}
 }
 
+func TestAShellThatOverlapsItselfLessItselfIsEmpty(t *testing.T) {
+	g := must(meshes.Torus(measure.Budget, 1, 0.3, 24, 8))
+	coiled := make([]vec.Vec3, g.Count) // two turns, which pass through each other once
+	for i, p := range g.Positions() {
+		angle, radius := math.Atan2(float64(p[2]), float64(p[0])), math.Hypot(float64(p[0]), float64(p[2]))
+		coiled[i] = vec.Vec3{float32(radius * math.Cos(2*angle)), p[1] + float32(math.Sin(angle+0.1)), float32(radius * math.Sin(2*angle))}
+	}
+	g = g.With("P", geometry.ColumnOf(coiled))
+	measure.Counts(t, apply(Difference, g, g), 0, 0, 0)
+}
+
 func TestOpenInputSaysWhere(t *testing.T) {
 	turned := cube
 	turned.Triangles = append([]uint32{cube.Triangles[1], cube.Triangles[0]}, cube.Triangles[2:]...)

@@ -50,8 +50,9 @@ func combine(b table.Budget, op Operation, first, second *mesh, from inputs, shi
 	tidy(m, from, step, touched)
 	shells := m.shells()
 	groups := make([]int32, len(shells))
-	for k := range shells {
-		if shells[k].thin() {
+	for k, owner := range m.owners(shells) {
+		// A shell that is inside out and is no cavity is left over from where an input crossed itself.
+		if shells[k].thin() || shells[owner].volume < 0 {
 			groups[k] = none
 		}
 	}
