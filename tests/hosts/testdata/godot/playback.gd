@@ -168,7 +168,7 @@ func _demo() -> void:
 	var demo: Node = load("res://demo/demo.tscn").instantiate()
 	root.add_child(demo)
 	await _frames(3)
-	demo.get_node("Player").shoot(demo.get_node("SideWall").position * 1.1)
+	demo.get_node("Player").shoot(demo.get_node("Level/SideWall").position * 1.1)
 	await _frames(2)
 	_check("the demo's impacts after a shot", demo.get_node("Impacts").get_count(), 1)
 	_check("whether the demo's rift draws", _shown(demo.get_node("Rift"), "MultiMeshInstance3D").is_empty(), false)
