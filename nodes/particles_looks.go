@@ -78,4 +78,6 @@ var _ = add(graph.Define("particles.align", "Aligns each particle's Y axis with 
 
 var _ = add(sim.Memoryless(sim.Define("particles.beam", "Draws a beam, which is a ribbon between two points. It can wave, scroll and jitter like lightning.", adapter.Of(looks.NewBeam))))
 
+var _ = add(sim.Memoryless(sim.Define("particles.surface", "Wraps points in a smooth, closed surface, and draws it as a refracting liquid. It exports as a mesh.", adapter.Of(looks.NewSurface))))
+
 var _ = add(sim.Define("particles.trail", "Draws a trail behind each point, as a ribbon through its past positions.", adapter.Of(looks.NewTrail)))

@@ -132,6 +132,6 @@ fn liquid_gather(n: u32) {
 
     // Air is drawn in where a fast point meets slower liquid near the surface.
     let churn = length((before + read[1] - read[0]) * held) / sqrt(9.81 * params.Spacing);
-    let aeration = 14.0 * max(churn - 0.5, 0.0) * smoothstep(1.1, 0.6, density);
-    set_points_foam(i, saturate(points_foam(i) + h * (aeration - 0.9 * points_foam(i))));
+    let aeration = 2.5 * max(churn - 0.7, 0.0) * smoothstep(1.1, 0.6, density);
+    set_points_foam(i, saturate(points_foam(i) + h * (aeration - 1.1 * points_foam(i))));
 }

@@ -137,7 +137,7 @@ func (t *trailer) Update(r *operator.Run, in Trail) (Drawable, error) {
 	p.flag("fade", in.Fade)
 	p.flag("world", in.Space == "world")
 	m, err := in.materials(r, "@builtin::trail", p, false)
-	return Drawable{geometry.Geometry{Live: &trails{state: t, at: r.Locate(""), mesh: strip(kept)}, Materials: m}}, err
+	return Drawable{geometry.Geometry{Live: &trails{sealed: sealed{r.Locate(""), "trails are drawn as they are recorded", "put that node before this one"}, state: t, mesh: strip(kept)}, Materials: m}}, err
 }
 
 func (t *trailer) Step(ctx context.Context, m *operator.Moment) error {

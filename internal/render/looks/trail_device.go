@@ -27,34 +27,6 @@ type deviceRecorder struct {
 	latest, next deviceList
 }
 
-type deviceList struct {
-	records, count *gpu.Buffer
-	most, stride   int // an upper bound on its trails, and the words in each
-
-	group *gpu.Group // writes this list
-	bound [6]gpu.Resource
-}
-
-// reserve makes room for trails, and loses what the list held if it must grow.
-func (l *deviceList) reserve(device *gpu.Device, trails, stride int) (err error) {
-	if l.count == nil {
-		if l.count, err = device.NewBuffer("trail count", 4); err != nil {
-			return err
-		}
-	}
-	if bytes := 4 * max(trails, 1) * stride; l.records == nil || bytes > l.records.Size() {
-		room := max(bytes, min(bytes+bytes/2, device.Limits().BufferSize)&^3)
-		grown, err := device.NewBuffer("trails", room)
-		if err != nil {
-			return fmt.Errorf("%w; lower the trail's points or capacity", err)
-		}
-		l.records.Release()
-		l.records = grown
-	}
-	l.most, l.stride = trails, stride
-	return nil
-}
-
 func (d *deviceRecorder) step(heads *stream.Packed, j *job) (err error) {
 	if d.kernel == nil {
 		if d.kernel, err = d.device.Kernel(trailKernel); err != nil {
@@ -68,7 +40,7 @@ func (d *deviceRecorder) step(heads *stream.Packed, j *job) (err error) {
 	}
 	next := &d.next
 	if err := next.reserve(d.device, int(j.Limit), int(j.Stride)); err != nil {
-		return err
+		return fmt.Errorf("%w; lower the trail's points or capacity", err)
 	}
 	bound := [...]gpu.Resource{heads.Device.Records, heads.Device.Count, d.latest.records, d.latest.count, next.records, next.count}
 	if bound != next.bound {
@@ -124,11 +96,8 @@ func (d *deviceRecorder) write(records []float32, stride int) error {
 }
 
 func (d *deviceRecorder) release() {
-	for _, l := range []deviceList{d.latest, d.next} {
-		l.group.Release()
-		l.records.Release()
-		l.count.Release()
-	}
+	d.latest.release()
+	d.next.release()
 	d.kernel.Release()
 	*d = deviceRecorder{device: d.device}
 }

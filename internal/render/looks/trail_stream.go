@@ -3,7 +3,6 @@ package looks
 import (
 	"context"
 
-	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
@@ -13,8 +12,8 @@ import (
 
 // trails is the output of particles.trail. It is drawn as one strip for each record, and its snapshot is curves.
 type trails struct {
+	sealed
 	state *trailer
-	at    diag.Span
 	mesh  geometry.Geometry
 	list  frame.Instances
 	lists [1]*frame.Instances
@@ -88,17 +87,3 @@ func (t *trails) Info() operator.StreamInfo {
 func (t *trails) Types() map[string]expr.Type {
 	return map[string]expr.Type{"P": expr.Vec3, "color": expr.Vec4, "width": expr.Float, "age": expr.Float, "parent": expr.Int}
 }
-
-func (t *trails) Counts(context.Context) (operator.Counts, error) { return operator.Counts{}, nil }
-
-func (t *trails) Release() {}
-
-func (t *trails) refuse() (operator.Stream, error) {
-	return nil, t.at.Errorf("trails are drawn as they are recorded, so no later node can set, move, filter or instance them").
-		Hintf("put that node before this one")
-}
-
-func (t *trails) Set(string, *expr.Expr) (operator.Stream, error) { return t.refuse() }
-func (t *trails) Move(*expr.Expr) (operator.Stream, error)        { return t.refuse() }
-func (t *trails) Filter(*expr.Expr) (operator.Stream, error)      { return t.refuse() }
-func (t *trails) Loose() (operator.Stream, error)                 { return t.refuse() }
