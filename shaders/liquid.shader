@@ -25,8 +25,11 @@ fn fragment(f: Fragment) -> vec4f {
 
     let p = zero_local(f.world) / props.foam_size;
     let detail = saturate(1.5 - 1.5 * length(fwidth(p)));
-    let lace = 0.6 * noise_perlin3(0.37 * p, 1u) + detail * 0.6 * (noise_worley3(p, 2u) - 0.5);
-    let foam = smoothstep(0.12, 0.9, f.data0.x * (1.3 + 2.0 * lace));
+    var foam = 0.0;
+    if f.data0.x > 0.07 {
+        let lace = 0.6 * (0.22 - abs(noise_perlin3(0.45 * p, 1u))) + 0.4 * detail * noise_perlin3(2.3 * p, 2u);
+        foam = smoothstep(0.1, 1.0, f.data0.x * (1.25 + 2.2 * lace));
+    }
 
     var surface = zero_pbr_surface(f);
     surface.base_color = mix(props.murk.rgb * (1.0 - clear.g) + 0.25 * f.data0.x * sqrt(props.color.rgb), vec3f(0.85), foam) * zero_tint().rgb;

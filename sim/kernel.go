@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/source/assets"
 	"github.com/procgen/procgen/internal/wgsl"
+	"github.com/procgen/procgen/internal/wgsl/ast"
 )
 
 // A Kernel is one pass on the GPU: a WGSL function that runs once for each number below a count.
@@ -199,7 +201,27 @@ func (k *Kernel) describe() (arrays.Desc, error) {
 	}
 	fmt.Fprintf(&code, "%s"+entry, layout.Struct("ZeroParams"), k.function)
 	desc.Code = wgsl.Join(k.unit.Code, wgsl.Generated(code.String(), diag.Span{}))
+	prune(&desc)
 	return desc, nil
+}
+
+// prune drops the functions and arrays that a kernel does not use, since each binding adds to the cost of every dispatch.
+// Lines keep their numbers. It leaves code with a mistake for the compiler to report.
+func prune(desc *arrays.Desc) {
+	m, err := ast.Parse(desc.Code.Text)
+	if err != nil {
+		return
+	}
+	used := m.Reach(desc.Entry)
+	desc.Arrays = slices.DeleteFunc(desc.Arrays, func(a arrays.Array) bool { return !used[a.Name] })
+	for _, a := range desc.Arrays {
+		used[strings.TrimSuffix(strings.TrimPrefix(a.Length, "3u * "), "()")] = true
+	}
+	edits := m.Removals(func(d *ast.Decl) bool { return d.Body != nil && !used[d.Name] })
+	for i, e := range edits {
+		edits[i].Text = strings.Repeat("\n", strings.Count(m.Source[e.Start:e.End], "\n"))
+	}
+	desc.Code.Text = m.Apply(edits)
 }
 
 // accessForms gives, for each type of attribute, its WGSL type, the element of its array, and how element i is loaded and stored.

@@ -83,7 +83,7 @@ type state struct {
 	winds     sim.Buffer[vec.Vec4]
 	goals     sim.Buffer[vec.Vec4]
 
-	load, settle, search, bend, substep, store *sim.Kernel
+	load, settle, sort, search, bend, substep, store *sim.Kernel
 }
 
 // New returns the state of one sim.cloth.
@@ -123,7 +123,8 @@ func (s *state) Update(c *sim.Context, spec Spec) (err error) {
 	s.build()
 	s.grid = c.Grid(c.GPUPoints("vertices", s.net.cloud, "P"), searchRadius*s.net.edge)
 	kernel := func(name string) *sim.Kernel { return c.Kernel(source, "cloth_"+name, &s.uniforms) }
-	s.load, s.settle, s.search, s.bend, s.substep, s.store = kernel("load"), kernel("settle"), kernel("search"), kernel("bend"), kernel("substep"), kernel("store")
+	s.load, s.settle, s.sort, s.search = kernel("load"), kernel("settle"), kernel("sort"), kernel("search")
+	s.bend, s.substep, s.store = kernel("bend"), kernel("substep"), kernel("store")
 	return nil
 }
 
@@ -133,7 +134,7 @@ func (s *state) declare(c *sim.Context) {
 	s.points = c.GPUPoints("points", s.spec.Geometry, "P", "v")
 	s.tables = s.net.declare(c)
 	s.goals, s.winds = sim.ScratchBuffer[vec.Vec4](c, "goals", n), sim.ScratchBuffer[vec.Vec4](c, "winds", n)
-	for _, name := range []string{"origins", "offsets", "checked", "planes", "plane_velocities", "airs", "forces"} {
+	for _, name := range []string{"origins", "offsets", "checked", "planes", "plane_velocities", "airs", "forces", "sorted_positions", "sorted_rests", "sorted_travels"} {
 		sim.ScratchBuffer[vec.Vec4](c, name, n)
 	}
 	sim.ScratchBuffer[vec.Vec4](c, "aheads", 2*n)
@@ -234,6 +235,7 @@ func (s *state) Step(c *sim.Context) error {
 		}
 		if u.SelfCollide {
 			s.grid.Build()
+			s.sort.Run(n)
 			s.search.Run(n)
 		}
 		for k := range substeps {

@@ -17,7 +17,7 @@ const CLOTH_AHEAD = 0.25;       // in substeps
 const CLOTH_FASTEST = 300.0;    // metres a second
 const CLOTH_SEPARATION = 0.25;  // the speed at which a vertex leaves a collider that it began too close to
 const CLOTH_CONTACTS = 8u;
-const CLOTH_CANDIDATES = 96u;   // in one cell
+const CLOTH_CANDIDATES = 256u;  // in a row of three cells
 const CLOTH_CONTACT_STIFFNESS = 0.04;
 const CLOTH_CONTACT_DAMPING = 0.03;
 
@@ -54,7 +54,7 @@ fn cloth_settle(i: u32) {
     var v = velocities[read].xyz;
     var plane = vec4f(0.0, 0.0, 0.0, -1.0);
     if origin.w == 0.0 && params.Collide != 0 {
-        let reach = 2.0 * params.Thickness + params.Edge + params.Round * (2.0 * length(v) + 2.0);
+        let reach = 2.0 * params.Thickness + params.Round * (1.5 * length(v) + 2.0);
         let end = origin.xyz + offset;
         let moved = collider_move(origin.xyz + checked[i].xyz, end, v, params.Times, 0.1 * params.Thickness, reach, params.Friction);
         offset += moved.position - end;
@@ -81,48 +81,70 @@ fn cloth_settle(i: u32) {
     }
 }
 
+// Copies what the search reads into the grid's order, so that it needs no indirection.
+fn cloth_sort(slot: u32) {
+    let i = gorder[slot];
+    sorted_positions[slot] = vec4f(vertices_P(i), f32(i));
+    sorted_rests[slot] = rests[i];
+    sorted_travels[slot] = velocities[u32(params.Read) + i] * params.Round;
+}
+
+// How close two vertices may come during the round, as a share of the distance that they keep.
+fn cloth_closeness(slot: u32, position: vec3f, rest: vec3f, travel: vec3f) -> f32 {
+    let apart = sorted_positions[slot].xyz - position;
+    let relative = sorted_travels[slot].xyz - travel;
+    let closest = length(apart + relative * collider_along(-apart, relative)) - 0.3 * length(relative);
+    let kept = cloth_kept(sorted_rests[slot].xyz, rest);
+    return select(9.0, closest / max(kept, 1e-12), dot(apart, apart) <= gcfg.radius * gcfg.radius && kept > 0.0);
+}
+
+fn cloth_kept(rest: vec3f, other: vec3f) -> f32 {
+    return min(params.Edge, 0.7 * distance(rest, other));
+}
+
 // Lists the vertices that this one may touch during the round. If there are too many, it keeps the nearest.
 fn cloth_search(slot: u32) {
-    let i = gorder[slot];
-    let position = vertices_P(i);
-    let v = velocities[u32(params.Read) + i].xyz;
-    let rest = rests[i].xyz;
-    var found: array<vec3f, CLOTH_CONTACTS>;
+    let own = sorted_positions[slot];
+    let rest = sorted_rests[slot].xyz;
+    let travel = sorted_travels[slot].xyz;
+    var found: array<vec2f, CLOTH_CONTACTS>; // closeness and slot
     var count = 0u;
-    let home = zero_grid_cell(position);
-    for (var cell = 0; cell < 27; cell++) {
-        let range = zero_grid_range(home + vec3i(cell % 3, cell / 3 % 3, cell / 9) - 1);
-        for (var k = range.x; k < min(range.y, range.x + CLOTH_CANDIDATES); k++) {
-            let j = gorder[k];
-            let apart = vertices_P(j) - position;
-            if j == i || dot(apart, apart) > gcfg.radius * gcfg.radius {
-                continue;
-            }
-            let kept = min(params.Edge, 0.7 * distance(rests[j].xyz, rest));
-            let travel = (velocities[u32(params.Read) + j].xyz - v) * params.Round;
-            let closest = length(apart + travel * collider_along(-apart, travel)) - 0.3 * length(travel);
-            if closest >= 1.15 * kept {
-                continue;
-            }
-            var into = count;
-            if count == CLOTH_CONTACTS {
-                var furthest = closest;
-                for (var n = 0u; n < CLOTH_CONTACTS; n++) {
-                    if found[n].z > furthest {
-                        furthest = found[n].z;
-                        into = n;
+    let home = zero_grid_cell(own.xyz);
+    for (var row = 0; row < 9; row++) {
+        // Three cells along x follow each other, unless the grid wraps between them. Then so do the slots.
+        let middle = home + vec3i(0, row % 3 - 1, row / 3 - 1);
+        let left = middle - vec3i(1, 0, 0);
+        let right = middle + vec3i(1, 0, 0);
+        let first = zero_grid_range(left).x;
+        let wraps = zero_grid_index(right) < zero_grid_index(left);
+        let slots = min(zero_grid_range(right).y + select(0u, gcfg.count, wraps) - first, CLOTH_CANDIDATES);
+        for (var n = 0u; n < slots; n += 4u) {
+            let numbers = n + vec4u(0u, 1u, 2u, 3u);
+            let k = (first + numbers) % gcfg.count;
+            var closeness = select(vec4f(9.0), vec4f(cloth_closeness(k.x, own.xyz, rest, travel), cloth_closeness(k.y, own.xyz, rest, travel),
+                cloth_closeness(k.z, own.xyz, rest, travel), cloth_closeness(k.w, own.xyz, rest, travel)), numbers < vec4u(slots));
+            for (var m = 0u; m < 4u && any(closeness < vec4f(1.15)); m++) {
+                var entry = vec2f(closeness[m], f32(k[m]));
+                if entry.x < 1.15 {
+                    for (var place = 0u; place < CLOTH_CONTACTS; place++) {
+                        let held = select(vec2f(9.0), found[place], place < count);
+                        found[place] = select(held, entry, entry.x < held.x);
+                        entry = select(entry, held, entry.x < held.x);
                     }
+                    count = min(count + 1u, CLOTH_CONTACTS);
                 }
-            }
-            if into < CLOTH_CONTACTS {
-                found[into] = vec3f(f32(j), kept, closest);
-                count = max(count, into + 1u);
             }
         }
     }
+    let i = u32(own.w);
     contact_counts[i] = count;
-    for (var n = 0u; n < count; n++) {
-        contacts[CLOTH_CONTACTS * i + n] = found[n].xy;
+    for (var n = 0u; n < CLOTH_CONTACTS; n++) {
+        var contact = vec2f(own.w, 0.0);
+        if n < count {
+            let other = u32(found[n].y);
+            contact = vec2f(sorted_positions[other].w, cloth_kept(sorted_rests[other].xyz, rest));
+        }
+        contacts[CLOTH_CONTACTS * i + n] = contact;
     }
 }
 
@@ -161,13 +183,17 @@ fn cloth_air(i: u32, origin: vec3f, v: vec3f) -> vec3f {
     return mix(felt, flow, 0.04) * min(params.Drag * length(flow), 0.5 / params.BendStep);
 }
 
+fn cloth_moment(k: u32, end: u32) -> vec3f {
+    let hinge = hinge_uses[min(k, end - 1u)];
+    return select(0.0, hinge.y, k < end) * moments[u32(hinge.x)].xyz;
+}
+
 // The accelerations that change slowly.
 fn cloth_forces(i: u32, origin: vec3f, v: vec3f) -> vec3f {
     var sum = params.Gravity;
     let range = cloth_range(i).zw;
-    for (var k = range.x; k < range.y; k++) {
-        let hinge = hinge_uses[k];
-        sum -= hinge.y * moments[u32(hinge.x)].xyz;
+    for (var k = range.x; k < range.y; k += 4u) {
+        sum -= cloth_moment(k, range.y) + cloth_moment(k + 1u, range.y) + cloth_moment(k + 2u, range.y) + cloth_moment(k + 3u, range.y);
     }
     if params.Drag > 0.0 {
         sum += cloth_air(i, origin, v);
@@ -181,46 +207,51 @@ fn cloth_pull(spring: vec4f, origin: vec3f, ahead: vec3f) -> vec3f {
     return toward * (select(spring.w, spring.z, span > spring.y) * ((span - spring.y) / span));
 }
 
+fn cloth_pulls(k: u32, origin: vec3f, ahead: vec3f) -> vec3f {
+    return cloth_pull(springs[k], origin, ahead) + cloth_pull(springs[k + 1u], origin, ahead) + cloth_pull(springs[k + 2u], origin, ahead);
+}
+
 // The change of velocity from a contact. Both vertices get the same impulse.
 fn cloth_push(i: u32, contact: vec2f, origin: vec3f, ahead: vec3f, v: vec3f) -> vec3f {
     let j = u32(contact.x);
     let toward = cloth_toward(j, origin, ahead);
-    let span = length(toward);
-    if span >= contact.y || span < 1e-12 {
-        return vec3f();
-    }
+    let span = max(length(toward), 1e-12);
     let normal = toward / span;
     let relative = velocities[u32(params.Read) + j].xyz - v;
     let push = max(CLOTH_CONTACT_STIFFNESS * (contact.y - span) / params.Substep - CLOTH_CONTACT_DAMPING * dot(relative, normal), 0.0);
     let along = relative - normal * dot(relative, normal);
     let grip = min(params.Friction * push / max(length(along), 1e-20), CLOTH_CONTACT_DAMPING);
-    return (along * grip - normal * push) * min(rests[j].w / rests[i].w, 1.0);
+    return (along * grip - normal * push) * select(0.0, min(rests[j].w / rests[i].w, 1.0), span < contact.y);
 }
 
+// A cloth has too few vertices to hide the latency of memory, so loads come early and in groups.
 fn cloth_substep(i: u32) {
     let h = params.Substep;
     let origin = origins[i];
+    let ahead = aheads[u32(params.Read) + i].xyz;
+    let range = cloth_range(i).xy;
+    let touching = contact_counts[i];
+    let tether = tethers[i];
+    let plane = planes[i];
+    let surface = plane_velocities[i].xyz;
+    var acceleration = forces[i].xyz;
     var offset = offsets[i].xyz;
     var v = velocities[u32(params.Read) + i].xyz;
     if origin.w == 0.0 {
-        let ahead = aheads[u32(params.Read) + i].xyz;
-        var acceleration = forces[i].xyz;
         if params.Refresh != 0 {
             acceleration = cloth_forces(i, origin.xyz, v);
             forces[i] = vec4f(acceleration, 0.0);
         }
-        let range = cloth_range(i).xy;
-        for (var k = range.x; k < range.y; k += 3u) {
-            acceleration += cloth_pull(springs[k], origin.xyz, ahead) + cloth_pull(springs[k + 1u], origin.xyz, ahead)
-                + cloth_pull(springs[k + 2u], origin.xyz, ahead);
+        for (var k = range.x; k < range.y; k += 6u) {
+            acceleration += cloth_pulls(k, origin.xyz, ahead) + cloth_pulls(k + 3u, origin.xyz, ahead);
         }
         var change = h * acceleration - params.Loss * v;
-        for (var k = 0u; k < contact_counts[i]; k++) {
-            change += cloth_push(i, contacts[CLOTH_CONTACTS * i + k], origin.xyz, ahead, v);
+        for (var k = CLOTH_CONTACTS * i; k < CLOTH_CONTACTS * i + touching; k += 4u) {
+            change += cloth_push(i, contacts[k], origin.xyz, ahead, v) + cloth_push(i, contacts[k + 1u], origin.xyz, ahead, v)
+                + cloth_push(i, contacts[k + 2u], origin.xyz, ahead, v) + cloth_push(i, contacts[k + 3u], origin.xyz, ahead, v);
         }
         v = cloth_limited(v + change);
 
-        let tether = tethers[i];
         if params.Tethered != 0 && tether.x >= 0.0 {
             let pin = u32(tether.x);
             let toward = cloth_toward(pin, origin.xyz, offset + h * v) + (1.0 - CLOTH_AHEAD) * h * velocities[u32(params.Read) + pin].xyz;
@@ -231,9 +262,7 @@ fn cloth_substep(i: u32) {
                 v += toward / span * clamp(parting + CLOTH_SEPARATION, 0.0, (span - tether.y) / h);
             }
         }
-        let plane = planes[i];
         if any(plane.xyz != vec3f()) {
-            let surface = plane_velocities[i].xyz;
             let gap = dot(offset - surface * params.Since, plane.xyz) - plane.w;
             v = collider_slide(v, plane.xyz, surface, max(gap / h, -CLOTH_SEPARATION), params.Friction);
         }

@@ -17,7 +17,7 @@ type tables struct {
 }
 
 // springGroup is how many springs a thread loads at once. Each vertex's list is padded to a multiple of it.
-const springGroup = 3
+const springGroup = 6
 
 func padded(springs int) int { return (springs + springGroup - 1) / springGroup * springGroup }
 
@@ -47,7 +47,7 @@ const (
 
 	// Substeps are short enough that the whole cloth, hung from one side, stretches by about this fraction.
 	wantedStrain                    = 0.012
-	longestSubstep, shortestSubstep = 1.0 / 4800, 1.0 / 9600
+	longestSubstep, shortestSubstep = 1.0 / 3600, 1.0 / 8640
 
 	// With the damping in cloth.wgsl, a substep h is stable while no frequency squared is above 2.67 / h².
 	// Springs and bending take these parts of that, and contacts the rest.
@@ -67,7 +67,7 @@ func (n *network) writeSprings(t tables, m material) {
 	bendStep := sqrt(bendLimit / max(median(frequencies, 1), 1))
 	soundSpeed := sqrt(standardGravity * n.size / wantedStrain)
 	n.substep = max(min(0.5*n.edge/soundSpeed, bendStep, longestSubstep), shortestSubstep) / m.quality
-	n.round = min(max(n.edge/meetingSpeed, 1.0/600), 1.0/240) / sqrt(m.quality)
+	n.round = min(max(n.edge/meetingSpeed, 1.0/360), 1.0/180) / sqrt(m.quality)
 	n.bendEvery = max(int(min(bendStep, n.round)/n.substep), 1)
 
 	// A hinge that would be too stiff for its step gets the most that is stable.

@@ -162,6 +162,14 @@ fn vertex(cube: vec3i) -> vec4f {
     return vec4f(job.low + position, packed(normal, total.y / max(total.x, 1e-6)));
 }
 
+// Replaces each corner's cube by its vertex. In a pass of its own, every thread has work.
+@compute @workgroup_size(64)
+fn place(t: Thread) {
+    if element(t) < 4u * quad_count {
+        quads[element(t)] = vertex(vec3i(quads[element(t)].xyz));
+    }
+}
+
 @compute @workgroup_size(64)
 fn emit(t: Thread) {
     let i = element(t);
@@ -181,7 +189,7 @@ fn emit(t: Thread) {
             let first = unit((axis + select(1u, 2u, reversed)) % 3u);
             let second = unit((axis + select(2u, 1u, reversed)) % 3u);
             for (var k = 0; k < 4; k++) {
-                quads[4u * quad + u32(k)] = vertex(cube + (k & 1) * first + (k >> 1u) * second);
+                quads[4u * quad + u32(k)] = vec4f(vec3f(cube + (k & 1) * first + (k >> 1u) * second), 0.0);
             }
             quad++;
         }

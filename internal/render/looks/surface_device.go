@@ -25,10 +25,10 @@ type surfaceQuads struct {
 	cells [3]int32
 	heads *stream.Packer
 
-	sums, values, tallies, starts     *gpu.Buffer
-	scan                              *scan.Scan
-	splat, convert, blur, count, emit *gpu.Kernel
-	list                              deviceList
+	sums, values, tallies, starts            *gpu.Buffer
+	scan                                     *scan.Scan
+	splat, convert, blur, count, emit, place *gpu.Kernel
+	list                                     deviceList
 }
 
 func cubesOf(cells [3]int32) int { return int(cells[0]+1) * int(cells[1]+1) * int(cells[2]+1) }
@@ -45,7 +45,7 @@ func newSurfaceQuads(device *gpu.Device, cells [3]int32) *surfaceQuads {
 	kernel := func(entry string) *gpu.Kernel {
 		return o.Kernel(gpu.KernelDesc{Label: "surface " + entry, Source: surfaceSource, Entry: entry, Entries: entries})
 	}
-	q.splat, q.convert, q.blur, q.count, q.emit = kernel("splat"), kernel("convert"), kernel("blur"), kernel("count"), kernel("emit")
+	q.splat, q.convert, q.blur, q.count, q.emit, q.place = kernel("splat"), kernel("convert"), kernel("blur"), kernel("count"), kernel("emit"), kernel("place")
 	if o.Err == nil {
 		q.scan, o.Err = scan.New(device, q.tallies, q.starts, cubes)
 	}
@@ -96,6 +96,7 @@ func (q *surfaceQuads) build(ctx context.Context, job lattice, smoothing int) er
 	run(q.count, cubes)
 	q.scan.Run(cubes)
 	run(q.emit, cubes)
+	run(q.place, 4*most)
 	return nil
 }
 

@@ -3,8 +3,8 @@
 #include "fx_noise"
 #include "fx_wisps"
 
-#property field color [0.42, 0.012, 0.018, 1] "The colour of the cloth."
-#property charge color [0.85, 0.52, 0.1, 1] "The colour of the embroidery."
+#property field color [0.26, 0.006, 0.012, 1] "The colour of the cloth."
+#property charge color [0.62, 0.36, 0.06, 1] "The colour of the embroidery."
 #property center float2 [1.2, 0.0] "Where the emblem lies, in metres."
 #property translucency float 0.4 0..1 "How much sunlight shines through."
 

@@ -11,7 +11,7 @@ fn fragment(f: Fragment) -> vec4f {
     let within = abs(fract(p / props.size) - 0.5);
     let glazed = smoothstep(0.48, 0.44, max(within.x, within.y));
     let motif = abs(fract(tile / 8.0) * 8.0 - 4.0);
-    let glaze = select(vec3f(0.5, 0.55, 0.5), vec3f(0.03, 0.16, 0.36), abs(motif.x + motif.y - 3.0) < 0.5) * (0.75 + 0.4 * fx_hash21(tile));
+    let glaze = select(vec3f(0.2, 0.27, 0.27), vec3f(0.015, 0.07, 0.17), abs(motif.x + motif.y - 3.0) < 0.5) * (0.75 + 0.4 * fx_hash21(tile));
 
     let drifting = vec3f(8.0 * p - vec2f(1.5 * scene.time, 0.0), 1.4 * scene.time);
     let ridges = 1.0 - abs(vec2f(fx_gradient_noise3(drifting, 0u), fx_gradient_noise3(1.7 * drifting, 1u)));
