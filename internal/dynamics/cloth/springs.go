@@ -47,7 +47,7 @@ const (
 
 	// Substeps are short enough that the whole cloth, hung from one side, stretches by about this fraction.
 	wantedStrain                    = 0.012
-	longestSubstep, shortestSubstep = 1.0 / 3600, 1.0 / 8640
+	longestSubstep, shortestSubstep = 1.0 / 4800, 1.0 / 8640
 
 	// With the damping in cloth.wgsl, a substep h is stable while no frequency squared is above 2.67 / h².
 	// Springs and bending take these parts of that, and contacts the rest.
