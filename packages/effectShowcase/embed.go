@@ -10,4 +10,4 @@ import (
 var files embed.FS
 
 // FS holds every asset of the package, with procgen.json at its top.
-var FS fs.FS = files
+var FS fs.FS = &files // A pointer needs no initialisation, so the linker can drop the files from a program that never reads them.

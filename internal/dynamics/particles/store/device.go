@@ -75,11 +75,7 @@ func (s *onDevice) Load(plan *rules.Plan, parents *Parents) error {
 		}
 	}
 	if key := code.Sum(); key != s.code {
-		desc, err := shader{&s.layout, plan, parents}.describe(plan.ImplicitID)
-		if err != nil {
-			return err
-		}
-		kernel, err := s.device.Kernel(desc)
+		kernel, err := s.device.Kernel(shader{&s.layout, plan, parents}.describe(plan.ImplicitID))
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,10 @@
 package store
 
 import (
-	"embed"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/procgen/procgen/internal/dynamics/particles/rules"
 	"github.com/procgen/procgen/internal/expr"
@@ -13,8 +12,16 @@ import (
 )
 
 var (
-	//go:embed wgsl/step.wgsl wgsl/rows.wgsl wgsl/particle.wgsl
-	stepFiles embed.FS
+	//go:embed wgsl/step.wgsl
+	stepSource string
+	//go:embed wgsl/step_ring.wgsl
+	ringSource string
+	//go:embed wgsl/step_counted.wgsl
+	countedSource string
+	//go:embed wgsl/particle.wgsl
+	particleSource string
+	//go:embed wgsl/rows.wgsl
+	rowsSource string
 	//go:embed wgsl/counters.wgsl
 	countersSource string
 	//go:embed wgsl/admit.wgsl
@@ -25,9 +32,17 @@ var (
 	compactSource string
 	//go:embed wgsl/evict.wgsl
 	evictSource string
-
-	stepTemplates = template.Must(template.ParseFS(stepFiles, "wgsl/*"))
 )
+
+// fill replaces each {{.Name}} in a source with a part. It does not use text/template, whose reflection would make the linker keep
+// every exported method in the program. That adds a tenth to the size of the WebAssembly build.
+func fill(source string, parts map[string]any) string {
+	var pairs []string
+	for name, part := range parts {
+		pairs = append(pairs, "{{."+name+"}}", fmt.Sprint(part))
+	}
+	return strings.NewReplacer(pairs...).Replace(source)
+}
 
 const (
 	workgroup    = 256
@@ -61,22 +76,22 @@ type shader struct {
 	parents *Parents
 }
 
-func (s shader) describe(ring bool) (gpu.KernelDesc, error) {
-	source, words, err := s.write("step.wgsl", ring)
+func (s shader) describe(ring bool) gpu.KernelDesc {
+	source, words := s.write(ring)
 	desc := gpu.KernelDesc{Label: "particles", Source: source + countersSource, Workgroup: workgroup, Entries: []gpu.Entry{
 		{Kind: gpu.Uniforms, Size: 4*(headerWords+rules.RowWords) + 16*max(words, 1)}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}}
 	for range s.planes {
 		desc.Entries = append(desc.Entries, gpu.Entry{Kind: gpu.Storage})
 	}
-	return desc, err
+	return desc
 }
 
-// write fills a template in, and also returns how many vec4u of uniforms the kernels read.
-func (s shader) write(name string, ring bool) (source string, words int, err error) {
+// write fills step.wgsl in, and also returns how many vec4u of uniforms the kernels read.
+func (s shader) write(ring bool) (source string, words int) {
 	var (
 		bodies   [rules.KernelCount]string
 		kernels  []*expr.Kernel
-		bindings []int
+		bindings strings.Builder
 	)
 	for which := range s.plan.Kernels {
 		k := &s.plan.Kernels[which]
@@ -84,16 +99,17 @@ func (s shader) write(name string, ring bool) (source string, words int, err err
 		words += k.UniformWords()
 	}
 	for i := range s.planes {
-		bindings = append(bindings, stateBinding+i)
+		fmt.Fprintf(&bindings, "@group(0) @binding(%d) var<storage, read_write> state%d: array<u32>;\n", stateBinding+i, i)
 	}
 	parts := s.traffic()
-	parts["Ring"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = ring, max(words, 1), workgroup, bindings, s.parents.Stride
+	parts["Counted"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = !ring, max(words, 1), workgroup, &bindings, s.parents.Stride
 	parts["RowVectors"] = rules.RowWords / 4
 	parts["Birth"], parts["Age"], parts["Move"], parts["MoveNew"] = bodies[rules.Birth], bodies[rules.Age], bodies[rules.Move], bodies[rules.MoveNew]
-
-	var text strings.Builder
-	err = stepTemplates.ExecuteTemplate(&text, name, parts)
-	return text.String() + expr.Helpers("tables", kernels...), words, err
+	parts["Particle"], parts["Find"] = fill(particleSource, parts), countedSource
+	if ring {
+		parts["Find"] = ringSource
+	}
+	return fill(stepSource, parts) + expr.Helpers("tables", kernels...), words
 }
 
 // traffic writes the loads and stores. An old particle loads only what a kernel reads, and stores only what may have changed.

@@ -46,17 +46,13 @@ func (t *Table) compile() error {
 			Count:   "0i",
 		})
 	}
-	var text strings.Builder
-	err := stepTemplates.ExecuteTemplate(&text, "rows.wgsl", map[string]any{
+	text := fill(rowsSource, map[string]any{
 		"Header": stream.RowHeader, "Stride": t.stride, "BirthWords": t.young.stride, "ParentStride": t.parents.Stride,
 		"Empty": flagEmpty, "Fresh": flagFresh, "Replaces": flagReplaces, "Gone": math.Float32bits(rules.Gone),
 		"Declare": &declare, "Load": &load, "Store": &store, "Age": body(&t.old, rules.Age), "Move": body(&t.old, rules.Move),
 		"Birth": body(&t.young, rules.Birth), "AgeNew": body(&t.young, rules.Age), "MoveNew": body(&t.young, rules.MoveNew),
 	})
-	if err != nil {
-		return err
-	}
-	return t.pass.Compile("pooled particles", text.String()+wideSource+expr.Helpers("tables", used...), uniforms, tables)
+	return t.pass.Compile("pooled particles", text+wideSource+expr.Helpers("tables", used...), uniforms, tables)
 }
 
 func (t *Table) load(m expr.Member, of expr.Type) string {

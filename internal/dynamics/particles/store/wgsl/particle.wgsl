@@ -1,4 +1,3 @@
-{{define "particle"}}
     // The particle in `slot` is old, and ages and moves, or else is born.
     {{.Declare}}
 
@@ -25,4 +24,3 @@
         }
         {{.StoreNew}}
     }
-{{end}}

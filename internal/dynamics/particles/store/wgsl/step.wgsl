@@ -18,9 +18,7 @@ struct Step {
 @group(0) @binding(1) var<storage, read> tables: array<u32>;
 @group(0) @binding(2) var<storage, read> parents: array<u32>;
 @group(0) @binding(3) var<storage, read_write> counters: Counters;
-{{- range $i, $binding := .Bindings}}
-@group(0) @binding({{$binding}}) var<storage, read_write> state{{$i}}: array<u32>;
-{{- end}}
+{{.Bindings}}
 
 @compute @workgroup_size({{.Workgroup}})
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -29,34 +27,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
     let forward = group.x + group.y * groups.x;
     let ordered = select(forward, groups.x * groups.y - 1u - forward, (this_step.row[0].w & 1u) == 1u);
     let i = ordered * {{.Workgroup}}u + thread - this_step.skip;
-{{- if .Ring}}
-    let old = this_step.old;
-    let births = this_step.births;
-    let head = this_step.head;
-    let id = bitcast<i32>(this_step.first_id + i);
-{{- else}}
-    // The host's numbers only say whether this dispatch is for the old particles or for a batch.
-    var old = 0u;
-    var births = 0u;
-    var head = 0u;
-    if this_step.births == 0u {
-        old = counters.count;
-    } else {
-        births = counters.batch;
-        head = counters.count - births;
-    }
-    let id = bitcast<i32>(counters.born.x - births + i);
-{{- end}}
+{{.Find}}
     if i >= old + births {
         return;
     }
     let slot = select(head + i, head + i - capacity, head + i >= capacity);
     let mortal = this_step.mortal;
-{{template "particle" .}}
-{{- if not .Ring}}
+{{.Particle}}
 
-    if lead < 0.0 {
+    if {{.Counted}} && lead < 0.0 {
         atomicAdd(&counters.dying, 1u);
     }
-{{- end}}
 }
