@@ -8,16 +8,32 @@ export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
 PYTHON := benchmarks/meshes.py hosts/blender/procgen tests/hosts/testdata/blender/looks.py
 
-.PHONY: web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bundle examples clean
+.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bundle examples clean
 
 build: need-go web
 	scripts/build.sh cli bin
 
-# The editor's pages, which go into the binary.
-web: internal/tool/editor/bundle/app/index.html
+# The editor's pages and the runtime for browsers, which go into the binary.
+web: internal/tool/editor/bundle/app/index.html runtime
 
 internal/tool/editor/bundle/app/index.html: $(shell find editor/src) $(addprefix editor/,index.html package-lock.json vite.config.ts) | need-web
 	npm --prefix editor run --silent build
+
+runtime: need-go need-runtime
+	scripts/build.sh wasm hosts/web/build
+	npm --prefix hosts/web run --silent build
+	mkdir -p internal/tool/publish/bundle/runtime
+	cp hosts/web/dist/procgen.{js,wasm.bin} internal/tool/publish/bundle/runtime
+
+# The npm package, as bin/procgen-VERSION.tgz.
+npm: runtime
+	npm --prefix hosts/web run --silent types
+	mkdir -p $(BIN) && cp LICENSE hosts/web/dist
+	cd hosts/web && npm pack --silent --pack-destination $(abspath $(BIN))
+
+# The gallery as live pages, in out/site.
+site: build need-gpu
+	scripts/site.sh
 
 lib: need-go need-cc
 	scripts/build.sh lib $(BIN)
@@ -39,6 +55,10 @@ test-dist: dist need-gpu
 test-hosts: dist need-blender need-godot need-wine need-qemu
 	go test -count 1 -timeout 40m -tags hosts -run 'Blender|Godot|Wine|Qemu' ./tests ./tests/hosts
 
+# Plays published pages and the npm package in Chromium.
+test-web: build npm need-chromium need-gpu
+	npm --prefix hosts/web test
+
 demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
@@ -50,10 +70,12 @@ test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-opengl need
 lint: build need-lint need-script_lint need-web
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	golangci-lint run --build-tags hosts ./...
+	GOOS=js GOARCH=wasm golangci-lint run ./cmd/procgen-wasm ./internal/gpu/browser ./internal/base/promise
 	ruff check --quiet --no-cache $(PYTHON)
 	mypy $(PYTHON)
-	shellcheck scripts/{build,dist,debian-app,godot}.sh
+	shellcheck scripts/{build,dist,debian-app,godot,site}.sh
 	npm --prefix editor run --silent lint
+	npm --prefix hosts/web run --silent lint
 	@bin/procgen nodes --markdown | cmp -s - docs/nodes.md || { echo "docs/nodes.md is out of date: run make docs"; exit 1; }
 
 docs: build
@@ -80,6 +102,10 @@ bench-meshes: build need-node_peers
 bench-particles: build need-node_peers
 	@benchmarks/particles.py bin/procgen
 
+# The cone workload beside three.quarks in one page, and the time to the first image of a published page.
+bench-web: build need-chromium need-gpu
+	@npm --prefix hosts/web run --silent bench
+
 # All that benchmarks/gpu.sh needs on a machine with a GPU but no Go and no network.
 bundle: need-gpu
 	benchmarks/bundle.sh out/bundle
@@ -91,7 +117,7 @@ examples: build need-gpu need-ffmpeg
 	done
 
 clean:
-	rm -rf bin out dist hosts/godot/addons/procgen/{bin,LICENSE} internal/tool/editor/bundle/app
+	rm -rf bin out dist hosts/godot/addons/procgen/{bin,LICENSE} internal/tool/editor/bundle/app internal/tool/publish/bundle/runtime hosts/web/{build,dist}
 
 need-%:
 	@scripts/setup.sh $*

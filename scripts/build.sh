@@ -1,11 +1,16 @@
 #!/usr/bin/env bash
-# Builds the command line or the C library into a folder, for the platform in GOOS and GOARCH: scripts/build.sh cli|lib FOLDER
+# Builds the command line or the C library into a folder, for the platform in GOOS and GOARCH, or else the engine for browsers:
+# scripts/build.sh cli|lib|wasm FOLDER
 set -euo pipefail
 cd "$(dirname "$0")/.."
-what=${1:?name cli or lib} folder=${2:?name the folder}
+what=${1:?name cli, lib or wasm} folder=${2:?name the folder}
 
 stamp="-X $(go list -m)/internal/tool/release.stamped=${VERSION:-}"
 flags=(-trimpath)
+if [ "$what" = wasm ]; then
+  GOOS=js GOARCH=wasm exec go build "${flags[@]}" -buildvcs=false -ldflags "-s -w" -o "$folder/procgen.wasm" ./cmd/procgen-wasm
+fi
+
 # Go fuses a multiplication with an addition where the processor can, which changes the last bits of results.
 # It never does for the first level of x86-64. Elsewhere, a compiler flag stops it.
 export GOAMD64=v1

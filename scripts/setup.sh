@@ -170,6 +170,12 @@ need_web() {
   npm_install editor
 }
 
+# The tools that build and test the runtime for browsers.
+need_runtime() {
+  have xz || apt_install xz-utils
+  npm_install hosts/web
+}
+
 need_chromium() {
   have chromium || [ -n "${CHROMIUM:-}" ] || apt_install chromium fonts-dejavu-core
 }

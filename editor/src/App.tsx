@@ -4,6 +4,7 @@ import { ExportDialog } from "./dialogs/ExportDialog";
 import { KeysDialog } from "./dialogs/KeysDialog";
 import { NewDialog } from "./dialogs/NewDialog";
 import { OpenDialog } from "./dialogs/OpenDialog";
+import { PublishDialog } from "./dialogs/PublishDialog";
 import { RenderDialog } from "./dialogs/RenderDialog";
 import { UnsavedDialog } from "./dialogs/UnsavedDialog";
 import { GraphArea } from "./graph/GraphArea";
@@ -25,6 +26,7 @@ const dialogs = {
   new: <NewDialog />,
   copy: <CopyDialog />,
   export: <ExportDialog />,
+  publish: <PublishDialog />,
   render: <RenderDialog />,
   keys: <KeysDialog />,
   unsaved: <UnsavedDialog />,

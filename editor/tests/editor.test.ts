@@ -201,6 +201,7 @@ test("nodes are viewed alone, tabulated, completed, exposed, renamed, copied, by
   for (const [action, magic] of [
     ["Export", "glTF"],
     ["Render", "PNG"],
+    ["Publish", "PK"],
   ] as const) {
     await editor.button(action).click();
     if (action === "Render") await editor.type("Height", "36", page.getByRole("dialog"));

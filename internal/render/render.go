@@ -272,6 +272,9 @@ func (r *Renderer) record(p *drawing) error {
 	return r.err
 }
 
+// Finished returns the image last drawn, as RGBA8 on the GPU, or nil. It lasts until the next Draw.
+func (r *Renderer) Finished() *gpu.Texture { return r.finished }
+
 // Image waits for the image last drawn and reads it back, sRGB-encoded with straight alpha.
 func (r *Renderer) Image() (*image.NRGBA, error) {
 	if r.finished == nil {

@@ -54,6 +54,7 @@ func TestEveryPieceOfCode(t *testing.T) {
 				switch {
 				case language == "sh", language == "text":
 				case strings.HasSuffix(page, "tutorial.md"): // its steps add up, and have a test with the examples
+				case strings.HasSuffix(page, "web.md") && (language == "ts" || language == "html"): // the tests of hosts/web run these
 				case language == "jsonc":
 					checkJSON(t, code)
 				case language == "wgsl":

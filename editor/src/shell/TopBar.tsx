@@ -66,6 +66,9 @@ export function TopBar() {
       <button className="button" disabled={!file} onClick={() => showDialog("render")}>
         Render
       </button>
+      <button className="button" title="Make a web page that plays this graph" disabled={!file} onClick={() => showDialog("publish")}>
+        Publish
+      </button>
       <button className="button" title="Go back to the saved version of this graph" disabled={!canRevert} onClick={revertGraph}>
         Revert
       </button>

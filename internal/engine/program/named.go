@@ -1,83 +1,186 @@
 package program
 
 import (
-	"path"
+	"fmt"
+	"slices"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/source/assets"
 )
 
-// NamedFiles returns the files that g and its subgraphs name, whether or not an evaluation has read them. It reads none.
-// values are the texts that a host may give to inputs. An input's text counts only if it ends in a file extension.
-func (g *Graph) NamedFiles(values []string) []*assets.File {
-	n := namedFiles{visited: map[any]bool{}, values: values}
-	n.graph(g)
-	return n.files
+// Named lists the files that can reach a graph's ports, at any time and with any inputs. They have been found, but not read.
+type Named struct {
+	Files []*assets.File
+	// Computed has the ports whose file's name comes from a node that runs, such as a Lua module. Files may lack theirs.
+	Computed []diag.Span
 }
 
-type namedFiles struct {
-	visited map[any]bool // graphs and expressions
-	values  []string
-	files   []*assets.File
+// NamedFiles follows each text to the ports that it can reach, through every branch of a switch or a condition, and through subgraphs.
+// An input may take its default, one of its choices, or one of the texts that given returns for it.
+// Nodes that no output needs are left out, unless unused is set.
+func (g *Graph) NamedFiles(given func(input string) []string, unused bool) Named {
+	n := &namer{unused: unused, scopes: map[scopeKey]*textScope{}}
+	inputs := map[string]texts{}
+	for _, input := range g.Inputs {
+		inputs[input.Name] = texts{list: slices.Concat(given(input.Name), input.Port.Choices)}.and(n.defaultOf(input))
+	}
+	n.scope(g, inputs).visit(slices.Concat(g.Outputs, []*Node{g.View, g.Stage})...)
+	return n.Named
 }
 
-func (n *namedFiles) graph(g *Graph) {
-	if g == nil || n.visited[g] {
-		return
+// texts are those that a value may be. If computed is set, it may be any other too.
+type texts struct {
+	list     []string
+	computed bool
+}
+
+func (t texts) and(other texts) texts {
+	list := slices.Concat(t.list, other.list)
+	slices.Sort(list)
+	return texts{slices.Compact(list), t.computed || other.computed}
+}
+
+type namer struct {
+	Named
+	unused bool
+	scopes map[scopeKey]*textScope
+}
+
+type scopeKey struct {
+	graph  *Graph
+	inputs string
+}
+
+// A textScope stands for all the uses of a graph that give its inputs the same texts.
+type textScope struct {
+	*namer
+	inputs  map[string]texts
+	visited map[*Node]bool
+	wires   map[Wire]texts
+}
+
+func (n *namer) scope(g *Graph, inputs map[string]texts) *textScope {
+	key := scopeKey{g, fmt.Sprintf("%#v", inputs)}
+	if n.scopes[key] == nil {
+		if n.scopes[key] = (&textScope{n, inputs, map[*Node]bool{}, map[Wire]texts{}}); n.unused {
+			n.scopes[key].visit(g.Nodes...)
+		}
 	}
-	n.visited[g] = true
-	for _, value := range n.values {
-		n.name(g.File, value, nil)
+	return n.scopes[key]
+}
+
+func (n *namer) defaultOf(input *Node) texts {
+	return (&textScope{namer: n, wires: map[Wire]texts{}}).ofArg(input, input.Args)
+}
+
+// inner returns the scope of a graph that a node uses.
+func (s *textScope) inner(node *Node, g *Graph) *textScope {
+	inputs := map[string]texts{}
+	for _, input := range g.Inputs {
+		inputs[input.Name] = s.defaultOf(input)
 	}
-	for _, nodes := range [][]*Node{g.Inputs, g.Nodes, g.Outputs, {g.Stage}} {
-		for _, node := range nodes {
-			if node == nil {
-				continue
-			}
-			n.arg(g.File, node.Args)
-			n.graph(node.Subgraph)
-			for _, body := range node.Bodies {
-				n.graph(body)
+	if table := node.Args.Part("inputs"); table != nil {
+		for _, entry := range table.Parts {
+			inputs[entry.Name] = s.ofArg(node, entry)
+		}
+	}
+	return s.scope(g, inputs)
+}
+
+// visit names the files of some nodes, and of all that they need.
+func (s *textScope) visit(nodes ...*Node) {
+	for _, node := range nodes {
+		if node == nil || s.visited[node] {
+			continue
+		}
+		s.visited[node] = true
+		s.name(node, node.Args)
+		for _, body := range node.Bodies {
+			s.inner(node, body).visit(body.Outputs...)
+		}
+		if s.unused && node.Subgraph != nil {
+			s.inner(node, node.Subgraph).visit(node.Subgraph.Outputs...)
+		}
+		for _, wire := range node.Slots {
+			if s.visit(wire.From); wire.From.Role == RoleUse {
+				s.inner(wire.From, wire.From.Subgraph).visit(wire.From.Subgraph.Outputs[wire.Output])
 			}
 		}
 	}
 }
 
-func (n *namedFiles) arg(from *assets.File, a *operator.Arg) {
+var imageExtensions = []string{".png", ".jpg", ".jpeg"}
+
+// name adds the files of an argument and its parts.
+func (s *textScope) name(node *Node, a *operator.Arg) {
 	if a == nil {
 		return
 	}
-	n.expression(from, a.Expr, a.Port.Extensions)
 	for _, part := range a.Parts {
-		n.arg(from, part)
+		s.name(node, part)
+	}
+	extensions := a.Port.Extensions
+	// Where a shader's name is computed, its properties have no ports yet. Text there names a texture.
+	if a.Port.Type == expr.Unknown && a.Name != "" && node.Role == RoleRun && node.ReadsFiles && node.Bodies == nil {
+		extensions = imageExtensions
+	}
+	if extensions == nil || a.Expr == nil {
+		return
+	}
+	names := s.ofExpr(node, a.Expr, map[*expr.Expr]bool{})
+	if names.computed {
+		s.Computed = append(s.Computed, a.At)
+	}
+	for _, name := range names.list {
+		if file := node.File().Resolve(name, extensions...); file != nil {
+			s.Files = append(s.Files, file)
+		}
 	}
 }
 
-func (n *namedFiles) expression(from *assets.File, e *expr.Expr, extensions []string) {
-	if e == nil || n.visited[e] {
-		return
+func (s *textScope) ofArg(node *Node, a *operator.Arg) (all texts) {
+	if a == nil {
+		return all
 	}
-	n.visited[e] = true
+	all = s.ofExpr(node, a.Expr, map[*expr.Expr]bool{})
+	for _, part := range a.Parts {
+		all = all.and(s.ofArg(node, part))
+	}
+	return all
+}
+
+func (s *textScope) ofExpr(node *Node, e *expr.Expr, seen map[*expr.Expr]bool) (all texts) {
+	if e == nil || e.Type != expr.Text || seen[e] {
+		return all
+	}
+	seen[e] = true
 	if text, ok := e.Object.(string); ok {
-		n.name(from, text, extensions)
+		return texts{list: []string{text}}
+	} else if e.Kind == expr.KindSlot {
+		return s.ofWire(node.Slots[e.Index])
 	}
-	for _, operand := range e.Args {
-		n.expression(from, operand, extensions)
+	for _, operand := range e.Args { // Only "?:" gives text.
+		all = all.and(s.ofExpr(node, operand, seen))
 	}
+	return all
 }
 
-func (n *namedFiles) name(from *assets.File, text string, extensions []string) {
-	if len(extensions) == 0 && !hasFileExtension(text) {
-		return
+func (s *textScope) ofWire(wire Wire) texts {
+	all, known := s.wires[wire]
+	if known {
+		return all
 	}
-	if file := from.Resolve(text, extensions...); file != nil {
-		n.files = append(n.files, file)
+	switch from := wire.From; from.Role {
+	case RoleInput:
+		all = s.inputs[from.Name]
+	case RoleUse:
+		output := from.Subgraph.Outputs[wire.Output]
+		all = s.inner(from, from.Subgraph).ofArg(output, output.Args)
+	default: // A node that runs may pass on a text that it is given.
+		all = s.ofArg(from, from.Args).and(texts{computed: from.Role == RoleRun})
 	}
-}
-
-// hasFileExtension tells a name such as bark.png from plain text, and from a number such as 0.5.
-func hasFileExtension(text string) bool {
-	extension := path.Ext(text)
-	return len(extension) > 1 && extension[1] > '9'
+	s.wires[wire] = all
+	return all
 }

@@ -3,6 +3,7 @@ package assets
 import (
 	"errors"
 	"io/fs"
+	"slices"
 )
 
 // Stat describes the file as it is now. If it is on disk, os.SameFile recognises it under any other name.
@@ -27,3 +28,19 @@ func (p *Package) OpenInAnyRoot(memory int64, name string) (f *File, err error) 
 	}
 	return f, err
 }
+
+// Read reads a file that Resolve has found. The size limit is as for FindLarge.
+func (p *Package) Read(memory int64, found *File) (*File, error) {
+	return p.read(found.at, max(memory, MaxFileSize))
+}
+
+// Folders returns the paths of the package's own folder and of the extra ones, in order.
+func (p *Package) Folders() (dirs []string) {
+	for _, r := range p.roots {
+		dirs = append(dirs, r.Dir)
+	}
+	return dirs
+}
+
+// Folder returns the index, among its package's Folders, of the one that holds the file.
+func (f *File) Folder() int { return slices.Index(f.pkg.roots, f.at.root) }

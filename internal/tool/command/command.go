@@ -36,6 +36,7 @@ type commands struct {
 	Export  exportCommand  `cmd:"" help:"Write a graph's outputs as a GLB, OBJ or PLY file, or its images as PNG, EXR or R16 files."`
 	Bake    bakeCommand    `cmd:"" help:"Make a flipbook, or sweep seeds and inputs into many assets."`
 	Shaders shadersCommand `cmd:"" help:"Write each material as complete shaders for OpenGL, Vulkan or Godot."`
+	Publish publishCommand `cmd:"" help:"Write a static web site that plays a graph."`
 	Plan    planCommand    `cmd:"" help:"Show which nodes run on the CPU or the GPU, what is cached and fused, and each read-back."`
 	Convert convertCommand `cmd:"" help:"Convert a Floptle .vfx.ron to an ordinary graph."`
 	New     newCommand     `cmd:"" help:"Write a starter graph."`

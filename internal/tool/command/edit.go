@@ -78,7 +78,7 @@ func (c *editCommand) listen() (net.Listener, error) {
 	return on(0)
 }
 
-// produce runs render or export for the editor's buttons, so that they do just what the command line does.
+// produce runs render, export or publish for the editor's buttons, so that they do just what the command line does.
 func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) error {
 	run := &session{Context: ctx, out: io.Discard, log: io.Discard, nodes: s.nodes, load: job.Load}
 	args := []string{"export", "--instances=" + job.Instances}
@@ -95,8 +95,11 @@ func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) e
 	if job.Duration != 0 {
 		args = append(args, fmt.Sprint("--duration=", job.Duration))
 	}
-	args = append(args, "unsaved", "--output="+job.Output, "--node="+job.Node, fmt.Sprint("--seed=", job.Seed), fmt.Sprint("--time=", job.Time),
-		fmt.Sprint("--backend=", c.Backend), fmt.Sprintf("--memory=%d", int64(c.Memory)))
+	args = append(args, "--node="+job.Node, fmt.Sprint("--backend=", c.Backend), fmt.Sprintf("--memory=%d", int64(c.Memory)))
+	if job.Format == editor.Site {
+		args = []string{"publish"}
+	}
+	args = append(args, "unsaved", "--output="+job.Output, fmt.Sprint("--seed=", job.Seed), fmt.Sprint("--time=", job.Time))
 	parsed, err := kong.Must(&commands{}, kong.Vars{"version": ""}).Parse(args)
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@ func (in *inputs) list() (files []*assets.File) {
 	for _, p := range programs {
 		named, known := in.named[p.Name()]
 		if !known {
-			named = internals(p).NamedFiles(in.values)
+			named = internals(p).NamedFiles(func(string) []string { return in.values }, true).Files
 			in.named[p.Name()] = named
 		}
 		files = append(append(files, internals(p).Package().Files()...), named...)

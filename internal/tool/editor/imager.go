@@ -7,13 +7,11 @@ import (
 	"image"
 	"image/jpeg"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/render"
-	"github.com/procgen/procgen/internal/wgsl/ast"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -118,12 +116,6 @@ func (p *imager) adapt(took time.Duration) {
 	}
 }
 
-// readsTime reports whether a shader may read scene.time, under any name for the scene.
-func readsTime(code string) bool {
-	m, err := ast.Parse(code)
-	return err == nil && slices.ContainsFunc(slices.Collect(m.Expressions()), func(e *ast.Expr) bool { return e.Kind == ast.Member && e.Text == "time" })
-}
-
 func (p *imager) noteAnimation(f *frame.Frame) {
 	known := p.timed
 	p.timed, p.animated = map[uint64]bool{}, false
@@ -133,7 +125,7 @@ func (p *imager) noteAnimation(f *frame.Frame) {
 		}
 		shader := draw.Material.Shader
 		timed, ok := known[shader.Version]
-		timed = timed || !ok && readsTime(shader.Code)
+		timed = timed || !ok && render.ReadsTime(shader)
 		p.timed[shader.Version], p.animated = timed, p.animated || timed
 	}
 }

@@ -16,7 +16,10 @@ import (
 	"github.com/procgen/procgen"
 )
 
-// A Job is a render or an export that a page has asked for.
+// Site is the Format of a Job that publishes the graph. Its Output is a folder.
+const Site = "site"
+
+// A Job is a render, an export or a site that a page has asked for.
 type Job struct {
 	Format      string  `json:"format"`
 	Node        string  `json:"node"`
@@ -75,10 +78,13 @@ func (s *Server) readJob(r *http.Request, folder string) (Job, error) {
 		return Job{}, err
 	}
 	job := asked.Job
-	if !job.IsRender() && !slices.Contains([]string{"glb", "obj", "ply"}, job.Format) {
+	if !job.IsRender() && !slices.Contains([]string{"glb", "obj", "ply", Site}, job.Format) {
 		return job, fmt.Errorf("there is no format %q", job.Format)
 	}
 	job.Output = filepath.Join(folder, strings.TrimSuffix(path.Base(asked.Graph), path.Ext(asked.Graph))+"."+job.Format)
+	if job.Format == Site {
+		job.Output = folder
+	}
 	job.Load = func(engine *procgen.Engine) (*procgen.Program, error) {
 		return s.workspace().load(r.Context(), engine, asked.Graph, asked.Drafts)
 	}
