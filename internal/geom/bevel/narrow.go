@@ -1,6 +1,7 @@
 package bevel
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/procgen/procgen/internal/geom/planar"
@@ -54,6 +55,8 @@ func (p *plan) narrow(b table.Budget) (narrowed []int32, _ error) {
 		for _, f := range limited {
 			p.fans[f].width *= limits[f] * max(0.5, 1-0.01*float32(round*round))
 			limits[f] = 0
+		}
+		for _, f := range p.ease(limited) {
 			for _, c := range p.fans[f].corners {
 				if face := p.Face[c]; queued[face] != round && p.faceNormals[face] != (vec.Vec3{}) {
 					queued[face], faces = round, append(faces, face)
@@ -62,6 +65,25 @@ func (p *plan) narrow(b table.Budget) (narrowed []int32, _ error) {
 		}
 	}
 	return narrowed, nil
+}
+
+// ease narrows the neighbours of some fans, so that a width changes gradually along the edges. It returns those fans and these.
+func (p *plan) ease(fans []int32) []int32 {
+	const steepest = 0.1
+	slices.SortStableFunc(fans, func(a, b int32) int { return cmp.Compare(p.fans[a].width, p.fans[b].width) })
+	for i := 0; i < len(fans); i++ {
+		f := &p.fans[fans[i]]
+		for _, c := range f.corners {
+			if p.arcs[c] == nil {
+				continue
+			}
+			other := p.points[p.arcs[p.Twin[c]][0]].fan
+			if most := f.width + steepest*p.fans[other].centre.Sub(f.centre).Length(); 1.01*most < p.fans[other].width {
+				p.fans[other].width, fans = most, append(fans, other)
+			}
+		}
+	}
+	return fans
 }
 
 // An outline is a face's loops in its plane, as they move from no bevel to a little more than the full one.
