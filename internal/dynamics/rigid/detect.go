@@ -37,8 +37,9 @@ type contactPoint struct {
 	Impulse          float64
 }
 
-func (c *contact) loaded() bool {
-	return c.Points[0].Impulse+c.Points[1].Impulse+c.Points[2].Impulse+c.Points[3].Impulse > 0
+// load returns the contact's impulse along its normal.
+func (c *contact) load() float64 {
+	return c.Points[0].Impulse + c.Points[1].Impulse + c.Points[2].Impulse + c.Points[3].Impulse
 }
 
 // ground is the frame of the mesh.
@@ -246,10 +247,10 @@ func (f *finder) collide(b, other *body, j int32, previous []contact, seconds fl
 		if p.gap(guess)+lesser(travel.dot(guess), 0) > reach {
 			return
 		}
-		if on, near := p.sweep(travel, guess, reach, before != nil && before.loaded()); near {
+		if on, near := p.sweep(travel, guess, reach, before != nil && before.load() > 0); near {
 			c := b.addContact(other, on.normal, keepFour(f.manifold(p, on, reach), on.normal, p.slop()))
 			c.Other, c.Piece, c.OtherPiece, c.Reusable = j, piece, otherPiece, p.offset.length() < b.skin
-			c.inherit(before, b, other)
+			b.inherit(b.Contacts[len(b.Contacts)-1:], previous, other)
 		}
 	})
 }
@@ -264,30 +265,50 @@ func (b *body) addContact(other *body, normal vector, touches []touch) *contact 
 	return c
 }
 
-// inherit warm starts c from an earlier contact, which may be nil. Each old impulse goes to the nearest point that touches.
-func (c *contact) inherit(before *contact, b, other *body) {
-	normal, between := other.axes.apply(c.Normal), b.Center.sub(other.Center)
-	var touching [4]bool
-	depth := 0.0
-	for k, p := range c.Points[:c.Count] {
-		gap := between.add(b.axes.apply(p.OnOwner)).dot(normal) - p.OnOther.dot(c.Normal)
-		touching[k], depth = gap < 0.25*b.skin, greater(depth, -gap)
-	}
-	c.Tangled = (before == nil || before.Tangled) && depth > 0.1*b.skin
-	if c.Reusable = c.Reusable && !c.Tangled; before == nil || before.Normal.dot(c.Normal) < 0.9 {
+// gapAt returns the gap at one of the points of b's contact with another body.
+func (c *contact) gapAt(k int, b, other *body) float64 {
+	onOwner := b.Center.sub(other.Center).add(b.axes.apply(c.Points[k].OnOwner))
+	return other.axes.applyTransposed(onOwner).sub(c.Points[k].OnOther).dot(c.Normal)
+}
+
+// inherit warm starts the new contacts between two pieces from their earlier ones, which are among previous.
+// Each old impulse goes to the nearest point that touches, and takes its share of the friction with it.
+func (b *body) inherit(contacts, previous []contact, other *body) {
+	if len(contacts) == 0 {
 		return
 	}
-	for _, old := range before.Points[:before.Count] {
-		nearest, least := -1, math.Inf(1)
-		for k := range c.Count {
-			if d := c.Points[k].OnOwner.sub(old.OnOwner).squared(); touching[k] && d < least {
-				nearest, least = k, d
+	met, tangled := false, false
+	for i := range previous {
+		old := &previous[i]
+		if old.Piece != contacts[0].Piece || old.OtherPiece != contacts[0].OtherPiece {
+			continue
+		}
+		met, tangled = true, tangled || old.Tangled
+		for _, p := range old.Points[:old.Count] {
+			var heir *contact
+			nearest, least := 0, math.Inf(1)
+			for j := 0; j < len(contacts) && p.Impulse > 0; j++ {
+				c := &contacts[j]
+				bend := c.Normal.sub(old.Normal).length()
+				for k := 0; k < c.Count && bend < 0.4; k++ {
+					gap := c.gapAt(k, b, other)
+					if d := c.Points[k].OnOwner.sub(p.OnOwner).length() + 0.1*b.radius*bend + 10*greater(gap, 0); d < least && gap < 0.25*b.skin {
+						heir, nearest, least = c, k, d
+					}
+				}
+			}
+			if heir != nil {
+				share := p.Impulse / old.load()
+				heir.Points[nearest].Impulse += p.Impulse
+				heir.Friction, heir.Twist = heir.Friction.plus(old.Friction, share), heir.Twist+share*old.Twist
 			}
 		}
-		if nearest < 0 {
-			return
-		}
-		c.Points[nearest].Impulse += old.Impulse
 	}
-	c.Friction, c.Twist = before.Friction, before.Twist
+	for j := 0; j < len(contacts) && (tangled || !met); j++ {
+		c := &contacts[j]
+		for k := range c.Count {
+			c.Tangled = c.Tangled || c.gapAt(k, b, other) < -0.1*b.skin
+		}
+		c.Reusable = c.Reusable && !c.Tangled
+	}
 }

@@ -34,21 +34,30 @@ func (f *finder) collideMesh(m *mesh, b *body, within *box, previous []contact, 
 			}
 		}
 		slices.SortStableFunc(f.patches, func(p, q patch) int { return cmp.Compare(p.gap, q.gap) })
+		first := len(b.Contacts)
 		for k := range min(len(f.patches), mostPatches) {
-			p := &f.patches[k]
-			touches := keepFour(p.touches, p.normal, (1-shrink)*b.inner)
-			c := b.addContact(&ground, p.normal, touches)
-			c.Other, c.Piece, c.Reusable, c.Velocity, c.Spin = meshBody, int32(piece), p.reusable, p.velocityAt(touches[0].onA), p.spin
-			var before *contact
-			for i := range previous {
-				if old := &previous[i]; old.Piece == c.Piece && (before == nil || old.Normal.dot(c.Normal) > before.Normal.dot(c.Normal)) {
-					before = old
-				}
-			}
-			if c.inherit(before, b, &ground); before != nil && before.Normal.dot(c.Normal) >= 0.9 {
-				before.Piece = -1 // Its impulses are given only once.
-			}
+			f.patches[k].addContacts(b, int32(piece))
 		}
+		b.inherit(b.Contacts[first:], previous, &ground)
+	}
+}
+
+// addContacts adds up to three contacts, each of four touches. On uneven ground the touches that span the most area are seldom
+// those that bear the body, so the touches are first sorted into tiers by their gaps.
+func (p *patch) addContacts(b *body, piece int32) {
+	slop := (1 - shrink) * b.inner
+	slices.SortStableFunc(p.touches, func(s, t touch) int { return cmp.Compare(s.gap, t.gap) })
+	rest := p.touches
+	for _, width := range [3]float64{0.02 * slop, slop, math.Inf(1)} {
+		n := slices.IndexFunc(rest, func(t touch) bool { return t.gap > greater(p.gap, 0)+width })
+		if n < 0 || len(rest) <= 4 {
+			n = len(rest)
+		}
+		if touches := keepFour(rest[:n:n], p.normal, slop); len(touches) > 0 {
+			c := b.addContact(&ground, p.normal, touches)
+			c.Other, c.Piece, c.Reusable, c.Velocity, c.Spin = meshBody, piece, p.reusable, p.velocityAt(touches[0].onA), p.spin
+		}
+		rest = rest[n:]
 	}
 }
 

@@ -44,7 +44,6 @@ func TestConcaveBodiesKeepTheirHollows(t *testing.T) {
 	s.near("the height of the ball in the ring", s.at(3).Y, 0.5, 0.01)
 	s.near("the height of the cube in the cup", s.at(4).Y, 0.65, 0.06)
 	s.near("the distance that the ball rolled under the table", s.at(5).Z+3, 2.5*4*5/7, 0.6)
-	t.Log(len(s.given[0].Shape.pieces), len(s.given[1].Shape.pieces))
 	if n := len(s.given[2].Shape.pieces); n != 3 || len(cube.pieces) != 1 || len(cube.pieces[0].faces) != 6 {
 		t.Errorf("the table has %d pieces, and the cube is %+v", n, cube.pieces)
 	}

@@ -69,7 +69,7 @@ func (w *World) sleep(dt float64) {
 	for i := range w.bodies {
 		for k := range w.bodies[i].Contacts {
 			c := &w.bodies[i].Contacts[k]
-			loaded := c.loaded()
+			loaded := c.load() > 0
 			if c.Other != meshBody {
 				link(int32(i), c.Other, loaded)
 			} else {

@@ -147,6 +147,16 @@ func TestAPileLosesEnergyAndSleepsWithoutSinking(t *testing.T) {
 	}
 }
 
+func TestBodiesComeToRestOnFineUnevenGround(t *testing.T) {
+	s := newScene(t, sheet(120, 120, func(u, v float64) vector {
+		return vector{12 * (u - 0.5), 0.3*math.Sin(12*u)*math.Cos(10*v) - 0.3, 12 * (v - 0.5)}
+	}))
+	heap(s, 27)
+	if s.play(7); s.asleep() < 27 {
+		t.Errorf("only %d bodies sleep", s.asleep())
+	}
+}
+
 func depthIn(s *solid, p vector) float64 {
 	depth := math.Inf(1)
 	for _, f := range s.faces {
