@@ -162,6 +162,7 @@ func (w *World) substepRate() float64 {
 func (w *World) Hits() []Hit { return w.hits }
 
 // A Snapshot is all that a World remembers besides what it was given. It suits encoding/gob.
+// Saved files hold it, so its exported fields, and theirs, must keep their names and meanings.
 type Snapshot struct {
 	Bodies []state
 	Bonds  []bond
