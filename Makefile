@@ -8,7 +8,7 @@ export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
 PYTHON := benchmarks/meshes.py hosts/blender/procgen tests/hosts/testdata/blender/looks.py
 
-.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bundle examples clean
+.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bench-rigid bundle examples clean
 
 build: need-go web
 	scripts/build.sh cli bin
@@ -101,6 +101,10 @@ bench-meshes: build need-node_peers
 # The cone workload beside three.quarks.
 bench-particles: build need-node_peers
 	@benchmarks/particles.py bin/procgen
+
+# The pyramid workload beside Jolt.
+bench-rigid: build need-node_peers
+	@benchmarks/rigid.py bin/procgen
 
 # The cone workload beside three.quarks in one page, and the time to the first image of a published page.
 bench-web: build need-chromium need-gpu
