@@ -65,7 +65,7 @@ func (p *processor) declare(d *directive, directive string, list *[]Declaration)
 	switch {
 	case typeName.kind != word:
 		return typeName.at.Errorf("%s %q needs a type", directive, name.text).Notef(usualTypes)
-	case decl.Type == "" || decl.Type == material.TypeTexture && directive == "param":
+	case decl.Type == "" || decl.Type == material.TypeTexture && directive != "property":
 		known := slices.DeleteFunc(slices.Collect(maps.Keys(types)), func(t string) bool { return t == typeName.text })
 		return typeName.at.Errorf("unknown %s type %q", directive, typeName.text).Suggest(typeName.text, known).Notef(usualTypes)
 	}

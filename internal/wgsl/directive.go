@@ -96,7 +96,7 @@ func (d *directive) end() *diag.Diagnostic {
 	return nil
 }
 
-var directiveNames = []string{"include", "binding", "param", "property"}
+var directiveNames = []string{"include", "binding", "param", "pass", "sum", "property"}
 
 func (p *processor) obey(d *directive) {
 	var problem *diag.Diagnostic
@@ -110,6 +110,12 @@ func (p *processor) obey(d *directive) {
 	case p.role == Material && name.text == "binding":
 		problem = name.at.Errorf("#binding is for solvers, and this is a material's shader").
 			Hintf("attributes reach a material through the lanes data0 to data3")
+	case p.role == Material && (name.text == "pass" || name.text == "sum"):
+		problem = name.at.Errorf("#%s is for solvers, and this is a material's shader", name.text)
+	case name.text == "pass":
+		problem = p.pass(d)
+	case name.text == "sum":
+		problem = p.declare(d, "sum", &p.unit.Sums)
 	case p.role == Solver && name.text == "property":
 		problem = name.at.Errorf("#property is for materials, and this is a solver").Hintf("use #param")
 	case name.text == "binding":

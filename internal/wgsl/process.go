@@ -42,6 +42,15 @@ func process(file *assets.File, role Role) (*Unit, error) {
 	for _, d := range slices.Concat(u.Params, u.Properties) {
 		key = key.Text(signature(d)).Text(d.Doc)
 	}
+	for _, d := range u.Sums {
+		key = key.Text("sum").Text(signature(d))
+	}
+	for _, pass := range u.Passes {
+		key = key.Uint(uint64(pass.Repeat)).Text(pass.Param.Text).Uint(uint64(len(pass.Functions)))
+		for _, function := range pass.Functions {
+			key = key.Text(function.Text)
+		}
+	}
 	u.Key = key.Sum()
 	return &u, nil
 }

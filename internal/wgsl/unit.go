@@ -39,6 +39,8 @@ type Unit struct {
 	Bindings   []Binding
 	Params     []Declaration // without the StepParams
 	Properties []Declaration
+	Passes     []Pass
+	Sums       []Declaration
 	Files      []*assets.File // the shader's own, then its includes
 }
 
@@ -49,7 +51,7 @@ type Binding struct {
 	At       diag.Span // of the name
 }
 
-// A Declaration is a #param or a #property.
+// A Declaration is a #param, a #sum or a #property.
 type Declaration struct {
 	material.Property
 	At diag.Span // of the name

@@ -75,6 +75,8 @@ type Desc struct {
 	Keys      gpu.Range // orders the elements of a cell: each number below Count, once
 	Sorted    gpu.Range // receives the keys in sorted order; if an element's key is its index, this is gorder
 	Columns   []Column
+	// Live, if given, begins with how many of the Count elements are to be sorted. The Schedule is then of no use.
+	Live gpu.Range
 }
 
 // A pass is one kernel of the sort, with its buffers.
@@ -162,6 +164,11 @@ func (g *Grid) allocate(desc Desc) error {
 		writes("schedule", "u32", g.Schedule),
 		writes("claimed", counter, claimed), // how many spare workgroups have been asked for
 	}
+	live := "gcfg.count"
+	if desc.Live.Buffer != nil {
+		all, live = append(all, reads("live", "u32", desc.Live)), "live[0]"
+	}
+	code += "fn live_count() -> u32 { return " + live + "; }\n"
 	plain, _ := carrySource(nil)
 	g.tally = g.newPass("tally", code+plain, all, nil, "positions tickets cell_counts launch schedule claimed")
 	g.gather = g.newPass("gather", code+plain, all, nil, "grange keys tickets lists cell_counts bucket_counts")
@@ -191,7 +198,7 @@ func writes(name, element string, r gpu.Range) arrays.Array {
 
 // newPass compiles an entry point that uses the columns, and those of the sort's own arrays that are named.
 func (g *Grid) newPass(entry, code string, own, columns []arrays.Array, names string) pass {
-	all, used := slices.Concat(own, columns), strings.Fields(names)
+	all, used := slices.Concat(own, columns), append(strings.Fields(names), "live")
 	for i, a := range own {
 		if !slices.Contains(used, a.Name) {
 			all[i].Range = gpu.Range{}

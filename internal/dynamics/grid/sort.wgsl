@@ -13,7 +13,7 @@
 // The sort also schedules the solver's dispatch, by giving each workgroup a batch of slots. Batches in full cells have long
 // loops, so they take the spare workgroups at the front and overlap the rest. The schedule changes no result.
 //
-// grid.go declares the storage arrays.
+// grid.go declares the storage arrays, and live_count.
 
 struct Sort {
     crowd: u32,          // a cell with more elements than this is crowded
@@ -75,7 +75,7 @@ fn schedule_batch(first: u32, cell_size: u32) {
 @compute @workgroup_size(THREADS)
 fn tally(t: Thread) {
     let i = element(t);
-    if i >= gcfg.count {
+    if i >= live_count() {
         return;
     }
     if i == 0u {
@@ -99,7 +99,7 @@ fn tally(t: Thread) {
 @compute @workgroup_size(THREADS)
 fn gather(t: Thread) {
     let i = element(t);
-    if i >= gcfg.count {
+    if i >= live_count() {
         return;
     }
     let ticket = tickets[i];
@@ -117,7 +117,7 @@ fn gather(t: Thread) {
 @compute @workgroup_size(THREADS)
 fn split(t: Thread) {
     let i = element(t);
-    if i >= gcfg.count {
+    if i >= live_count() {
         return;
     }
     atomicStore(&bucket_counts[i], 0u);
@@ -131,7 +131,7 @@ fn split(t: Thread) {
 @compute @workgroup_size(THREADS)
 fn place(t: Thread) {
     let i = element(t);
-    if i >= gcfg.count {
+    if i >= live_count() {
         return;
     }
     if i == 0u {

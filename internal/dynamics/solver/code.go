@@ -42,17 +42,44 @@ func newModule(d *design, params wgsl.Layout) *module {
 		m.element = "gorder[zero_i]"
 	}
 	m.entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: params.Size}}
-	m.parts = append(m.parts, wgsl.Generated(params.Struct("ZeroParams"), d.at))
+	m.parts = append(m.parts, wgsl.Generated(params.Struct("ZeroParams"), d.at), d.dispatcher())
 	return m
 }
 
+const (
+	fixedParams = `@group(0) @binding(0) var<uniform> params: ZeroParams;
+fn zero_read_params() {}`
+	// Only the GPU knows how many points a solver that spawns them has.
+	countedParams = `@group(0) @binding(0) var<uniform> zero_params: ZeroParams;
+var<private> params: ZeroParams;
+fn zero_read_params() { params = zero_params; params.count = i32(zero_counters[0]); }`
+)
+
+// bindFeatures declares params, and the arrays of the sums, the connectivity and the spawning that the solver uses.
+func (m *module) bindFeatures(s *system) {
+	params := fixedParams
+	if s.spawns {
+		params, m.arrays = countedParams, append(m.arrays, arrays.Array{Name: "zero_counters", Element: "u32", Range: s.counters})
+		s.population.bind(m)
+	}
+	if len(s.unit.Sums) > 0 {
+		s.sums.bind(m, s.unit.Sums)
+	}
+	if s.mesh {
+		m.arrays = append(m.arrays, arrays.Array{Name: "zero_mesh", Element: "u32", Range: s.connectivity})
+	}
+	m.parts = append(m.parts, wgsl.Generated(params, m.at))
+}
+
 // bindGrid adds the bindings that the grid's module declares, and the module itself if the solver has not included it.
-func (m *module) bindGrid(unit *wgsl.Unit, g *grid.Grid, order gpu.Range) error {
+func (m *module) bindGrid(d *design, g *grid.Grid, order gpu.Range) error {
 	m.entries = append(m.entries, grid.Entries...)
 	m.resources = append(m.resources, g.Starts, order)
-	m.arrays = append(m.arrays, arrays.Array{Name: "zero_schedule", Element: "u32", Range: g.Schedule, At: m.at})
-	m.batch = "select(gcfg.count, zero_schedule[zero_group], zero_group < arrayLength(&zero_schedule))"
-	if unit.Includes(grid.Module) {
+	if d.capacity == 0 {
+		m.arrays = append(m.arrays, arrays.Array{Name: "zero_schedule", Element: "u32", Range: g.Schedule, At: m.at})
+		m.batch = "select(gcfg.count, zero_schedule[zero_group], zero_group < arrayLength(&zero_schedule))"
+	}
+	if d.unit.Includes(grid.Module) {
 		return nil
 	}
 	helpers, err := wgsl.Builtin(grid.Module, wgsl.Module)
@@ -149,7 +176,7 @@ func withoutOrder(code string) string {
 func (d *design) check() error {
 	m := newModule(d, layoutOf(d.unit))
 	if d.grid {
-		if err := m.bindGrid(d.unit, &grid.Grid{}, gpu.Range{}); err != nil {
+		if err := m.bindGrid(d, &grid.Grid{}, gpu.Range{}); err != nil {
 			return err
 		}
 	}
@@ -159,6 +186,7 @@ func (d *design) check() error {
 	for _, c := range d.columns {
 		m.bindColumn(c, gpu.Range{}, gpu.Range{})
 	}
+	m.bindFeatures(&system{design: d})
 	desc := m.kernel(d.unit.Files[0].Name)
 	desc.CheckLoops(nil, gpu.Range{}, d.at)
 	if mistake := arrays.Check(desc); mistake != nil {

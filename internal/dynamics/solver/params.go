@@ -20,11 +20,17 @@ const (
 	timeMember
 )
 
+// passParams follow the solver's own.
+var passParams = []material.Property{
+	{Name: "zero_pass", Type: material.TypeInt}, {Name: "zero_iteration", Type: material.TypeInt}, {Name: "zero_substep", Type: material.TypeInt}}
+
 // params packs the struct that a solver reads its uniforms from.
 // Those that follow the clock are computed here, so that time alone reruns no node.
 type params struct {
 	layout  wgsl.Layout
 	packed  []byte
+	values  []material.Value // by member, up to passParams
+	clock   expr.Clock       // of the step
 	timed   []timedParam
 	machine *expr.Machine
 	results []expr.View
@@ -37,12 +43,12 @@ type timedParam struct {
 }
 
 func layoutOf(unit *wgsl.Unit) wgsl.Layout {
-	return wgsl.NewLayout(slices.Concat(wgsl.StepParams, wgsl.Properties(unit.Params)))
+	return wgsl.NewLayout(slices.Concat(wgsl.StepParams, wgsl.Properties(unit.Params), passParams))
 }
 
 func newParams(r *operator.Run, unit *wgsl.Unit, entries []operator.Entry[operator.Value]) (*params, error) {
 	p := &params{layout: layoutOf(unit)}
-	declared := p.layout.Members[len(wgsl.StepParams):]
+	declared := p.layout.Members[len(wgsl.StepParams):][:len(unit.Params)]
 	var fixed []operator.Entry[operator.Value]
 	var fields []*expr.Expr
 	for _, entry := range entries {
@@ -65,7 +71,8 @@ func newParams(r *operator.Run, unit *wgsl.Unit, entries []operator.Entry[operat
 		return nil, err
 	}
 	p.packed = make([]byte, p.layout.Size)
-	p.layout.Pack(p.packed, append(make([]material.Value, len(wgsl.StepParams)), values...))
+	p.values = append(make([]material.Value, len(wgsl.StepParams)), values...)
+	p.layout.Pack(p.packed, p.values)
 	if len(fields) > 0 {
 		kernel, err := expr.Compile(nil, fields...)
 		if err != nil {
@@ -83,11 +90,10 @@ func convert(e *expr.Expr, to material.Property, at diag.Span) (*expr.Expr, erro
 	return expr.ConvertColor(e, at)
 }
 
-// at returns the struct for one step. It is valid until the next call.
-func (p *params) at(clock expr.Clock, count int) ([]byte, error) {
+// beginStep sets the members that are the same for all of a step.
+func (p *params) beginStep(clock expr.Clock, count int) error {
+	p.clock = clock
 	p.layout.Put(p.packed, countMember, material.Value{Int: int32(count)})
-	p.layout.Put(p.packed, dtMember, material.Value{Floats: vec.Vec4{clock.Dt}})
-	p.layout.Put(p.packed, timeMember, material.Value{Floats: vec.Vec4{clock.LoopTime}})
 	if p.machine != nil {
 		p.machine.Set(clock, 1)
 		p.machine.Run(0, 1, nil, p.results)
@@ -98,9 +104,24 @@ func (p *params) at(clock expr.Clock, count int) ([]byte, error) {
 			v.Int = timed.value.Ints[0]
 		}
 		if err := wgsl.CheckRange(p.layout.Members[timed.member], v); err != nil {
-			return nil, timed.at.Errorf("at %.6g s, %w", clock.Time, err)
+			return timed.at.Errorf("at %.6g s, %w", clock.Time, err)
 		}
 		p.layout.Put(p.packed, timed.member, v)
+		p.values[timed.member] = v
 	}
-	return p.packed, nil
+	return nil
+}
+
+func (p *params) beginSubstep(substep, substeps int) {
+	dt := p.clock.Dt / float32(substeps)
+	p.layout.Put(p.packed, dtMember, material.Value{Floats: vec.Vec4{dt}})
+	p.layout.Put(p.packed, timeMember, material.Value{Floats: vec.Vec4{p.clock.LoopTime - float32(dt*float32(substeps-1-substep))}})
+	p.layout.Put(p.packed, len(p.values)+2, material.Value{Int: int32(substep)})
+}
+
+// forPass returns the struct for one pass. It is valid until the next call.
+func (p *params) forPass(function, iteration int) []byte {
+	p.layout.Put(p.packed, len(p.values), material.Value{Int: int32(function)})
+	p.layout.Put(p.packed, len(p.values)+1, material.Value{Int: int32(iteration)})
+	return p.packed
 }

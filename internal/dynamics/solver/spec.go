@@ -18,11 +18,13 @@ import (
 // A Spec holds the inputs of a solver node.
 type Spec struct {
 	Geometry       geometry.Geometry          `port:"geometry,required" doc:"Takes the points to simulate, with their triangles or curves. Attributes that the solver does not write keep following this input."`
-	Shader         graph.File                 `port:"shader,required" extensions:".computeShader" doc:"Names the solver, which is a WGSL file that defines solve(i: u32)."`
+	Shader         graph.File                 `port:"shader,required" extensions:".computeShader" doc:"Names the solver, which is a WGSL file that defines solve(i: u32), or lists its passes."`
 	Attributes     []graph.Entry[string]      `port:"attributes" choices:"float int bool vec2 vec3 vec4 color" doc:"Declares further attributes, with their types. An attribute that the geometry lacks starts at zero."`
 	Uniforms       []graph.Entry[graph.Value] `port:"uniforms,stepped" doc:"Gives values to the solver's #param lines. They may change with time."`
 	NeighborRadius float32                    `port:"neighborRadius" default:"1" range:"0.." slider:"0..4" doc:"Sets the cell size of the neighbour grid, in metres. This is the largest distance at which the solver can find neighbours."`
 	Reorder        bool                       `port:"reorder" default:"false" doc:"Keeps the elements sorted by grid cell, which is much faster for a large swarm. An element's index i then changes from step to step."`
+	Substeps       int                        `port:"substeps" default:"1" range:"1..10000" slider:"1..20" doc:"Divides each step into this many equal parts, each of which runs all the solver's passes."`
+	Capacity       int                        `port:"capacity" default:"0" range:"0.." doc:"Sets the most points that a solver which spawns them may have. 0 means four times the input's, and at least 65,536."`
 }
 
 // Result holds the outputs of a solver node.
@@ -49,7 +51,7 @@ func Signature(_ *graph.Context, files graph.Files) (graph.Ports, error) {
 
 func load(file operator.File) (*wgsl.Unit, error) {
 	unit, err := wgsl.Load(operator.Origin(file), file.Name, file.At, wgsl.Solver)
-	if err == nil && !unit.Defines("solve") {
+	if err == nil && len(unit.Passes) == 0 && !unit.Defines("solve") {
 		return nil, file.At.Errorf("%s does not define solve", unit.Files[0].Name).Hintf("write fn solve(i: u32) { … }")
 	}
 	if err == nil && unit.Includes(grid.GatherModule) && !unit.Defines("gather") {
@@ -80,7 +82,15 @@ type design struct {
 	grid    bool
 	gather  bool // the engine's loop visits the neighbours
 	reorder bool
+	mesh    bool // the solver reads the connectivity
+	spawns  bool // it spawns or kills points
+	// capacity is how many points there is room for if their number may change, and otherwise 0.
+	capacity int
+	schedule
 }
+
+// room returns how many elements each array holds.
+func (d *design) room() int { return max(d.capacity, d.initial.Count) }
 
 var types = map[string]geometry.Type{
 	"float": geometry.Float, "int": geometry.Int, "bool": geometry.Bool,
@@ -90,7 +100,9 @@ var types = map[string]geometry.Type{
 // newDesign reports every attribute and binding that does not fit. It calls reserve before it allocates a column.
 func newDesign(spec Spec, unit *wgsl.Unit, reserve func(bytes int) error) (*design, error) {
 	d := &design{unit: unit, at: spec.Shader.At, grid: unit.Includes(grid.Module), gather: unit.Includes(grid.GatherModule)}
+	d.mesh, d.spawns = unit.Includes(meshModule), unit.Includes(spawnModule)
 	listed, problems := listedTypes(spec)
+	problems = append(problems, d.plan()...)
 	wanted := map[string]column{}
 	for name, t := range listed {
 		wanted[name] = column{kind: t}
@@ -103,13 +115,16 @@ func newDesign(spec Spec, unit *wgsl.Unit, reserve func(bytes int) error) (*desi
 			problems = append(problems, problem)
 		}
 	}
+	if d.spawns {
+		problems = append(problems, d.admitSpawning(spec, wanted)...)
+	}
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
 	if _, ok := wanted["P"]; !ok {
 		wanted["P"] = column{kind: geometry.Vec3}
 	}
-	d.reorder = d.grid && spec.Reorder
+	d.reorder = d.grid && spec.Reorder && !d.mesh && !d.spawns
 
 	g, missing := InIDOrder(spec.Geometry), 0
 	for name, c := range wanted {
@@ -221,10 +236,14 @@ func InIDOrder(g geometry.Geometry) geometry.Geometry {
 	return g
 }
 
+// alike reports whether two designs have the same solver and attributes. It accepts a nil old.
+func (d *design) alike(old *design) bool {
+	return old != nil && d.unit.Key == old.unit.Key && slices.EqualFunc(d.columns, old.columns, func(a, b column) bool { return a.name == b.name && a.kind == b.kind })
+}
+
 // continues reports whether a state made for old can keep running with the design d.
 func (d *design) continues(old *design) bool {
-	return old != nil && d.unit.Key == old.unit.Key && d.reorder == old.reorder && d.initial.Count == old.initial.Count &&
-		slices.EqualFunc(d.columns, old.columns, func(a, b column) bool { return a.name == b.name && a.kind == b.kind }) &&
+	return d.alike(old) && d.reorder == old.reorder && d.capacity == old.capacity && d.initial.Count == old.initial.Count &&
 		same(d.initial.Triangles, old.initial.Triangles) && same(d.initial.Curves, old.initial.Curves)
 }
 
@@ -240,7 +259,7 @@ func sameColumn(a, b geometry.Column) bool {
 // sameInput reports whether two specs of one shader have the same design.
 func sameInput(a, b Spec) bool {
 	g, h := a.Geometry, b.Geometry
-	return a.Reorder == b.Reorder && g.Count == h.Count && same(g.Triangles, h.Triangles) && same(g.Curves, h.Curves) && table.SameFaces(g, h) &&
+	return a.Reorder == b.Reorder && a.Capacity == b.Capacity && g.Count == h.Count && same(g.Triangles, h.Triangles) && same(g.Curves, h.Curves) && table.SameFaces(g, h) &&
 		slices.EqualFunc(a.Attributes, b.Attributes, func(x, y operator.Entry[string]) bool { return x.Name == y.Name && x.Value == y.Value }) &&
 		slices.EqualFunc(g.Attributes, h.Attributes, func(x, y geometry.Attribute) bool { return x.Name == y.Name && sameColumn(x.Column, y.Column) })
 }

@@ -1,10 +1,12 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
@@ -51,7 +53,7 @@ func (s *state) Update(r *operator.Run, spec Spec) (Result, error) {
 		return Result{}, err
 	}
 	s.env = r.Env
-	if err := s.switchTo(d, spec); err != nil {
+	if err := s.switchTo(r, d, spec); err != nil {
 		return Result{}, err
 	}
 	s.params = params
@@ -75,48 +77,98 @@ func (s *state) reserve(r *operator.Run, bytes int) error {
 }
 
 // switchTo moves to a design. It keeps the attributes that the solver has written if it can, and takes all others from the design.
-func (s *state) switchTo(d *design, spec Spec) error {
-	device, err := s.env.Device()
+func (s *state) switchTo(r *operator.Run, d *design, spec Spec) error {
+	_, err := s.env.Device()
 	switch {
 	case errors.Is(err, diag.ErrMissing):
-		s.missing = fmt.Errorf("a WGSL solver runs on the GPU, but %w", err)
-		if d != s.design {
-			if err := d.check(); err != nil {
-				return err
-			}
+		if s.missing, err = fmt.Errorf("a WGSL solver runs on the GPU, but %w", err), nil; d != s.design {
+			err = d.check()
 		}
-	case err != nil:
-		return err
-	case d == s.design:
+	case err != nil || d == s.design:
+	case d.alike(s.design) && s.turnsOver(spec):
+		d, err = s.turnOver(r, d, spec)
 	case d.continues(s.design):
-		for i, a := range d.initial.Attributes {
-			kept := s.solved && d.columns[i].written()
-			if !kept && !sameColumn(a.Column, s.design.initial.Attributes[i].Column) {
-				s.system.write(i, a.Column)
-			}
-		}
-		s.system.design = d
-		if s.steady {
-			if err := s.newStream(false); err != nil {
-				return err
-			}
-		}
+		err = s.carryOn(d)
 	default:
-		system, err := newSystem(device, d, layoutOf(d.unit), spec.NeighborRadius)
-		if err != nil {
-			return err
-		}
-		if s.system != nil {
-			system.view.Clock = s.system.view.Clock
-		}
-		s.Close()
-		s.system, s.solved = system, false
-		if err := s.newStream(true); err != nil {
-			return err
+		var next *system
+		if next, err = s.newSystem(r, d, spec); err == nil {
+			s.solved, err = false, s.replace(next)
 		}
 	}
-	s.design, s.spec = d, spec
+	if err == nil {
+		s.design, s.spec = d, spec
+	}
+	return err
+}
+
+// turnsOver reports whether an input has points with ids, which come and go or have done so before.
+func (s *state) turnsOver(spec Spec) bool {
+	before, had := idsOf(s.spec.Geometry)
+	now, has := idsOf(spec.Geometry)
+	return had && has && (!same(before, now) || s.design.capacity > 0 && !s.design.spawns)
+}
+
+// turnOver matches the points of a new input to the state's. It returns d as the state then has it.
+func (s *state) turnOver(r *operator.Run, d *design, spec Spec) (*design, error) {
+	if d.spawns {
+		return nil, r.Locate("geometry").Errorf("a solver that spawns or kills points cannot also take points that come and go").
+			Hintf("give it fixed points, and have those spawn the others")
+	}
+	if d.mesh {
+		return nil, r.Locate("geometry").Errorf("a solver that reads a mesh's connectivity cannot take loose points that come and go")
+	}
+	if d = d.growing(s.design.capacity); d.capacity == s.design.capacity {
+		s.system.follow(d, s.system, s.solved)
+		return d, nil
+	}
+	next, err := s.newSystem(r, d, spec)
+	if err != nil {
+		return nil, err
+	}
+	next.follow(d, s.system, s.solved)
+	if len(d.unit.Sums) > 0 {
+		copyArray(next.sums.totals, s.system.sums.totals)
+	}
+	return d, s.replace(next)
+}
+
+// carryOn takes other values for the same points.
+func (s *state) carryOn(d *design) error {
+	for i, a := range d.initial.Attributes {
+		if kept := s.solved && d.kept(i); !kept && !sameColumn(a.Column, s.design.initial.Attributes[i].Column) {
+			s.system.write(i, a.Column)
+		}
+	}
+	if s.system.design = d; s.steady {
+		return s.newStream(false)
+	}
 	return nil
+}
+
+func (s *state) newSystem(r *operator.Run, d *design, spec Spec) (_ *system, err error) {
+	var mesh []uint32
+	if d.mesh {
+		// The lists are dropped once they are on the GPU, so they count only while they are made.
+		scratch := &operator.Run{Context: r, Env: r.Env, Held: new(atomic.Int64)}
+		scratch.Held.Store(r.Held.Load())
+		if mesh, err = connectivity(scratch, d.initial); err != nil {
+			return nil, err
+		}
+	}
+	device, err := s.env.Device()
+	if err != nil {
+		return nil, err
+	}
+	return newSystem(device, d, mesh, spec.NeighborRadius)
+}
+
+func (s *state) replace(next *system) error {
+	if s.system != nil {
+		next.view.Clock = s.system.view.Clock
+	}
+	s.Close()
+	s.system = next
+	return s.newStream(true)
 }
 
 func (s *state) newStream(steady bool) (err error) {
@@ -141,20 +193,23 @@ func (s *state) Step(_ context.Context, m *operator.Moment) error {
 	if s.system == nil {
 		return s.missing
 	}
-	params, err := s.params.at(clock, s.design.initial.Count)
-	if err == nil {
-		s.system.step(params, s.spec.NeighborRadius)
-		s.solved = true
+	substeps := max(s.spec.Substeps, 1)
+	if err := cmp.Or(s.params.beginStep(clock, s.design.initial.Count), s.design.afford(s.params, substeps)); err != nil {
+		return err
 	}
-	return err
+	s.system.step(s.params, s.spec.NeighborRadius, substeps)
+	s.solved = true
+	return nil
 }
 
 // A checkpoint holds the written columns in id order, on the CPU so that nobody need release it.
 // It is stored in snapshots by its field names.
 type checkpoint struct {
-	Columns map[string]geometry.Column
-	Clock   expr.Clock
-	Solved  bool
+	Columns  map[string]geometry.Column
+	Clock    expr.Clock
+	Solved   bool
+	Counters counters // of a solver that spawns points
+	Sums     []byte
 }
 
 // Save implements operator.Stepper.
@@ -164,9 +219,22 @@ func (s *state) Save(context.Context) (_ any, err error) {
 		return saved, nil
 	}
 	saved.Clock = s.system.view.Clock
+	count := s.design.initial.Count
+	if s.design.spawns {
+		if saved.Counters, err = s.system.readCounters(); err != nil {
+			return nil, err
+		}
+		count = int(saved.Counters.Live)
+	}
+	if totals := s.system.sums.totals; totals.Buffer != nil {
+		saved.Sums = make([]byte, totals.Size)
+		if err := totals.Buffer.Read(totals.Offset, saved.Sums); err != nil {
+			return nil, err
+		}
+	}
 	for i, c := range s.design.columns {
-		if c.written() {
-			if saved.Columns[c.name], err = s.system.read(i); err != nil {
+		if s.design.kept(i) {
+			if saved.Columns[c.name], err = s.system.read(i, count); err != nil {
 				return nil, err
 			}
 		}
@@ -184,13 +252,23 @@ func (s *state) Restore(from any) error {
 		return nil
 	}
 	s.system.loops.Reset()
+	counts, totals := countersOf(s.design.initial), s.system.sums.totals
+	if s.design.spawns && saved.Solved {
+		counts = saved.Counters
+	}
+	if int64(counts.Live) > int64(s.design.room()) || len(saved.Sums) != totals.Size {
+		return errors.New("the checkpoint does not fit the solver's capacity or sums")
+	}
+	if s.system.setCounters(counts); totals.Buffer != nil {
+		store(totals, saved.Sums)
+	}
 	for i, c := range s.design.columns {
-		if !c.written() {
+		if !s.design.kept(i) {
 			continue
 		}
 		values := s.design.initial.Attributes[i].Column
 		if kept := saved.Columns[c.name]; saved.Solved {
-			if kept.Type != values.Type || len(kept.Floats) != len(values.Floats) || len(kept.Ints) != len(values.Ints) {
+			if kept.Type != values.Type || len(bytesOf(kept)) != 4*values.Type.Width()*int(counts.Live) {
 				return fmt.Errorf("the checkpoint's @%s does not fit the solver's points", c.name)
 			}
 			values = kept

@@ -16,11 +16,12 @@ import (
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/stream"
 	"github.com/procgen/procgen/internal/wgsl"
+	"github.com/procgen/procgen/vec"
 )
 
 // A system is a design's state on the GPU. Each column has a current array, and may have a spare:
 //
-//	plain     The spare is prev_X, copied from the current one before each step.
+//	plain     The spare is prev_X, copied from the current one before each pass.
 //	reordered The sort moves current into the spare, which is then prev_X in cell order, and the solver's
 //	          entry point copies its own element back. Between steps the spare holds the column in id order.
 type system struct {
@@ -34,6 +35,11 @@ type system struct {
 	kernel         *gpu.Kernel
 	group          *gpu.Group
 	loops          *gpu.LoopCheck
+	sorted         gpu.Range // the positions that a gather loop reads
+	counters       gpu.Range
+	connectivity   gpu.Range
+	sums           sums
+	population     population // only if the design has a capacity
 
 	uniforms []byte
 	shuffled bool // the reordered columns are in cell order
@@ -54,22 +60,27 @@ var gatherPadding = gpu.Bytes(slices.Repeat([]float32{math.MaxFloat32}, arrays.P
 // gatherSliceBits cuts each cell into the number of slices at which a gather loop is fastest.
 const gatherSliceBits = 2
 
-func newSystem(device *gpu.Device, d *design, params wgsl.Layout, radius float32) (*system, error) {
+func newSystem(device *gpu.Device, d *design, mesh []uint32, radius float32) (*system, error) {
 	s := &system{design: d, owner: gpu.Owner{Device: device}}
-	if err := s.build(params, radius); err != nil {
+	if err := s.build(mesh, radius); err != nil {
 		s.release()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *system) build(params wgsl.Layout, radius float32) error {
+func (s *system) build(mesh []uint32, radius float32) error {
 	o := &s.owner
-	loopWords := s.allocate()
+	loopWords := s.allocate(len(mesh))
 	if o.Err != nil {
 		return o.Err
 	}
-	s.view.Count = s.initial.Count
+	if s.view.Count, s.view.Capacity = s.room(), s.capacity; s.spawns {
+		s.view.CountAt = stream.Word{Buffer: s.counters.Buffer, At: uint32(s.counters.Offset / 4)}
+	}
+	if s.setCounters(countersOf(s.initial)); s.mesh {
+		store(s.connectivity, gpu.Bytes(mesh))
+	}
 	for i, c := range s.columns {
 		store(s.current[i], bytesOf(s.initial.Attributes[i].Column))
 		shown := s.shown(i)
@@ -78,7 +89,7 @@ func (s *system) build(params wgsl.Layout, radius float32) error {
 		}
 		s.view.Places = append(s.view.Places, stream.Place{Offset: uint32(shown.Offset / 4), SlotStride: uint32(c.kind.Width()), ComponentStride: 1})
 	}
-	m := newModule(s.design, params)
+	m := newModule(s.design, layoutOf(s.unit))
 	if s.design.grid {
 		if err := s.buildGrid(m, radius); err != nil {
 			return err
@@ -87,22 +98,29 @@ func (s *system) build(params wgsl.Layout, radius float32) error {
 	for i, c := range s.columns {
 		m.bindColumn(c, s.current[i], s.spare[i])
 	}
+	m.bindFeatures(s)
 	desc := m.kernel(s.unit.Files[0].Name)
 	s.loops = desc.CheckLoops(o.Device, loopWords, s.at)
 	s.kernel, s.group = arrays.Kernel(o, desc)
 	if mistake, ok := errors.AsType[*arrays.CompileError](o.Err); ok {
 		return s.locate(mistake)
 	}
+	if len(s.unit.Sums) > 0 {
+		s.sums.build(o, s.design, s.counters)
+	}
+	if o.Err == nil && s.capacity > 0 {
+		return s.population.build(s)
+	}
 	return o.Err
 }
 
 // allocate lays the columns out in buffers that the solver writes, and others that it only reads.
 // Those that it does not bind come last, so that they push none of the rest into a further buffer.
-func (s *system) allocate() (loopWords gpu.Range) {
+func (s *system) allocate(meshWords int) (loopWords gpu.Range) {
 	s.current, s.spare = make([]gpu.Range, len(s.columns)), make([]gpu.Range, len(s.columns))
 	var written, read, unbound []arrays.Request
 	for i, c := range s.columns {
-		r := arrays.Request{Label: fmt.Sprintf("attribute %q", c.name), Size: 4 * c.kind.Width() * s.initial.Count, Into: &s.current[i]}
+		r := arrays.Request{Label: fmt.Sprintf("attribute %q", c.name), Size: 4 * c.kind.Width() * s.room(), Into: &s.current[i]}
 		switch {
 		case c.reordered || c.written():
 			written = append(written, r)
@@ -118,6 +136,18 @@ func (s *system) allocate() (loopWords gpu.Range) {
 	if s.reorder {
 		written, read = append(written, s.numbers(&s.ranks)), append(read, s.numbers(&s.sortedRanks))
 	}
+	written = append(written, arrays.Request{Label: "a solver's counts", Size: 16, Into: &s.counters})
+	if n := len(s.unit.Sums); n > 0 {
+		written = append(written, arrays.Request{Label: "the terms of a sum", Size: 16 * s.room(), Into: &s.sums.terms},
+			arrays.Request{Label: "sums", Size: 16 * n, Into: &s.sums.totals})
+	}
+	if s.capacity > 0 {
+		written = append(written, arrays.Request{Label: "births and deaths", Size: 8 * s.room(), Into: &s.population.fates},
+			arrays.Request{Label: "births and deaths", Size: 8 * s.room(), Into: &s.population.sources})
+	}
+	if s.mesh {
+		read = append(read, arrays.Request{Label: "the mesh's connectivity", Size: 4 * meshWords, Into: &s.connectivity})
+	}
 	arrays.Allocate(&s.owner, append(written, arrays.Request{Label: "a solver", Size: arrays.LoopCheckSize, Into: &loopWords})...)
 	arrays.Allocate(&s.owner, append(read, unbound...)...)
 	return loopWords
@@ -125,7 +155,7 @@ func (s *system) allocate() (loopWords gpu.Range) {
 
 // numbers asks for a word for each element.
 func (s *system) numbers(into *gpu.Range) arrays.Request {
-	return arrays.Request{Label: "element numbers", Size: 4 * s.initial.Count, Into: into}
+	return arrays.Request{Label: "element numbers", Size: 4 * s.room(), Into: into}
 }
 
 // shown returns the array that holds a column in id order, after unsort.
@@ -156,13 +186,17 @@ func (d *design) locate(mistake *arrays.CompileError) error {
 }
 
 func (s *system) buildGrid(m *module, radius float32) (err error) {
-	o, count := &s.owner, s.initial.Count
+	o, count := &s.owner, s.room()
 	arrays.Allocate(o, s.numbers(&s.identity))
 	desc := grid.Desc{Count: count, Keys: s.ranks, Sorted: s.sortedRanks}
 	if s.gather {
 		desc.SliceBits = gatherSliceBits
 	}
-	desc.Shape = grid.Fit(s.initial.Positions(), radius, desc.SliceBits)
+	expected := s.initial.Positions()
+	if s.capacity > 0 {
+		desc.Live, expected = s.counters, make([]vec.Vec3, count) // Where they will be is not known.
+	}
+	desc.Shape = grid.Fit(expected, radius, desc.SliceBits)
 	p := slices.IndexFunc(s.columns, func(c column) bool { return c.name == "P" })
 	desc.Positions = s.current[p]
 	order, sorted := s.identity, s.spare[p] // gorder, and the positions in cell order
@@ -192,12 +226,13 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	if s.grid, err = grid.New(o.Device, desc); err != nil {
 		return err
 	}
-	if err := m.bindGrid(s.unit, s.grid, order); err != nil {
+	if err := m.bindGrid(s.design, s.grid, order); err != nil {
 		return err
 	}
 	if s.gather {
 		sorted.Buffer.Write(sorted.Offset+12*count, gatherPadding)
 		sorted.Size = 12*count + len(gatherPadding)
+		s.sorted = sorted
 		m.bindSorted(sorted)
 	}
 	if s.reorder {
@@ -207,18 +242,22 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	return nil
 }
 
-// step records one step, given the packed params.
-func (s *system) step(params []byte, radius float32) {
+// pass records one run of the kernel over all the elements, given the packed params.
+func (s *system) pass(params []byte, radius float32) {
 	s.uniforms = append(s.uniforms[:0], params...)
 	for i, spare := range s.spare {
 		if spare.Buffer != nil && !s.columns[i].reordered {
 			copyArray(spare, s.current[i])
 		}
 	}
-	threads := s.initial.Count
+	threads := s.view.Count
 	if s.grid != nil {
 		s.grid.Build(radius)
-		threads = s.grid.Workgroups * grid.Batch
+		if s.capacity == 0 {
+			threads = s.grid.Workgroups * grid.Batch
+		} else if s.gather {
+			s.population.run(padStage, 1)
+		}
 		s.uniforms = append(s.uniforms, s.grid.Config()...)
 	}
 	s.kernel.Dispatch(threads, s.group.With(s.uniforms))
@@ -259,10 +298,10 @@ func (s *system) unshuffle() {
 	s.shuffled = false
 }
 
-// read returns a column in id order.
-func (s *system) read(i int) (geometry.Column, error) {
+// read returns a column of count elements in id order.
+func (s *system) read(i, count int) (geometry.Column, error) {
 	s.unsort()
-	values := geometry.NewColumn(s.columns[i].kind, s.initial.Count)
+	values := geometry.NewColumn(s.columns[i].kind, count)
 	from := s.shown(i)
 	return values, cmp.Or(s.loops.Err(), from.Buffer.Read(from.Offset, bytesOf(values)))
 }
@@ -270,7 +309,10 @@ func (s *system) read(i int) (geometry.Column, error) {
 // schema describes the state to a stream. If steady, the columns that the solver does not write will never change.
 func (s *system) schema(steady bool) stream.Schema {
 	shape := table.Shape(s.initial)
-	schema := stream.Schema{Device: s.owner.Device}
+	if s.capacity > 0 {
+		shape, steady = geometry.Geometry{}, false
+	}
+	schema := stream.Schema{Device: s.owner.Device, Particles: s.spawns}
 	for i, c := range s.columns {
 		name := c.name
 		if counted(name) {
@@ -294,12 +336,19 @@ func (s *system) View(context.Context) (*stream.View, error) {
 }
 
 // Counts implements stream.Source.
-func (s *system) Counts(context.Context) (operator.Counts, error) { return operator.Counts{}, nil }
+func (s *system) Counts(context.Context) (operator.Counts, error) {
+	if !s.spawns {
+		return operator.Counts{}, nil
+	}
+	c, err := s.readCounters()
+	return operator.Counts{Born: int64(c.Born), Dropped: int64(c.Dropped)}, err
+}
 
 func (s *system) release() {
 	if s != nil {
 		s.loops.Release()
 		s.grid.Release()
+		s.population.scan.Release()
 		s.owner.Release()
 	}
 }
