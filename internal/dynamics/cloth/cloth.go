@@ -113,7 +113,7 @@ func (s *state) Update(c *sim.Context, spec Spec) (err error) {
 		s.rest = g.Positions()
 	}
 	s.spec = spec
-	if err := s.colliders.Update(c, spec.Colliders); err != nil {
+	if err := s.colliders.Update(c, "colliders", spec.Colliders); err != nil {
 		return err
 	}
 	s.declare(c)

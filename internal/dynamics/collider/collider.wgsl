@@ -1,4 +1,4 @@
-// Queries of the buffer that collider.go lays out. A time is a fraction of the step.
+// Queries of the buffer that collider.go writes, whose layout package spatial describes. A time is a fraction of the step.
 
 const COLLIDER_NONE = 0u;
 const COLLIDER_NEAR = 1u;
@@ -10,6 +10,8 @@ struct ColliderContact {
     position: vec3f, // of the surface point, at the end of the path
     normal: vec3f,   // toward the side that the path came from
     velocity: vec3f,
+    triangle: u32,
+    behind: bool,    // the path started behind the triangle
 }
 
 fn collider_along(p: vec3f, edge: vec3f) -> f32 {
@@ -36,47 +38,62 @@ fn collider_closest(ap: vec3f, ab: vec3f, ac: vec3f) -> vec2f {
     return select(vec2f(0.0, t.y), vec2f(t.x, 0.0), gaps.x <= gaps.y);
 }
 
-fn collider_corner(at: u32, time: f32) -> vec3f {
-    let before = collider[at].xyz;
-    return before + time * (collider[at + 3u].xyz - before);
+fn collider_vector(at: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(collider[at], collider[at + 1u], collider[at + 2u]));
+}
+
+fn collider_face(at: u32) -> mat3x3f {
+    return mat3x3f(collider_vector(at), collider_vector(at + 3u), collider_vector(at + 6u));
 }
 
 // Returns the first triangle that a point crosses as it goes from start to end between two times.
 // If it crosses none, it returns the triangle nearest to end, within reach.
 fn collider_touch(start: vec3f, end: vec3f, times: vec2f, reach: f32) -> ColliderContact {
-    var contact = ColliderContact(COLLIDER_NONE, reach, end, vec3f(), vec3f());
-    let first_leaf = u32(collider[0].x);
+    var contact = ColliderContact(COLLIDER_NONE, reach, end, vec3f(), vec3f(), 0u, false);
+    let first_leaf = collider[0];
+    let firsts = 5u + 12u * first_leaf;
+    let order = firsts + first_leaf + 1u;
+    let after = order + collider[1];
+    let before = after + 9u * collider[2];
     let path = end - start;
     let inverse = 1.0 / select(path, vec3f(1e-20), abs(path) < vec3f(1e-20));
     let slack = 1e-6 * (abs(end) + abs(path)) + 1e-7;
-    var chosen = 0.0;
     var k = 1u;
     loop {
-        let low = collider[2u * k];
-        let high = collider[2u * k + 1u];
-        let margin = slack + 1e-4 * (high.xyz - low.xyz);
-        let near = (low.xyz - margin - start) * inverse;
-        let far = (high.xyz + margin - start) * inverse;
+        let low = collider_vector(5u + 6u * k);
+        let high = collider_vector(8u + 6u * k);
+        let margin = slack + 1e-4 * (high - low);
+        let near = (low - margin - start) * inverse;
+        let far = (high + margin - start) * inverse;
         let enter = min(near, far);
         let leave = max(near, far);
         let on_path = max(max(enter.x, enter.y), max(enter.z, 0.0)) <= min(min(leave.x, leave.y), min(leave.z, 1.0));
-        let gap = length(max(max(low.xyz - margin - end, end - high.xyz - margin), vec3f()));
+        let gap = length(max(max(low - margin - end, end - high - margin), vec3f()));
         let in_reach = contact.kind != COLLIDER_CROSSED && gap <= contact.distance && reach > 0.0;
-        let visit = high.w > 0.0 && (on_path || in_reach);
+        let visit = on_path || in_reach;
         if visit && k < first_leaf {
             k *= 2u;
             continue;
         }
-        let count = select(0u, u32(high.w), visit);
-        for (var n = 0u; n < count; n++) {
-            let at = 4u * first_leaf + 6u * (u32(low.w) + n);
-            let number = collider[at].w;
-            let a0 = collider_corner(at, times.x);
-            let ab0 = collider_corner(at + 1u, times.x) - a0;
-            let ac0 = collider_corner(at + 2u, times.x) - a0;
-            let a = collider_corner(at, times.y);
-            let ab = collider_corner(at + 1u, times.y) - a;
-            let ac = collider_corner(at + 2u, times.y) - a;
+        var faces = vec2u();
+        if visit {
+            faces = vec2u(collider[firsts + k - first_leaf], collider[firsts + k - first_leaf + 1u]);
+        }
+        for (var n = faces.x; n < faces.y; n++) {
+            let number = collider[order + n];
+            let last = collider_face(after + 9u * n);
+            var motion = mat3x3f();
+            if before != after {
+                motion = last - collider_face(before + 9u * n);
+            }
+            let at_start = last - motion * (1.0 - times.x);
+            let at_end = last - motion * (1.0 - times.y);
+            let a0 = at_start[0];
+            let ab0 = at_start[1] - a0;
+            let ac0 = at_start[2] - a0;
+            let a = at_end[0];
+            let ab = at_end[1] - a;
+            let ac = at_end[2] - a;
             let area = cross(ab, ac);
             if !(dot(area, area) > 1e-30) {
                 continue;
@@ -103,12 +120,10 @@ fn collider_touch(start: vec3f, end: vec3f, times: vec2f, reach: f32) -> Collide
                     normal = normalize(area) * select(-1.0, 1.0, is >= 0.0);
                 }
             }
-            let better = measure < contact.distance || (measure == contact.distance && number < chosen);
+            let better = measure < contact.distance || (measure == contact.distance && number < contact.triangle);
             if kind > contact.kind || (kind == contact.kind && kind != COLLIDER_NONE && better) {
-                let motion = (1.0 - weights.x - weights.y) * (collider[at + 3u] - collider[at])
-                    + weights.x * (collider[at + 4u] - collider[at + 1u]) + weights.y * (collider[at + 5u] - collider[at + 2u]);
-                contact = ColliderContact(kind, measure, a + weights.x * ab + weights.y * ac, normal, motion.xyz / params.dt);
-                chosen = number;
+                let velocity = motion * vec3f(1.0 - weights.x - weights.y, weights) / params.dt;
+                contact = ColliderContact(kind, measure, a + weights.x * ab + weights.y * ac, normal, velocity, number, was < 0.0);
             }
         }
         k = (k + 1u) >> countTrailingZeros(k + 1u);
@@ -117,6 +132,33 @@ fn collider_touch(start: vec3f, end: vec3f, times: vec2f, reach: f32) -> Collide
         }
     }
     return contact;
+}
+
+// Reports whether a triangle belongs to a closed shell. The Mesh needs Solids.
+fn collider_closed(triangle: u32) -> bool {
+    return collider[6u + 13u * collider[0] + 10u * collider[1] + 9u * collider[2] + triangle] == 1u;
+}
+
+// Returns whether a point is inside a closed shell at the end of the step, in w, and the velocity of that shell.
+fn collider_inside(position: vec3f) -> vec4f {
+    let low = collider_vector(11u);
+    let high = collider_vector(14u);
+    if any((position < low) | (position > high)) {
+        return vec4f();
+    }
+    let ray = vec3f(0.5381307, 0.7243891, 0.4309474) * distance(low, high);
+    var start = position;
+    for (var sheets = 0u; sheets < 4u; sheets++) {
+        let contact = collider_touch(start, start + ray, vec2f(1.0), 0.0);
+        if contact.kind == COLLIDER_NONE {
+            break;
+        }
+        if collider_closed(contact.triangle) {
+            return vec4f(contact.velocity, 1.0) * f32(contact.behind);
+        }
+        start += ray * (contact.distance + 1e-5);
+    }
+    return vec4f();
 }
 
 // Takes away the part of a velocity that approaches a surface faster than allowed, with Coulomb friction.

@@ -1,5 +1,6 @@
 
 // A fluid's grid starts at params.Low, and its cells have the size params.Cell.
+// Its buffer named blocked holds the bits of each cell's blocked faces, and params.Collide says whether there are colliders.
 
 // The centre of a cell, moved slightly so that it does not lie on a collider of round dimensions.
 fn collider_cell_center(cell: vec3u) -> vec3f {
@@ -26,4 +27,36 @@ fn collider_faces(cell: vec3u, time: f32) -> ColliderFaces {
         }
     }
     return faces;
+}
+
+// Each of these has a bit for each cell of a block of 2 × 2 × 2.
+struct ColliderBlock {
+    exists: u32,  // it is in the grid
+    shut: vec3u,  // a collider lies between it and the block's cell below it, along each axis
+}
+
+fn collider_block(lowest: vec3i) -> ColliderBlock {
+    var block = ColliderBlock();
+    for (var k = 0u; k < 8u; k++) {
+        let cell = vec3u(lowest + vec3i(grid_corner(k)));
+        if all(cell < grid_size()) {
+            block.exists |= 1u << k;
+            if params.Collide != 0 {
+                block.shut |= (vec3u(grid_bits(blocked[grid_index(cell, grid_size())] & k)) & vec3u(cell != vec3u())) << vec3u(k);
+            }
+        }
+    }
+    return block;
+}
+
+// Adds the cells that can be reached from some others within the block.
+fn collider_flood(block: ColliderBlock, start: u32) -> u32 {
+    let upper = vec3u(0xaau, 0xccu, 0xf0u) & ~block.shut;
+    let steps = vec3u(1u, 2u, 4u);
+    var seen = start;
+    for (var n = 0u; n < 3u; n++) {
+        let spread = ((vec3u(seen) << steps) & upper) | ((vec3u(seen) & upper) >> steps);
+        seen |= (spread.x | spread.y | spread.z) & block.exists;
+    }
+    return seen;
 }

@@ -13,33 +13,13 @@ const LIQUID_SPEED_ONE = 128.0;  // for one cell in a substep
 const LIQUID_FASTEST = 16.0;     // cells in a substep
 const LIQUID_SURFACE = 0.5;      // the density there
 
-fn liquid_axis(axis: u32) -> vec3u {
-    return vec3u(vec3u(0u, 1u, 2u) == vec3u(axis));
-}
-
-fn liquid_corner(k: u32) -> vec3u {
-    return vec3u(k & 1u, (k >> 1u) & 1u, k >> 2u);
-}
-
-fn liquid_bits(mask: u32) -> vec3<bool> {
-    return (vec3u(mask) & vec3u(1u, 2u, 4u)) != vec3u();
-}
-
-fn liquid_mask(bits: vec3<bool>) -> u32 {
-    return dot(vec3u(bits), vec3u(1u, 2u, 4u));
-}
-
-fn liquid_strides() -> vec3u {
-    return vec3u(1u, grid_size().x, grid_size().x * grid_size().y);
-}
-
 fn liquid_sums(at: u32) -> vec4f {
     return vec4f(vec4i(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1u]), atomicLoad(&sums[at + 2u]), atomicLoad(&sums[at + 3u])));
 }
 
 // The velocities of a cell's faces after gravity. A blocked face has the velocity of its wall.
 fn liquid_fallen(i: u32, average: vec3f) -> vec3f {
-    return select(average + params.Gravity * params.Substep, walls[i].xyz, liquid_bits(blocked[i]));
+    return select(average + params.Gravity * params.Substep, walls[i].xyz, grid_bits(blocked[i]));
 }
 
 fn liquid_average(i: u32) {
@@ -48,7 +28,7 @@ fn liquid_average(i: u32) {
     let speeds = clamp(momenta.xyz / (LIQUID_SPEED_ONE * max(weights, vec3f(1.0))), vec3f(-LIQUID_FASTEST), vec3f(LIQUID_FASTEST));
     let average = speeds * params.Cell / params.Substep;
     averages[i] = vec4f(average, momenta.w * params.Share / (LIQUID_WEIGHT_ONE * walls[i].w));
-    flows[i] = vec4f(liquid_fallen(i, average), f32(liquid_mask(weights > vec3f())));
+    flows[i] = vec4f(liquid_fallen(i, average), f32(grid_mask(weights > vec3f())));
 }
 
 // One Jacobi iteration of implicit viscosity. The liquid clings to walls, and slides freely at its surface.
@@ -66,25 +46,25 @@ fn liquid_diffuse(i: u32) {
         let axis = side / 2u;
         let upward = side % 2u == 1u;
         let weight = params.Diffusion / (params.Cell[axis] * params.Cell[axis]);
-        let stride = liquid_strides()[axis];
+        let stride = grid_strides()[axis];
         if cell[axis] == select(0u, grid_size()[axis] - 1u, upward) {
-            total += weight * (2.0 - vec3f(liquid_axis(axis)));
+            total += weight * (2.0 - vec3f(grid_axis(axis)));
             continue;
         }
         let j = select(i - stride, i + stride, upward);
         let across = max(i, j);
         if ((blocked[across] >> axis) & 1u) == 1u {
-            let grip = weight * (2.0 - vec3f(liquid_axis(axis)));
+            let grip = weight * (2.0 - vec3f(grid_axis(axis)));
             sum += grip * walls[across].xyz;
             total += grip;
         } else {
             let other = flows[u32(params.Read) + j];
-            let grip = weight * vec3f(liquid_bits(u32(other.w) | blocked[j]));
+            let grip = weight * vec3f(grid_bits(u32(other.w) | blocked[j]));
             sum += grip * other.xyz;
             total += grip;
         }
     }
-    flows[u32(params.Write) + i] = vec4f(select(own.xyz, sum / total, liquid_bits(moving)), own.w);
+    flows[u32(params.Write) + i] = vec4f(select(own.xyz, sum / total, grid_bits(moving)), own.w);
 }
 
 // One over the share of the way from a liquid cell to its neighbour that lies in the liquid.
@@ -110,17 +90,17 @@ fn liquid_equations(i: u32) {
     var open = 0.0;
     var outflow = -flows[u32(params.Read) + i].xyz;
     for (var axis = 0u; axis < 3u; axis++) {
-        let stride = liquid_strides()[axis];
+        let stride = grid_strides()[axis];
         if ((blocked[i] >> axis) & 1u) == 0u {
             let other = averages[i - stride].w;
             if other >= LIQUID_SURFACE {
-                lower += weights * vec3f(liquid_axis(axis));
+                lower += weights * vec3f(grid_axis(axis));
             } else {
                 open += weights[axis] * liquid_ghost(density, other);
             }
         }
         if cell[axis] + 1u < grid_size()[axis] {
-            outflow += flows[u32(params.Read) + i + stride].xyz * vec3f(liquid_axis(axis));
+            outflow += flows[u32(params.Read) + i + stride].xyz * vec3f(grid_axis(axis));
             let other = averages[i + stride].w;
             if ((blocked[i + stride] >> axis) & 1u) == 0u && other < LIQUID_SURFACE {
                 open += weights[axis] * liquid_ghost(density, other);
@@ -141,15 +121,15 @@ fn liquid_project(i: u32) {
         if ((blocked[i] >> axis) & 1u) == 1u {
             continue;
         }
-        let below = i - liquid_strides()[axis];
+        let below = i - grid_strides()[axis];
         let other = averages[below].w;
         if max(density, other) >= LIQUID_SURFACE {
             var gradient = (pressure_of(i) - pressure_of(below)) * (params.Cell.x / params.Cell[axis]);
             if min(density, other) < LIQUID_SURFACE {
                 gradient *= liquid_ghost(max(density, other), min(density, other));
             }
-            flow -= gradient.x * vec3f(liquid_axis(axis));
-            shift -= clamp(gradient.y, -0.75, 0.75) * params.Cell.x * vec3f(liquid_axis(axis));
+            flow -= gradient.x * vec3f(grid_axis(axis));
+            shift -= clamp(gradient.y, -0.75, 0.75) * params.Cell.x * vec3f(grid_axis(axis));
             solved |= 1u << axis;
         }
     }
@@ -170,7 +150,7 @@ fn liquid_extend(n: u32) {
         return;
     }
     let own = flows[u32(params.Read) + i];
-    let solved = liquid_bits(u32(own.w));
+    let solved = grid_bits(u32(own.w));
     var flow = select(vec3f(), own.xyz, solved);
     var shift = shifts[i].xyz;
     var count = vec3f(solved);
@@ -181,15 +161,15 @@ fn liquid_extend(n: u32) {
         if cell[axis] == select(0u, grid_size()[axis] - 1u, upward) {
             continue;
         }
-        let j = select(i - liquid_strides()[axis], i + liquid_strides()[axis], upward);
+        let j = select(i - grid_strides()[axis], i + grid_strides()[axis], upward);
         if ((blocked[max(i, j)] >> axis) & 1u) == 0u {
             let other = flows[u32(params.Read) + j];
-            let taken = vec3f(liquid_bits(u32(other.w) & ~u32(own.w)));
+            let taken = vec3f(grid_bits(u32(other.w) & ~u32(own.w)));
             flow += taken * other.xyz;
             shift += taken * shifts[j].xyz;
             count += taken;
             if !upward {
-                below = select(below, vec3f(averages[j].w), liquid_axis(axis) == vec3u(1u));
+                below = select(below, vec3f(averages[j].w), grid_axis(axis) == vec3u(1u));
             }
         }
     }

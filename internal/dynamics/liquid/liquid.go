@@ -102,7 +102,7 @@ func (s *state) Update(c *sim.Context, spec Spec) (err error) {
 	if err := s.supply.update(c, spec); err != nil {
 		return err
 	}
-	if err := s.colliders.Update(c, spec.Colliders); err != nil {
+	if err := s.colliders.Update(c, "colliders", spec.Colliders); err != nil {
 		return err
 	}
 	n := u.Count()

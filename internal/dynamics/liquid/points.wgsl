@@ -44,8 +44,8 @@ struct LiquidFace {
 
 // Face k of the eight along an axis that surround a point.
 fn liquid_face(s: LiquidStencil, seen: u32, axis: u32, k: u32) -> LiquidFace {
-    let along = liquid_axis(axis) == vec3u(1u);
-    let corner = liquid_corner(k);
+    let along = grid_axis(axis) == vec3u(1u);
+    let corner = grid_corner(k);
     let owner = select(corner, s.home, along);
     let t = select(s.inner, s.within, along);
     let w = select(1.0 - t, t, corner == vec3u(1u));
@@ -63,7 +63,7 @@ fn liquid_scatter(n: u32) {
     let scale = LIQUID_WEIGHT_ONE / liquid_seen_weight(s, seen);
     for (var k = 0u; k < 8u; k++) {
         if ((seen >> k) & 1u) == 1u {
-            let cell = vec3u(s.block + vec3i(liquid_corner(k)));
+            let cell = vec3u(s.block + vec3i(grid_corner(k)));
             atomicAdd(&sums[8u * grid_index(cell, grid_size()) + 3u], i32(round(liquid_weight(s, k) * scale)));
         }
         for (var axis = 0u; axis < 3u; axis++) {

@@ -18,7 +18,7 @@ fn liquid_stencil(position: vec3f) -> LiquidStencil {
 }
 
 fn liquid_weight(s: LiquidStencil, k: u32) -> f32 {
-    let w = select(1.0 - s.inner, s.inner, liquid_corner(k) == vec3u(1u));
+    let w = select(1.0 - s.inner, s.inner, grid_corner(k) == vec3u(1u));
     return w.x * w.y * w.z;
 }
 
@@ -30,41 +30,9 @@ fn liquid_seen_weight(s: LiquidStencil, seen: u32) -> f32 {
     return sum;
 }
 
-// Each of these has a bit for each cell of a block.
-struct LiquidBlock {
-    exists: u32,  // it is in the tank
-    shut: vec3u,  // a collider lies between it and the block's cell below it, along each axis
-}
-
-fn liquid_block(s: LiquidStencil) -> LiquidBlock {
-    var block = LiquidBlock();
-    for (var k = 0u; k < 8u; k++) {
-        let cell = vec3u(s.block + vec3i(liquid_corner(k)));
-        if all(cell < grid_size()) {
-            block.exists |= 1u << k;
-            if params.Collide != 0 {
-                block.shut |= (vec3u(liquid_bits(blocked[grid_index(cell, grid_size())] & k)) & vec3u(cell != vec3u())) << vec3u(k);
-            }
-        }
-    }
-    return block;
-}
-
-// Adds the cells that can be reached from some others within the block.
-fn liquid_flood(block: LiquidBlock, start: u32) -> u32 {
-    let upper = vec3u(0xaau, 0xccu, 0xf0u) & ~block.shut;
-    let steps = vec3u(1u, 2u, 4u);
-    var seen = start;
-    for (var n = 0u; n < 3u; n++) {
-        let spread = ((vec3u(seen) << steps) & upper) | ((vec3u(seen) & upper) >> steps);
-        seen |= (spread.x | spread.y | spread.z) & block.exists;
-    }
-    return seen;
-}
-
 // The cells of its block that a point can see.
 fn liquid_visible(s: LiquidStencil, position: vec3f) -> u32 {
-    let block = liquid_block(s);
+    let block = collider_block(s.block);
     if all(block.shut == vec3u()) {
         return block.exists;
     }
@@ -73,18 +41,18 @@ fn liquid_visible(s: LiquidStencil, position: vec3f) -> u32 {
     for (var n = 0u; n < 8u && seen == 0u; n++) {
         let k = nearest ^ ((0x76534210u >> (4u * n)) & 7u);
         if ((block.exists >> k) & 1u) == 1u {
-            let center = collider_cell_center(vec3u(s.block + vec3i(liquid_corner(k))));
+            let center = collider_cell_center(vec3u(s.block + vec3i(grid_corner(k))));
             seen = u32(collider_touch(position, center, params.Times.xx, 0.0).kind == COLLIDER_NONE) << k;
         }
     }
-    return liquid_flood(block, seen);
+    return collider_flood(block, seen);
 }
 
 // Finds a cell's blocked faces. It marks the cells near a collider with a capacity of 0, for the next pass.
 fn liquid_walls(i: u32) {
     let cell = grid_cell(i, grid_size());
     var wall = vec4f(0.0, 0.0, 0.0, 1.0);
-    var mask = liquid_mask(cell == vec3u());
+    var mask = grid_mask(cell == vec3u());
     let center = collider_cell_center(cell);
     if params.Collide != 0 && collider_touch(center, center, params.Times.xx, 0.8 * length(params.Cell)).kind != COLLIDER_NONE {
         let found = collider_faces(cell, params.Times.x);
@@ -102,9 +70,9 @@ fn liquid_weight_along(cell: vec3u, direction: vec3f, radius: f32, colliders: bo
         let gauss = select(vec2f(0.45585, 0.10079), vec2f(0.87749, 0.23255), n == 1u); // Gauss's rule for the weight r²
         let s = liquid_stencil(params.Low + (vec3f(cell) + 0.5 + direction * (gauss.x * radius)) * params.Cell);
         let k = dot(vec3u(vec3i(cell) - s.block), vec3u(1u, 2u, 4u));
-        var block = liquid_block(s);
+        var block = collider_block(s.block);
         block.shut *= u32(colliders);
-        sum += gauss.y * liquid_weight(s, k) / liquid_seen_weight(s, liquid_flood(block, 1u << k));
+        sum += gauss.y * liquid_weight(s, k) / liquid_seen_weight(s, collider_flood(block, 1u << k));
     }
     return sum * radius * radius * radius;
 }

@@ -55,7 +55,7 @@ type Solver struct {
 		Level, Levels, Colour, Groups, Iteration int
 	}
 	levels []level
-	zeros  []interface{ Clear() } // the buffers whose padding must be zero
+	zeros  []interface{ Clear() } // the buffers whose padding must be zero, with the pressure first
 
 	coarsen, residual, relax, restrict, correct, bottom, apply, total, advance *sim.Kernel
 }
@@ -110,6 +110,9 @@ func (s *Solver) Solve(iterations int, changed bool) {
 		s.advance.Run(u.Count())
 	}
 }
+
+// Forget makes the next Solve start from a pressure of zero.
+func (s *Solver) Forget() { s.zeros[0].Clear() }
 
 // cycle is a V-cycle with one red-black sweep on the way down, and one in reverse on the way up.
 // The pass that wrote the level's right-hand side has already done the red half of the first.

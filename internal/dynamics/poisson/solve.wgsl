@@ -58,7 +58,7 @@ fn pressure_coarsen(i: u32) {
     let first = 2u * grid_cell(i, coarse.size);
     var sum = vec4f();
     for (var k = 0u; k < 8u; k++) {
-        let corner = vec3u(k & 1u, (k >> 1u) & 1u, k >> 2u);
+        let corner = grid_corner(k);
         if all(first + corner < fine.size) {
             sum += pressure_weights[fine.first + grid_index(first + corner, fine.size)] * vec4f(vec3f(1u - corner), 1.0);
         }
