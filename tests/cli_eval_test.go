@@ -56,7 +56,11 @@ func TestEvalJSON(t *testing.T) {
 	var got any
 	run(t, "eval", "a.procGraph", "--json", "--time", "2", "--set", "height=-1.5", "--set", "shift=-1,2,0", "--set", `title=a,b="c"`).decode(&got)
 	geometry := func(points, triangles, instances float64, bounds any) any {
-		return map[string]any{"points": points, "curves": 0.0, "triangles": triangles, "instances": instances, "bounds": bounds}
+		counts := map[string]any{"points": points, "curves": 0.0, "triangles": triangles, "instances": instances, "bounds": bounds}
+		if triangles > 0 {
+			counts["faces"] = triangles
+		}
+		return counts
 	}
 	box := func(x0, y0, x1, y1 float64) any { return []any{[]any{x0, y0, 0.0}, []any{x1, y1, 0.0}} }
 	want := map[string]any{"time": 2.0, "outputs": map[string]any{

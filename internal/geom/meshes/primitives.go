@@ -74,7 +74,7 @@ func rectangles(size vec.Vec3, depth float32, axes ...[2]vec.Vec3) geometry.Geom
 		}
 		Strip(triangles[6*k:], uint32(4*k), uint32(4*k+2), 1)
 	}
-	return table.JoinCoincident(quads(surface(positions, normals, uv, triangles)))
+	return quads(surface(positions, normals, uv, triangles))
 }
 
 // Quad returns a centred rectangle in XY that faces +Z. uv increases with X and Y.
@@ -89,9 +89,13 @@ var boxAxes = [][2]vec.Vec3{
 	{{1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
 }
 
+var boxVertices = table.JoinCoincident(rectangles(vec.Vec3{1, 1, 1}, 0.5, boxAxes...)).Vertices
+
 // Box returns a centred box. Each face has its own four points, and covers the whole uv square.
 func Box(size vec.Vec3) geometry.Geometry {
-	return rectangles(size, 0.5, boxAxes...)
+	g := rectangles(size, 0.5, boxAxes...)
+	g.Vertices = boxVertices
+	return g
 }
 
 // Octahedron returns eight triangles on six points, which lie on the axes.
