@@ -87,7 +87,7 @@ func TestArchStandsCollapsesInDustAndMends(t *testing.T) {
 		t.Errorf("the keystone is still %g m high", y)
 	}
 	for i, p := range s.outputs(9.7)["stones"].Geometry.Positions() {
-		if p.Sub(fallen[i]).Length() > 0.05 || p[1] < 0.04 {
+		if p.Sub(fallen[i]).Length() > 0.05 || p[1] < 0.01 { // A narrow wedge has its origin close to its cut face.
 			t.Errorf("stone %d moved from %v to %v", i, fallen[i], p)
 		}
 	}
