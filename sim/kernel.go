@@ -97,6 +97,7 @@ func (k *Kernel) Run(count int) {
 	if s.fail(s.missing); count < 0 || k.threads(count) > math.MaxInt32 {
 		s.fail(fmt.Errorf("kernel %q cannot run %d times", k.function, count))
 	}
+	s.feed()
 	if k.link(); s.err != nil {
 		return
 	}
@@ -186,6 +187,10 @@ func (k *Kernel) describe() (arrays.Desc, error) {
 		if p.onGPU {
 			desc.Arrays = append(desc.Arrays, p.accessors(&code, count(p.name, p.Count()))...)
 		}
+	}
+	for _, v := range s.volumes.sorted() {
+		count(v.name, v.Count())
+		v.accessors(&code)
 	}
 	layout := k.params.layOut(counts)
 	desc.Entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: layout.Size}}

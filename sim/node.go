@@ -61,6 +61,8 @@ func (n *node[In, Out]) Step(ctx context.Context, m *operator.Moment) (err error
 	r.Context, r.Moment, r.Warnings, r.Read = ctx, m, nil, nil
 	n.stepHeld.Store(n.held.Load())
 	c := n.enter(r)
+	n.store.fed = false
+	n.store.feed()
 	if m.Step != m.First {
 		n.store.stepped = true
 		err = n.state.Step(c)

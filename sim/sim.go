@@ -4,7 +4,7 @@
 // A stateful node has ports like any other (see package graph), and a State in place of a function.
 // The engine saves and restores these parts of the state, so seeking, snapshots and reloading need no code in the node:
 //
-//   - the Points and GPUBuffers that it asks for in Update;
+//   - the Points, Volumes and GPUBuffers that it asks for in Update;
 //   - the exported fields of the State's struct, which must suit encoding/gob.
 //
 // Unexported fields are for what Update sets, such as the inputs and the kernels, and for scratch memory.
@@ -26,7 +26,7 @@ type State[In, Out any] interface {
 	// Step advances the simulation by c.Dt seconds. Its result must depend only on the state, the inputs and the Context.
 	Step(c *Context) error
 	// Outputs returns the node's results, which the state must never write to afterwards. If each of them is the Geometry
-	// of some Points, they follow the simulation by themselves. Otherwise Outputs is called again after every step.
+	// of some Points or the Volume of a Volume, they follow the simulation by themselves. Otherwise Outputs is called again after every step.
 	Outputs() Out
 }
 

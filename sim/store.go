@@ -23,6 +23,7 @@ type store struct {
 	err    error // the first of the present call
 
 	points  named[*Points]
+	volumes named[*Volume]
 	arrays  named[*array]
 	kernels named[*Kernel]
 	grid    *Grid
@@ -32,6 +33,7 @@ type store struct {
 	shared    gpu.Owner // of the buffers that the arrays lie in
 	loopWords gpu.Range
 	placed    bool   // the arrays have their ranges
+	fed       bool   // the volumes have followed their inputs in the present call
 	layout    uint64 // changes whenever the kernels must be bound again
 
 	stepped bool // the simulated attributes no longer follow the input
@@ -90,6 +92,7 @@ func (s *store) touch() {
 
 func (s *store) unask() {
 	clear(s.points.asked)
+	clear(s.volumes.asked)
 	clear(s.arrays.asked)
 	clear(s.kernels.asked)
 	if s.grid != nil {
@@ -105,6 +108,7 @@ func (s *store) beginUpdate(r *operator.Run) {
 // endUpdate releases what the state no longer asks for, and compiles its kernels, so that their mistakes are found before any step.
 func (s *store) endUpdate() {
 	s.sweep()
+	s.feed()
 	for _, k := range s.kernels.sorted() {
 		k.link()
 	}
@@ -118,6 +122,7 @@ func (s *store) sweep() {
 		s.grid = nil
 		s.layout++
 	}
+	s.volumes.sweep()
 	if s.points.sweep() {
 		s.layout++
 	}

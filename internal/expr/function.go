@@ -62,7 +62,7 @@ func init() {
 		{"Operators", operators()}, {"Constructors", constructors()}, {"Maths", maths()}, {"Vectors", vectors()},
 		{"Bits", bitFunctions()}, {"Packing", packings()}, {"Random numbers", randoms()}, {"Noise", noises()},
 		{"Ramps and colours", colors()}, {"Rotations", rotations()}, {"Signed distances", distances()}, {"Other geometry", lookups()},
-		{"Other surfaces", surfaces()},
+		{"Other surfaces", surfaces()}, {"Volumes", volumes()},
 	}
 	for _, g := range groups {
 		for i := range g.functions {
@@ -75,6 +75,8 @@ func init() {
 	functions[salting.name] = []*function{&salting}
 	colliding.readSignature()
 	functions[colliding.name] = []*function{&colliding}
+	cellOfIndex.readSignature()
+	functions[cellOfIndex.name] = []*function{&cellOfIndex}
 	for alias, name := range aliases {
 		functions[alias] = functions[name]
 	}
@@ -114,7 +116,7 @@ func (f *function) readSignature() {
 
 // typeNamed returns Unknown for a letter or "any".
 func typeNamed(name string) Type {
-	for t := Float; t <= Image; t++ {
+	for t := Float; t <= Volume; t++ {
 		if t.String() == name {
 			return t
 		}

@@ -27,6 +27,7 @@ const (
 	Material                         // *material.Material
 	Particles                        // a particle program
 	Image                            // *material.Image
+	Volume                           // geometry.Volume
 )
 
 // Numeric reports whether a column can hold values of type t.
@@ -37,7 +38,7 @@ func (t Type) Width() int { return geometry.Type(t).Width() }
 
 // String returns the type's name in a graph file.
 func (t Type) String() string {
-	return [...]string{"any", "float", "vec2", "vec3", "vec4", "int", "bool", "text", "ramp", "geometry", "material", "particles", "image"}[t]
+	return [...]string{"any", "float", "vec2", "vec3", "vec4", "int", "bool", "text", "ramp", "geometry", "material", "particles", "image", "volume"}[t]
 }
 
 // A Value is one number or vector. Unused members are zero.

@@ -197,6 +197,8 @@ func (a *Arg) decodeSingle(target reflect.Value, from *assets.File) {
 		to.graph = a.Graph
 	case *geometry.Geometry:
 		*to = e.Object.(geometry.Geometry)
+	case *geometry.Volume:
+		*to = e.Object.(geometry.Volume)
 	case **material.Material:
 		*to = e.Object.(*material.Material)
 	case **material.Image:

@@ -49,6 +49,7 @@ var singles = map[reflect.Type]Port{
 	reflect.TypeFor[File]():               {Type: expr.Text, Role: Asset},
 	reflect.TypeFor[SubgraphRef]():        {Type: expr.Text, Role: Subgraph},
 	reflect.TypeFor[geometry.Geometry]():  {Type: expr.Geometry},
+	reflect.TypeFor[geometry.Volume]():    {Type: expr.Volume},
 	reflect.TypeFor[*material.Material](): {Type: expr.Material},
 	reflect.TypeFor[*material.Image]():    {Type: expr.Image},
 	reflect.TypeFor[Particles]():          {Type: expr.Particles},

@@ -48,6 +48,8 @@ func ExprOf(value any, key digest.Key) (*expr.Expr, error) {
 		return present(expr.Held(v))
 	case geometry.Geometry:
 		return expr.Object(expr.Geometry, v, key), nil
+	case geometry.Volume:
+		return expr.Object(expr.Volume, v, key), nil
 	case *material.Material:
 		return expr.Object(expr.Material, v, key), nil
 	case *material.Image:
@@ -108,6 +110,13 @@ func Validate(outputs []*expr.Expr, ports []Port) (err error) {
 	for i, e := range outputs {
 		if outputs[i], err = expr.Convert(e, ports[i].Type, diag.Span{}); err != nil {
 			return fmt.Errorf("its output %q must be of type %s, not %s", ports[i].Name, ports[i].Type, e.Type)
+		}
+		v, _ := e.Object.(geometry.Volume)
+		if err = v.Validate(); v.Live != nil && StreamInVolume(v) == nil {
+			err = errors.New("only procgen can make a live volume")
+		}
+		if err != nil {
+			return fmt.Errorf("its output %q is not a valid volume: %w", ports[i].Name, err)
 		}
 		g, _ := e.Object.(geometry.Geometry)
 		if err = g.Validate(); g.Live != nil && StreamIn(g) == nil {

@@ -65,10 +65,28 @@ func StreamIn(g geometry.Geometry) Stream {
 	return stream
 }
 
-// StreamOf returns the stream of a live geometry value, or nil.
+// A LiveVolume is what a volume's Live always holds.
+type LiveVolume interface {
+	geometry.LiveVolume
+	// Stream returns the volume's cells as a stream.
+	Stream() Stream
+}
+
+// StreamInVolume returns the stream of a live volume, or nil.
+func StreamInVolume(v geometry.Volume) Stream {
+	if live, ok := v.Live.(LiveVolume); ok {
+		return live.Stream()
+	}
+	return nil
+}
+
+// StreamOf returns the stream of a live geometry or volume value, or nil.
 func StreamOf(e *expr.Expr) Stream {
-	if e == nil || e.Type != expr.Geometry {
+	if e == nil {
 		return nil
+	}
+	if v, ok := e.Object.(geometry.Volume); ok {
+		return StreamInVolume(v)
 	}
 	g, _ := e.Object.(geometry.Geometry)
 	return StreamIn(g)

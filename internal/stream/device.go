@@ -31,6 +31,8 @@ type devicePacker struct {
 	selections      []deviceSelection
 	fused           *devicePass
 	records, counts *gpu.Buffer
+	borrowed        bool        // records is the caller's
+	tables          Tables      // in scratch
 	targets         [][2]uint32 // of each field: its first word, and the words from row to row
 	firsts          []uint32    // the word of records at which each list begins
 	firstsAt        int         // in scratch
@@ -47,7 +49,6 @@ type devicePass struct {
 	pass
 	compiled  *gpu.Kernel
 	bindings  []binding
-	tables    []uint32      // until they are uploaded
 	tablesAt  int           // in scratch
 	selection int           // the one whose masks it writes or places the elements by, or everyElement
 	machine   *expr.Machine // computes the uniforms
@@ -87,6 +88,9 @@ func (p *Packer) onDevice(ctx context.Context, view *View) error {
 	}
 	p.packed.Count = view.Count
 	p.packed.Device = p.device.list(0)
+	if err := p.device.tables.Update(ctx, p.root.schema.Device, p.device.scratch); err != nil {
+		return err
+	}
 	return p.device.run(view, p.plan.lists)
 }
 
@@ -101,14 +105,16 @@ func newDevicePacker(p *Packer, room int, view *View) (*devicePacker, error) {
 		d.firsts = append(d.firsts, uint32(words))
 		words += plan.most(n, room) * plan.stride
 	}
-	d.records, d.results.Err = d.bufferPool.take(schema.Device, 4*words)
+	if d.records, d.borrowed = p.into.Buffer, p.into.Buffer != nil; !d.borrowed {
+		d.records, d.results.Err = d.bufferPool.take(schema.Device, 4*words)
+	}
 	d.counts = d.results.Buffer("point counts", 4*plan.lists)
 	d.work.Err = d.results.Err
 	for i, offset := range plan.offsets {
 		if p.records {
 			d.targets = append(d.targets, [2]uint32{uint32(offset), uint32(plan.stride)})
 		} else {
-			d.targets = append(d.targets, [2]uint32{uint32(offset * room), uint32(plan.fused.kernel.Outputs[i].Width())})
+			d.targets = append(d.targets, [2]uint32{uint32(p.into.Offset/4 + offset*room), uint32(plan.fused.kernel.Outputs[i].Width())})
 		}
 	}
 	_, immutable := p.root.source.(*plainSource)
@@ -132,9 +138,10 @@ func newDevicePacker(p *Packer, room int, view *View) (*devicePacker, error) {
 
 func (d *devicePacker) newPass(label string, p pass, s *shader, selection int) *devicePass {
 	dp := &devicePass{pass: p, bindings: s.bindings, bound: make([]gpu.Resource, len(s.bindings)), machine: expr.NewMachine(p.kernel),
-		compiled: d.work.Kernel(gpu.KernelDesc{Label: label, Source: s.String(), Workgroup: groupSize, Entries: s.entries}),
-		tables:   p.kernel.AppendTables(nil), selection: selection}
-	dp.tablesAt = d.reserve(len(dp.tables))
+		compiled:  d.work.Kernel(gpu.KernelDesc{Label: label, Source: s.String(), Workgroup: groupSize, Entries: s.entries}),
+		selection: selection}
+	dp.tablesAt = d.scratchWords
+	d.reserve(d.tables.Add(p.kernel, dp.tablesAt) - dp.tablesAt)
 	return dp
 }
 
@@ -153,19 +160,15 @@ func (d *devicePacker) makeScratch() {
 		return
 	}
 	d.scratch = d.work.Buffer("field tables and point masks", 4*d.scratchWords)
-	passes, most := []*devicePass{d.fused}, 0
+	most := 0
 	for _, s := range d.selections {
-		passes, most = append(passes, s.devicePass), max(most, d.masks(s))
+		most = max(most, d.masks(s))
 	}
 	if d.tallies = d.work.Buffer("point tallies", 4*most); d.work.Err != nil {
 		return
 	}
 	if d.fused.selection != everyElement {
 		d.scratch.Write(4*d.firstsAt, gpu.Bytes(d.firsts))
-	}
-	for _, p := range passes {
-		d.scratch.Write(4*p.tablesAt, gpu.Bytes(p.tables))
-		p.tables = nil
 	}
 	for i := 0; i < len(d.selections) && d.work.Err == nil; i++ {
 		s := &d.selections[i]
@@ -297,13 +300,16 @@ func (d *devicePacker) releaseWork() {
 		s.scan.Release()
 	}
 	d.fused.releaseGroups()
+	d.tables.Release()
 	d.work.Release()
 }
 
 func (d *devicePacker) release() {
 	d.releaseWork()
 	d.results.Release()
-	d.bufferPool.put(d.records)
+	if !d.borrowed {
+		d.bufferPool.put(d.records)
+	}
 	d.records = nil
 }
 

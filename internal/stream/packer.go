@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/stream/resident"
 )
 
@@ -22,6 +23,7 @@ type Packer struct {
 	device     *devicePacker
 	stage      *stage // for a normalSource
 	bufferPool *bufferPool
+	into       gpu.Range // if given, takes the results on the GPU
 
 	packed  Packed
 	current bool // packed is of the version and clock below

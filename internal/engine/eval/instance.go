@@ -260,7 +260,7 @@ func (in *Instance) Inputs(t *program.Task) (any, *operator.Arg) {
 // Settle returns the present value of an expression. It substitutes the clock, and reads live geometry into columns.
 func (in *Instance) Settle(ctx context.Context, e *expr.Expr) (*expr.Expr, error) {
 	r := resolver{in: in.evaluator(), ctx: ctx}
-	e, err := r.withClock(e, false)
+	e, err := r.withClock(e, false, false)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/expr"
@@ -88,7 +89,7 @@ func (r *resolver) fill(a *operator.Arg) (*operator.Arg, error) {
 	if s := operator.StreamOf(e); s != nil && r.split && a.Port.Pointwise && s.Info().Parts != nil && s.Info().Pointwise {
 		r.live, r.apart = true, true
 	} else if takesLive(a.Port, e) {
-		r.live = r.live || a.Port.Type == expr.Geometry && movingStream(e) != nil
+		r.live = r.live || (a.Port.Type == expr.Geometry || a.Port.Type == expr.Volume) && movingStream(e) != nil
 	} else if e, err = r.snapshot(e); err != nil {
 		return nil, err
 	}
@@ -115,10 +116,10 @@ func (r *resolver) readClock(a *operator.Arg) (*operator.Arg, error) {
 		return rebuild(a, expr.UsesClock, r.readClock)
 	case a.Expr.Type.Numeric() || a.Expr.Type == expr.Unknown:
 		if a.Port.Stepped && a.Port.Role != operator.Seed || a.Port.Field && r.live {
-			return a, nil
+			return r.readVolumes(a)
 		}
 	}
-	e, err := r.withClock(a.Expr, a.Port.Stepped && a.Port.Role == operator.Seed)
+	e, err := r.withClock(a.Expr, a.Port.Stepped && a.Port.Role == operator.Seed, a.Port.Field && a.Port.Live)
 	if err == nil && !takesLive(a.Port, e) {
 		e, err = r.snapshot(e)
 	}
@@ -156,19 +157,24 @@ func (r *resolver) source(slot *expr.Expr) (*expr.Expr, error) {
 	switch {
 	case source.Random:
 		return expr.Salted(value, source.Salt)
-	case source.Read:
+	case source.Read && value.Type != expr.Volume: // A live volume is read with the clock.
 		return r.snapshot(value)
 	}
 	return value, nil
 }
 
-func (r *resolver) withClock(e *expr.Expr, keepSeed bool) (*expr.Expr, error) {
+func (r *resolver) withClock(e *expr.Expr, keepSeed, keepVolumes bool) (*expr.Expr, error) {
 	if e.Uses&expr.UsesClock == 0 {
 		return e, nil
 	}
 	clock := r.in.Moment.Clock()
 	return expr.Substitute(e, expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
-		if keepSeed && leaf.Open() != 0 {
+		switch {
+		case leaf.Type == expr.Volume && keepVolumes:
+			return r.atThisStep(leaf), nil
+		case leaf.Type == expr.Volume:
+			return r.snapshot(leaf)
+		case keepSeed && leaf.Open() != 0:
 			return leaf, nil
 		}
 		value := clock.Read(leaf)
@@ -179,7 +185,7 @@ func (r *resolver) withClock(e *expr.Expr, keepSeed bool) (*expr.Expr, error) {
 	})
 }
 
-// snapshot returns live geometry as columns, and any other value as it is.
+// snapshot returns live geometry or a live volume as columns, and any other value as it is.
 func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 	stream := operator.StreamOf(e)
 	if stream == nil {
@@ -199,11 +205,17 @@ func (r *resolver) snapshot(e *expr.Expr) (*expr.Expr, error) {
 			return taken, nil
 		}
 	}
-	g, err := operator.Snapshot(r.ctx, geometryOf(e))
+	var columns any
+	var err error
+	if v, ok := e.Object.(geometry.Volume); ok {
+		columns, err = v.Read(r.ctx)
+	} else {
+		columns, err = operator.Snapshot(r.ctx, geometryOf(e))
+	}
 	if err != nil {
 		return nil, err
 	}
-	taken := expr.Object(expr.Geometry, g, key.Sum())
+	taken := expr.Object(e.Type, columns, key.Sum())
 	if !info.Static {
 		if in.snapshots == nil {
 			in.snapshots = map[digest.Key]*expr.Expr{}

@@ -87,6 +87,7 @@ func (in *Instance) run(r *resolver, t *program.Task, c *cell) ([]*expr.Expr, er
 	}
 	in.noteFiles(c, run.Read)
 	outputs, err := encode(n, result, withFiles(content, run.Read))
+	keepVolumes(outputs, c.outputs)
 	if c.sampler, c.sampled = samplerOf(c.state, outputs), 0; c.sampler != nil {
 		outputs, err = in.sample(r, t, c, nil)
 	} else if err == nil && n.Type.Start == nil {
@@ -196,7 +197,7 @@ func worthSharing(n *program.Node, args *operator.Arg) bool {
 	if n.Type.Start != nil || isPart(n.Type) || has(expr.Particles) {
 		return false
 	}
-	return n.ReadsFiles || has(expr.Geometry) || slices.ContainsFunc(args.Parts, func(a *operator.Arg) bool { return a.Port.Type == expr.Geometry })
+	return n.ReadsFiles || has(expr.Geometry) || has(expr.Volume) || slices.ContainsFunc(args.Parts, func(a *operator.Arg) bool { return a.Port.Type == expr.Geometry })
 }
 
 // withFiles finishes the key of a result with the files that it was made from.

@@ -178,7 +178,7 @@ func constants[T any](c *compiler, record *operator.Port, fields []document.Fiel
 
 var inputTypes = map[string]expr.Type{
 	"float": expr.Float, "int": expr.Int, "bool": expr.Bool, "vec2": expr.Vec2, "vec3": expr.Vec3, "vec4": expr.Vec4, "color": expr.Vec4,
-	"text": expr.Text, "ramp": expr.RampType, "geometry": expr.Geometry, "material": expr.Material, "particles": expr.Particles,
+	"text": expr.Text, "ramp": expr.RampType, "geometry": expr.Geometry, "material": expr.Material, "particles": expr.Particles, "volume": expr.Volume,
 }
 
 func (c *compiler) input(f document.Field) {
@@ -235,6 +235,8 @@ func zeroOf(p *operator.Port) *expr.Expr {
 		return expr.RampOf(&expr.Ramp{Type: expr.Float})
 	case expr.Geometry:
 		return expr.Object(expr.Geometry, geometry.Geometry{}, key)
+	case expr.Volume:
+		return expr.Object(expr.Volume, geometry.Volume{}, key)
 	case expr.Material:
 		return expr.Object(expr.Material, (*material.Material)(nil), key)
 	case expr.Particles:

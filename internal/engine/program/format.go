@@ -33,7 +33,7 @@ type Settings struct {
 
 // inputSpec is an entry of "inputs" without its default, because the default's type depends on the rest.
 type inputSpec struct {
-	Type    string   `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles" doc:"Chooses the input's type."`
+	Type    string   `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles volume" doc:"Chooses the input's type."`
 	Min     *float64 `port:"min" doc:"Sets the smallest value allowed."`
 	Max     *float64 `port:"max" doc:"Sets the largest value allowed."`
 	Choices []string `port:"choices" doc:"Lists the values that a text input may have."`

@@ -184,7 +184,7 @@ func bypass(n *Node, at diag.Span) error {
 		passed := *through
 		passed.Port = port
 		n.Args = passed.Seal()
-	case want == expr.Geometry:
+	case want == expr.Geometry || want == expr.Volume:
 		n.Args = (&operator.Arg{Port: port, At: at, Expr: zeroOf(port)}).Seal()
 	default:
 		return at.Errorf("node %q has no %s input to pass through", n.Name, want)

@@ -235,7 +235,7 @@ func (p *Plan) begin(s *scope, n *Node) draft {
 		}
 	default:
 		d.wire(n.Args)
-		t.Heavy = n.Role == RoleRun && slices.ContainsFunc(n.Outputs, func(p operator.Port) bool { return p.Type == expr.Geometry })
+		t.Heavy = n.Role == RoleRun && slices.ContainsFunc(n.Outputs, func(p operator.Port) bool { return p.Type == expr.Geometry || p.Type == expr.Volume })
 	}
 	return d
 }

@@ -177,6 +177,9 @@ func (p *Program) Tables() []TableRef {
 	return refs
 }
 
+// Table returns one of the tables.
+func (p *Program) Table(ref TableRef) Table { return p.tables[ref-1] }
+
 // AppendTables adds the tables that the WGSL reads.
 func (p *Program) AppendTables(words []uint32) []uint32 {
 	for _, table := range p.looked {

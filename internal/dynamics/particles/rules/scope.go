@@ -53,6 +53,8 @@ func (s *scope) resolve(e *expr.Expr) *expr.Expr {
 	if err == nil {
 		e, err = expr.Substitute(e, expr.UsesElement|expr.UsesClock, func(leaf *expr.Expr) (*expr.Expr, error) {
 			switch {
+			case leaf.Type == expr.Volume:
+				return leaf, nil
 			case leaf.Kind == expr.KindClock:
 				return s.clock[leaf.Name], nil
 			case leaf.Name == "count" && s.values["count"] == nil:

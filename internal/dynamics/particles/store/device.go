@@ -164,6 +164,9 @@ func (s *onDevice) appendUniforms(words []uint32) []uint32 {
 }
 
 func (s *onDevice) dispatch(p pass, row *rules.Row) error {
+	if err := s.tables.update(); err != nil {
+		return err
+	}
 	parents := cmp.Or(s.parents.Device.Records, s.tables.buffer)
 	wanted := [2]*gpu.Buffer{s.state[0], parents}
 	if s.groups[0].buffers[0] != wanted[0] {
