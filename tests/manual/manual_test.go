@@ -89,6 +89,7 @@ func checkJSON(t *testing.T, code string) {
 		"tree.procGraph":       read(t, root+"examples/tree.procGraph"),
 		"wave.module":          block(t, "docs/extending.md", "run = function"),
 		"spread.computeShader": block(t, "docs/solvers.md", "// spread.computeShader"),
+		"rope.computeShader":   block(t, "docs/solvers.md", "// rope.computeShader"),
 		"glow.shader":          "#property gain float 1.0\n#property mask texture\nfn fragment(f: Fragment) -> vec4f { return f.color; }",
 		"spark.png":            read(t, root+"examples/effects/textures/spark.png"),
 		"models/statue.obj":    "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3",
@@ -114,6 +115,10 @@ func checkJSON(t *testing.T, code string) {
 func checkWGSL(t *testing.T, code string) {
 	if strings.Contains(code, "fn fragment") {
 		checkGraph(t, `"nodes": {"m": {"type": "material", "shader": "m"}}`, map[string]string{"m.shader": code})
+		return
+	}
+	if strings.Contains(code, "// rope.computeShader") {
+		checkJSON(t, block(t, "docs/solvers.md", "// rope.procGraph"))
 		return
 	}
 	if !strings.Contains(code, "#binding") { // it takes the place of the first solver's solve

@@ -81,7 +81,7 @@ func winding(g geometry.Geometry, p vec.Vec3) float64 {
 }
 
 func TestAFlatMeshActsAsAPlaneDoes(t *testing.T) {
-	const emit = `"bursts": [{"count": 49}], "rate": 50, "lifetime": 9, "set": {"P": "vec3(@id % 7, 1 + @id % 2, @id / 7 % 7) * [0.5, 1, 0.5]", "v": "vec3(@id % 3, -1, 0)"}`
+	const emit = `"bursts": [{"count": 49}], "rate": 50, "lifetime": 9, "set": {"P": "vec3(@id % 7, 1 + @id % 2, floor(@id / 7) % 7) * [0.5, 1, 0.5]", "v": "vec3(@id % 3, -1, 0)"}`
 	const response = `"bounce": 0.5, "friction": 0.01, "radius": "0.1 * (@id % 2)"`
 	bothBackends(t, func(t player) {
 		onPlane := t.system("", emit, falling, "collide "+response)
@@ -124,7 +124,7 @@ func TestNothingLeavesAClosedMesh(t *testing.T) {
 	bothBackends(t, func(t player) {
 		// Some are aimed exactly at corners and edges.
 		r := t.system(hostMesh, `"bursts": [{"count": 128}], "lifetime": 9,
-			"set": {"v": "$speed * (@index < 27 ? vec3(@index % 3, @index / 3 % 3, @index / 9) - 1 : randSphere(0))"}`, falling, onLevel)
+			"set": {"v": "$speed * (@index < 27 ? vec3(@index % 3, floor(@index / 3) % 3, floor(@index / 9)) - 1 : randSphere(0))"}`, falling, onLevel)
 		for _, c := range cases {
 			for _, ports := range [][3]float32{{4, 0, 0}, {4, 0.5, 0.1}, {300, 1, 0}, {1e6, 0.3, 0}} {
 				pose := func(step int) geometry.Geometry {
