@@ -12,7 +12,7 @@ const Package := preload("internal/package.gd")
 const _POLL_MSEC := 500
 
 ## The path of a graph file, or the name of an effect in procgen's showcase.
-@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "arcane_rift,arch,dragon_breath,impact,launch,muzzleFlash,storm,tower,tracer,wall_blast,wf_env,wf_foam,wf_mist,wf_spray,wf_water")
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "arcane_rift,arch,dragon_breath,impact,ivy,launch,muzzleFlash,storm,tower,tracer,wall_blast,wf_env,wf_foam,wf_mist,wf_spray,wf_water")
 var source := "":
 	set(value):
 		source = value

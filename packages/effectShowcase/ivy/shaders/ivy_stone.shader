@@ -7,7 +7,8 @@
 
 fn fragment(f: Fragment) -> vec4f {
     let p = zero_local(f.world);
-    let own = p + floor(97.0 * f.color.r); // Each stone has a pattern of its own.
+    // Each stone has a pattern of its own. The rotation keeps the noise's cells from lining up with the courses.
+    let own = mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64) * p + floor(97.0 * f.color.r);
     let sharp = saturate(1.3 - 45.0 * length(fwidth(p)));
     let patches = fx_value_noise3(own * 7.0, 1u);
     let pits = fx_value_noise3(own * 23.0, 2u);
