@@ -1,4 +1,4 @@
-// Distant greenery in the colour of its vertices, with no reflection of the sky. It does not read data0 to data3.
+// Grass and shrubs in the colour of its vertices, with no reflection of the sky. It does not read data0 to data3.
 #include "@builtin::shaderModules.pbr_shading"
 
 fn fragment(f: Fragment) -> vec4f {
