@@ -1,0 +1,8 @@
+package nodes
+
+import (
+	"github.com/procgen/procgen/internal/dynamics/gas"
+	"github.com/procgen/procgen/sim"
+)
+
+var _ = add(sim.Define("sim.gas", "Simulates smoke and fire in a volume, like a pyro solver. It runs on the GPU.", gas.New))
