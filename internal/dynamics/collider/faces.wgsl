@@ -20,9 +20,8 @@ fn collider_faces(cell: vec3u, time: f32) -> ColliderFaces {
         if cell[axis] > 0u {
             let contact = collider_touch(collider_cell_center(cell - vec3u(along)), collider_cell_center(cell), vec2f(time), 0.0);
             if contact.kind == COLLIDER_CROSSED {
-                // Only motion along the normal displaces fluid.
                 faces.blocked |= 1u << axis;
-                faces.velocity += select(vec3f(), contact.normal * dot(contact.velocity, contact.normal), along);
+                faces.velocity += select(vec3f(), contact.velocity, along);
             }
         }
     }
