@@ -24,4 +24,4 @@ var _ = add(graph.Define("attribute.set", "Sets point attributes from expression
 			}
 		}
 		return geometryResult(c.SetAll(in.Geometry, in.Set...))
-	}))
+	}), "wrangle", "attribute wrangle", "random", "noise", "set position", "store named attribute", "attribute create", "attribute randomize", "attribute noise", "color", "colour", "paint", "scale", "rotate", "jitter", "expression")

@@ -48,7 +48,7 @@ var _ = add(graph.Define("attribute.setFaces", "Sets face attributes from expres
 		}
 		g.FaceAttributes = faces.Attributes
 		return geometryResult(meshes.SplitByFaces(c, g, drawn))
-	}))
+	}), "primitive wrangle", "face attribute", "group", "selection", "store named attribute", "tag")
 
 type attributePromoteIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to write to."`
@@ -99,7 +99,7 @@ var _ = add(graph.Define("attribute.promote", "Carries a field from faces or edg
 		}
 		values, _ = faces.Stored(in.Name)
 		return geometryResult(meshes.SplitByFaces(c, g, []geometry.Attribute{{Name: in.Name, Column: values}}))
-	}))
+	}), "attribute promote", "evaluate on domain", "capture attribute", "domain", "convert")
 
 // assign writes a column through a hidden attribute, so that the usual rules of assignment hold.
 func assign(c *graph.Context, g geometry.Geometry, name string, values geometry.Column) (geometry.Geometry, error) {

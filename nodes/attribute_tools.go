@@ -38,7 +38,7 @@ var _ = add(graph.Define("attribute.transfer", "Copies attributes to each point 
 		}
 		rows, hits := points.Nearest(in.Geometry.Positions(), tree.Tree, in.MaxDistance)
 		return overlay(c, in.Geometry, table.Gather(from, rows), hits)
-	}))
+	}), "attribute transfer", "sample nearest", "data transfer", "proximity", "attribute copy")
 
 type pointIndex struct{ *spatial.Tree }
 
@@ -60,7 +60,7 @@ var _ = add(graph.Define("attribute.remove", "Deletes attributes from points and
 			}
 		}
 		return geometryOut{g}, nil
-	}))
+	}), "attribute delete", "remove named attribute", "clean")
 
 type attributeStatisticsIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to measure."`
@@ -117,7 +117,7 @@ var _ = add(graph.Define("attribute.statistics", "Computes the mean, range and o
 			Mean: float32(mean), Min: values[0], Max: values[n-1], Sum: float32(sum), Median: values[(n-1)/2]/2 + values[n/2]/2,
 			Deviation: float32(math.Sqrt(squares / float64(n))), Count: n, Low: box.Min, High: box.Max,
 		}, nil
-	}))
+	}), "attribute statistic", "measure", "average", "minimum", "maximum", "sum", "count", "bounding box", "bounds")
 
 type attributeImageIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to write to."`
@@ -153,4 +153,4 @@ var _ = add(graph.Define("attribute.image", "Samples an image into an attribute,
 		}
 		g, err := c.Set(in.Geometry.With(hidden, geometry.ColumnOf(points.Sample(texture, uv.Vec2s(), in.Repeat, in.Channel == "color"))), in.Name, sample)
 		return geometryOut{g.Without(hidden)}, err
-	}))
+	}), "texture", "image texture", "attribute from map", "heightmap", "mask", "picture")

@@ -20,7 +20,7 @@ var _ = add(graph.Define("curve.polyline", "Creates one curve of straight segmen
 			g.Curves = []geometry.Curve{{Count: int32(g.Count), Closed: in.Closed}}
 		}
 		return geometryOut{g}, nil
-	}))
+	}), "path", "polygon", "outline", "add", "points to curves", "quadrilateral")
 
 type curveFromPointsIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to grow curves from."`
@@ -36,7 +36,7 @@ var _ = add(graph.Define("curve.fromPoints", "Creates a curve from each point. T
 		}
 		g, err = c.Set(g, "P", in.P)
 		return geometryOut{g.Without("u")}, err
-	}))
+	}), "hair", "grass", "strands", "fur", "guides")
 
 type curveResampleIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the curves to resample. Any other geometry is dropped."`
@@ -50,7 +50,7 @@ var _ = add(graph.Define("curve.resample", "Replaces each curve's points with ev
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Resample(c, g, in.Count))
-	}))
+	}), "resample curve", "subdivide curve", "divide", "spacing")
 
 type curveBranchIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Takes the curves to branch from. They become generation 0."`
@@ -81,4 +81,4 @@ var _ = add(graph.Define("curve.branch", "Grows generations of branches from cur
 			LengthScale: in.LengthScale, WidthScale: in.WidthScale, Axis: in.Axis, Along: in.Along,
 			Variation: in.Variation, Bend: in.Bend, Seed: uint32(in.Seed),
 		}))
-	}))
+	}), "tree", "l-system", "lightning", "plant", "roots", "cracks", "fork")

@@ -24,7 +24,7 @@ var _ = add(graph.Define("curve.trim", "Keeps part of each curve, like a carve. 
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Trim(c, g, ends[0].Floats, ends[1].Floats))
-	}))
+	}), "carve", "trim curve", "grow", "shorten")
 
 type curveSmoothIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the curves to smooth."`
@@ -39,7 +39,7 @@ var _ = add(graph.Define("curve.smooth", "Moves each curve point toward its neig
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Smooth(c, g, strength[0].Floats, in.Iterations))
-	}))
+	}), "relax", "blur", "soften")
 
 type curveAdvectIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to start from."`
@@ -54,7 +54,7 @@ var _ = add(graph.Define("curve.advect", "Traces a streamline from each point th
 			v, err := c.Eval(g, in.Velocity)
 			return v.Vec3s(), cmp.Or(err, c.Reserve(-12*float64(g.Count)))
 		}))
-	}))
+	}), "streamlines", "volume trail", "flow lines", "curl noise", "hair", "roots")
 
 type curveRevolveIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the profile curves, which usually lie in the XY plane on the +X side."`
@@ -74,7 +74,7 @@ var _ = add(graph.Define("curve.revolve",
 			share = 1
 		}
 		return geometryResult(curves.Revolve(c, g, in.Sides, share))
-	}))
+	}), "lathe", "spin", "screw", "vase")
 
 type curveFramesIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the curves to compute frames for."`
@@ -86,7 +86,7 @@ var _ = add(graph.Define("curve.frames",
 	func(c *graph.Context, in curveFramesIn) (geometryOut, error) {
 		g, _, err := framed(c, in.Geometry, in.Up)
 		return geometryResult(g, err)
-	}))
+	}), "orientation along curve", "polyframe", "curve tangent", "curve normal", "tilt", "spline parameter")
 
 // framed returns g's curves with their frames, and the up vectors that those were made from.
 func framed(c *graph.Context, g geometry.Geometry, up field.Vec3) (geometry.Geometry, []vec.Vec3, error) {
@@ -128,4 +128,4 @@ var _ = add(graph.Define("points.onCurves", "Places points along curves, ready f
 			return geometryOut{}, err
 		}
 		return geometryResult(thin(c, g, in.Density, in.MinDistance, in.Seed))
-	}))
+	}), "curve to points", "copy to curves", "along path", "array", "fence")

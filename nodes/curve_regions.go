@@ -17,7 +17,7 @@ var _ = add(graph.Define("curve.fill", "Fills closed curves with faces, which ma
 			return geometryOut{}, err
 		}
 		return geometryResult(regions.Fill(c))
-	}))
+	}), "fill curve", "triangulate 2d", "planar patch", "cap", "polygon")
 
 type curveOffsetIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes closed, planar curves, as curve.fill does."`
@@ -32,7 +32,7 @@ var _ = add(graph.Define("curve.offset", "Grows or shrinks the area that closed 
 			return geometryOut{}, err
 		}
 		return geometryResult(regions.Offset(c, in.Distance, in.Corners == "round"))
-	}))
+	}), "polyexpand2d", "outline", "inflate", "buffer", "expand")
 
 // regionsAt finds what the curves at the port geometry enclose, and warns of those that enclose nothing.
 func regionsAt(c *graph.Context, g geometry.Geometry) (*curves.Regions, error) {

@@ -24,7 +24,7 @@ var _ = add(graph.Define("curve.line", "Creates a straight curve of evenly space
 			}
 			return in.Start.Lerp(in.End, float32(t))
 		}))
-	}))
+	}), "curve line", "mesh line", "segment", "path")
 
 type curveCircleIn struct {
 	Radius float64 `port:"radius" default:"1" range:"0.." slider:"0..10" doc:"Sets the radius, in metres."`
@@ -34,7 +34,7 @@ type curveCircleIn struct {
 var _ = add(graph.Define("curve.circle", "Creates a closed circle in the XZ plane. It starts at +X and runs counter-clockwise as seen from above.",
 	func(c *graph.Context, in curveCircleIn) (geometryOut, error) {
 		return geometryResult(curves.Trace(c, in.Count, true, func(t float64) vec.Vec3 { return curves.Around(in.Radius, 2*math.Pi*t, 0) }))
-	}))
+	}), "curve circle", "ring", "loop")
 
 type curveArcIn struct {
 	Radius float64 `port:"radius" default:"1" range:"0.." slider:"0..10" doc:"Sets the radius, in metres."`
@@ -46,7 +46,7 @@ type curveArcIn struct {
 var _ = add(graph.Define("curve.arc", "Creates a circular arc in the XZ plane. Rotate it by pi / 2 about X to make an upright arch.",
 	func(c *graph.Context, in curveArcIn) (geometryOut, error) {
 		return geometryResult(curves.Trace(c, in.Count, false, func(t float64) vec.Vec3 { return curves.Around(in.Radius, in.Start+in.Angle*t, 0) }))
-	}))
+	}), "arch", "semicircle", "bend")
 
 type curveHelixIn struct {
 	Radius    float64  `port:"radius" default:"0.5" range:"0.." slider:"0..10" doc:"Sets the radius at the bottom, in metres."`
@@ -62,7 +62,7 @@ var _ = add(graph.Define("curve.helix", "Creates a helix that starts at +X and r
 		return geometryResult(curves.Trace(c, in.Count, false, func(t float64) vec.Vec3 {
 			return curves.Around(in.Radius+(top-in.Radius)*t, 2*math.Pi*in.Turns*t, in.Height*t)
 		}))
-	}))
+	}), "spiral", "coil", "spring")
 
 type curveSplineIn struct {
 	Geometry  *geometry.Geometry `port:"geometry" doc:"Takes curves to use as control points, in place of positions and closed. Their other attributes are interpolated."`
@@ -80,4 +80,4 @@ var _ = add(graph.Define("curve.spline", "Creates a smooth curve through control
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Spline(c, g, in.Segments))
-	}))
+	}), "bezier", "nurbs", "catmull-rom", "path", "draw curve")

@@ -23,4 +23,4 @@ var _ = add(graph.Define("curve.split", "Cuts curves into open curves at some of
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Split(c, g, cuts.Ints))
-	}))
+	}), "polycut", "convert line", "break", "segments")

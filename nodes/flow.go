@@ -45,7 +45,7 @@ var _ = add(graph.WithPorts(graph.Define("flow.repeat",
 			}
 		}
 		return outputs, nil
-	}), bodyPorts(func(graph.Port) bool { return true }, "iteration")))
+	}), bodyPorts(func(graph.Port) bool { return true }, "iteration")), "repeat zone", "for loop", "loop", "iterate", "feedback", "recursion")
 
 // growth tracks the size of a repeat's result, so that exponential growth is refused before the last, slow passes.
 type growth struct {

@@ -24,7 +24,7 @@ type forEachIn struct {
 
 var _ = add(graph.WithPorts(graph.Define("flow.forEach",
 	"Runs another graph on each point, curve or piece, in parallel. The results of each geometry output are merged in order.",
-	forEach), bodyPorts(graph.Is[geometry.Geometry], "element", "index", "count")))
+	forEach), bodyPorts(graph.Is[geometry.Geometry], "element", "index", "count")), "for each", "for each element zone", "loop", "per piece", "copy stamp")
 
 func forEach(c *graph.Context, in forEachIn) (values, error) {
 	g := table.Store(in.Geometry, "id")

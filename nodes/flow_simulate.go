@@ -18,7 +18,8 @@ type flowSimulateIn struct {
 
 var _ = add(graph.WithPorts(sim.Define("flow.simulate",
 	"Runs another graph once on each time step, on the result of the step before, like a simulation zone or a Solver SOP. At time 0 its outputs are its inputs.",
-	func() sim.State[flowSimulateIn, values] { return &flowSimulation{} }), bodyPorts(func(graph.Port) bool { return true }, "iteration")))
+	func() sim.State[flowSimulateIn, values] { return &flowSimulation{} }), bodyPorts(func(graph.Port) bool { return true }, "iteration")),
+	"simulation zone", "solver", "feedback", "growth", "previous frame")
 
 type flowSimulation struct {
 	in    flowSimulateIn

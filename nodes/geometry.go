@@ -16,7 +16,7 @@ var _ = add(graph.Define("geometry.merge",
 	"Merges geometries, with all of their attributes, materials and instances. Ids stay unique, and do not change when an input's point count does.",
 	func(c *graph.Context, in mergeIn) (geometryOut, error) {
 		return geometryResult(c.Merge(in.Geometry...))
-	}))
+	}), "join geometry", "combine", "append", "add")
 
 type geometryMaterialIn struct {
 	Geometry geometry.Geometry  `port:"geometry,required,live" doc:"Takes the geometry to assign the material to. An instanced mesh that already has a material keeps it."`
@@ -30,7 +30,7 @@ var _ = add(graph.Define("geometry.material", "Assigns a material, which stays w
 			g.Materials = []*material.Material{in.Material}
 		}
 		return geometryOut{g}, nil
-	}))
+	}), "set material", "assign material", "shade")
 
 type filterIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required,live,pointwise" doc:"Takes the points to filter."`
@@ -55,4 +55,4 @@ var _ = add(graph.Define("geometry.filter", "Deletes the points that fail a test
 			return geometryOut{}, err
 		}
 		return geometryResult(table.Filter(c, in.Geometry, keep.Ints, true))
-	}))
+	}), "delete geometry", "delete points", "blast", "cull", "remove", "mask")

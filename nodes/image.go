@@ -22,4 +22,4 @@ var _ = add(graph.Define("image.bake", "Bakes a field into an image across a mes
 	func(c *graph.Context, in imageBakeIn) (imageOut, error) {
 		image, err := texturing.Bake(c, "geometry", in.Geometry, in.Value, in.Settings)
 		return imageOut{image}, err
-	}))
+	}), "bake texture", "texture", "maps baker", "normal map", "ambient occlusion")

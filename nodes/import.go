@@ -18,4 +18,4 @@ type importIn struct {
 var _ = add(graph.Define("geometry.import", "Imports a GLB, glTF, OBJ or PLY file. It reads triangles, lines and points, with their attributes and materials.",
 	func(c *graph.Context, in importIn) (geometryOut, error) {
 		return geometryResult(models.Import(c, in.File, formats.Source{Only: in.Only, Materials: in.Materials, Instances: in.Instances, Origin: in.Origin}))
-	}))
+	}), "file", "load", "open", "model", "gltf", "glb", "obj", "ply", "object info")

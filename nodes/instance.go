@@ -25,7 +25,7 @@ var _ = add(graph.Define("geometry.instance", "Instances a mesh at each point, l
 			}
 		}
 		return geometryResult(c.Instance(in.Geometry, in.Mesh, in.Variant))
-	}))
+	}), "copy to points", "instance on points", "duplicate", "clone", "array", "copy")
 
 // placedBy returns each geometry's prototypes, or itself if it has points but no prototypes.
 func placedBy(list []geometry.Geometry) (placed []geometry.Geometry) {
@@ -45,4 +45,4 @@ var _ = add(graph.Define("geometry.realize",
 	"Converts instances into one real mesh. Each copy is tinted by its point's @color and takes its @data0 to @data3. It also takes any other attribute of the point that the mesh lacks.",
 	func(c *graph.Context, in realizeIn) (geometryOut, error) {
 		return geometryResult(instances.Realize(c, in.Geometry))
-	}))
+	}), "realize instances", "realise", "unpack", "flatten", "make real")

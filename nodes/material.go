@@ -14,4 +14,4 @@ var _ = add(graph.WithPorts(graph.Define("material", "Creates a material from a 
 	func(c *graph.Context, in shading.Spec) (materialOut, error) {
 		m, err := shading.Build(c, in)
 		return materialOut{m}, err
-	}), shading.Signature))
+	}), shading.Signature), "texture", "shader", "color", "colour", "pbr", "principled bsdf", "emission", "glow", "metal")

@@ -43,7 +43,7 @@ var _ = add(graph.Define("mesh.list", "Creates a mesh from lists of positions an
 		}
 		g, err := topology.Fill(c, geometry.Points(in.Positions), polygons)
 		return geometryResult(meshes.WithNormals(table.JoinCoincident(g)), err)
-	}))
+	}), "add", "vertices", "polygons", "custom mesh")
 
 type meshGridIn struct {
 	Size   vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..100" doc:"Sets the size along X and Z, in metres."`
@@ -53,7 +53,7 @@ type meshGridIn struct {
 var _ = add(graph.Define("mesh.grid", "Creates a flat grid that is centred on the origin and faces +Y. uv increases with X and Z.",
 	func(c *graph.Context, in meshGridIn) (geometryOut, error) {
 		return geometryResult(meshes.Grid(c, in.Size, math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1]))))
-	}))
+	}), "plane", "terrain", "ground", "floor", "heightfield", "landscape", "sheet")
 
 type meshBoxIn struct {
 	Size       vec.Vec3 `port:"size" default:"[1, 1, 1]" range:"0.." slider:"0..10" doc:"Sets the size along X, Y and Z, in metres."`
@@ -71,7 +71,7 @@ var _ = add(graph.Define("mesh.box", "Creates a box with hard or rounded edges, 
 			return geometryOut{}, c.Errorf("bevel", "a bevel of %v does not fit this box, which has room for %v", in.Bevel, most)
 		}
 		return in.withUVOrigin(meshes.BevelledBox(c, in.Size, in.Bevel, in.BevelSteps))
-	}))
+	}), "cube", "block", "brick", "cuboid")
 
 type meshQuadIn struct {
 	Size vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..10" doc:"Sets the size along X and Y, in metres."`
@@ -81,7 +81,7 @@ type meshQuadIn struct {
 var _ = add(graph.Define("mesh.quad", "Creates a quad in the XY plane that is centred on the origin and faces +Z. uv.x increases with X.",
 	func(_ *graph.Context, in meshQuadIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.Quad(in.Size), nil)
-	}))
+	}), "plane", "rectangle", "square", "card")
 
 type meshOctahedronIn struct {
 	Radius float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the distance from the centre to each corner, in metres."`
@@ -90,7 +90,7 @@ type meshOctahedronIn struct {
 var _ = add(graph.Define("mesh.octahedron", "Creates an octahedron of eight triangles that share six vertices. Its uv is mapped as in mesh.icosphere.",
 	func(_ *graph.Context, in meshOctahedronIn) (geometryOut, error) {
 		return geometryOut{meshes.Octahedron(in.Radius)}, nil
-	}))
+	}), "platonic solids", "diamond", "gem", "crystal")
 
 type meshIcosphereIn struct {
 	Radius       float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the radius, in metres."`
@@ -101,4 +101,4 @@ var _ = add(graph.Define("mesh.icosphere",
 	"Creates a sphere of nearly equal triangles. uv.y runs from pole to pole. uv.x runs from +Z to −Z around both sides, so there is no seam.",
 	func(c *graph.Context, in meshIcosphereIn) (geometryOut, error) {
 		return geometryResult(meshes.Icosphere(c, in.Radius, in.Subdivisions))
-	}))
+	}), "ico sphere", "ball", "geodesic", "platonic solids", "rock")

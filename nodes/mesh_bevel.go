@@ -28,4 +28,4 @@ var _ = add(graph.Define("mesh.bevel", "Chamfers or rounds edges, and fills the 
 			return geometryOut{}, err
 		}
 		return geometryResult(bevel.Edges(c, m, widths.Floats, in.Segments))
-	}))
+	}), "polybevel", "chamfer", "fillet", "round edges")

@@ -39,7 +39,7 @@ var _ = add(graph.Define("mesh.boolean", "Subtracts, joins or intersects closed 
 		}
 		out.Geometry, err = boolean.Combine(c, operations[in.Operation], solids[0], solids[1])
 		return out, err
-	}))
+	}), "csg", "subtract", "difference", "union", "intersect", "hole")
 
 // locateMeshError reports a fault of an input mesh at its port.
 func locateMeshError(c *graph.Context, port string, err error) error {
@@ -72,7 +72,7 @@ var _ = add(graph.Define("mesh.cut", "Clips a mesh by a plane, and caps the cut.
 			out.Geometry, err = boolean.Cut(c, g, in.Origin, in.Normal, in.Caps)
 		}
 		return out, locateMeshError(c, "geometry", err)
-	}))
+	}), "clip", "bisect", "slice", "knife")
 
 type meshHullIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes points, curves, meshes or instances."`
@@ -89,4 +89,4 @@ var _ = add(graph.Define("mesh.hull", "Makes the convex hull of all the points, 
 			c.Warnf("geometry", "these points are all in one line, so they have no hull")
 		}
 		return out, err
-	}))
+	}), "convex hull", "shrinkwrap", "collision mesh")

@@ -40,7 +40,7 @@ var _ = add(graph.Define("mesh.decimate", "Reduces the number of triangles, and 
 			c.Warnf("lock", "the locked points need %d triangles, which is more than %d", left, goal.Triangles)
 		}
 		return geometryResult(g, err)
-	}))
+	}), "polyreduce", "simplify", "reduce", "lod", "low poly", "optimize")
 
 func (in meshDecimateIn) most(triangles int) int {
 	switch {

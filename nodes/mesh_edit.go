@@ -25,7 +25,7 @@ type meshExtrudeIn struct {
 var _ = add(graph.Define("mesh.extrude", "Extrudes faces. @cap is true on the moved faces, and @side is true on the new side faces.",
 	func(c *graph.Context, in meshExtrudeIn) (geometryOut, error) {
 		return extrude(c, in.Geometry, meshes.Extrusion{Individual: in.Individual, Back: in.Back}, in.Select, in.Distance, field.Float{}, in.Direction)
-	}))
+	}), "polyextrude", "extrude mesh", "push", "pull")
 
 type meshInsetIn struct {
 	Geometry   geometry.Geometry `port:"geometry,required" doc:"Takes the mesh whose faces to inset. Any other geometry is dropped."`
@@ -38,7 +38,7 @@ type meshInsetIn struct {
 var _ = add(graph.Define("mesh.inset", "Insets faces, which leaves a border around each. @cap is true on the inner faces, and @side is true on the borders.",
 	func(c *graph.Context, in meshInsetIn) (geometryOut, error) {
 		return extrude(c, in.Geometry, meshes.Extrusion{Individual: in.Individual}, in.Select, in.Depth, in.Distance, field.Vec3{})
-	}))
+	}), "inset faces", "polyextrude", "panel", "border", "roof")
 
 func extrude(c *graph.Context, g geometry.Geometry, e meshes.Extrusion, selected field.Bool, depth, inset field.Float, direction field.Vec3) (geometryOut, error) {
 	g, err := surfaceAt(c, "geometry", g)
@@ -85,7 +85,7 @@ var _ = add(graph.Define("mesh.weld", "Merges points by distance, like a fuse. I
 			c.Warnf("geometry", "points with different uv were merged along hard edges, which would smear a texture; set keepSeams to true to keep their uv, or to false if it does not matter")
 		}
 		return geometryResult(w.Apply(c, keepSeams))
-	}))
+	}), "fuse", "merge by distance", "remove doubles")
 
 func textured(m *material.Material) bool {
 	if m != nil {
@@ -116,7 +116,7 @@ var _ = add(graph.Define("mesh.smooth", "Moves each point toward its neighbours,
 			return geometryOut{}, err
 		}
 		return geometryResult(meshes.Smooth(c, g, strength.Floats, in.Iterations, in.KeepVolume))
-	}))
+	}), "relax", "blur", "laplacian", "soften")
 
 type meshMirrorIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the half to mirror, which may include curves and instances."`
@@ -138,4 +138,4 @@ var _ = add(graph.Define("mesh.mirror", "Adds a mirrored copy whose faces also p
 			return geometryOut{}, err
 		}
 		return geometryResult(meshes.JoinHalves(c, both, g))
-	}))
+	}), "symmetry", "reflect", "flip")

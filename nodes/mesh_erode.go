@@ -59,4 +59,4 @@ var _ = add(graph.Define("mesh.erode", "Carves branching valleys into a terrain 
 		g = g.With("flow", geometry.Column{Type: geometry.Float, Floats: result.Flow})
 		g = g.With("sediment", geometry.Column{Type: geometry.Float, Floats: result.Sediment})
 		return geometryOut{meshes.RecomputeNormals(g)}, nil
-	}))
+	}), "erosion", "terrain", "heightfield erode", "landscape", "river", "mountain")

@@ -52,7 +52,7 @@ var _ = add(graph.Define("mesh.delete", "Deletes the faces that a field selects,
 			return geometryOut{}, err
 		}
 		return geometryResult(meshes.WithoutFaces(c, g, selected))
-	}))
+	}), "blast", "delete geometry", "delete faces", "remove")
 
 // selectFaces returns the realised mesh, and 1 for each face that a field selects or that has a selected edge.
 func selectFaces(c *graph.Context, g geometry.Geometry, f field.Bool, over string) (geometry.Geometry, []int32, error) {
@@ -96,7 +96,7 @@ var _ = add(graph.Define("mesh.separate", "Splits a mesh in two by a field on it
 			out.Rest, err = meshes.WithoutFaces(c, g, selected)
 		}
 		return out, err
-	}))
+	}), "split", "separate geometry", "selection")
 
 type meshDissolveIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the mesh whose faces to join."`
@@ -115,4 +115,4 @@ var _ = add(graph.Define("mesh.dissolve", "Joins faces into larger polygons by d
 			return geometryOut{}, err
 		}
 		return geometryOut{meshes.Dissolve(m, selected.Ints, in.Quads)}, nil
-	}))
+	}), "limited dissolve", "tris to quads", "remove shared edges", "n-gon")

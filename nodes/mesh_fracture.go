@@ -38,7 +38,7 @@ var _ = add(graph.Define("mesh.fracture", "Breaks a closed mesh into closed piec
 		out.Pieces = fracture.Instances(pieces, volumes)
 		out.Geometry, err = fracture.Join(c, g, pieces)
 		return out, err
-	}))
+	}), "voronoi fracture", "cell fracture", "shatter", "destruction", "break", "debris")
 
 func (in meshFractureIn) pieces(c *graph.Context, g geometry.Geometry) (_ []geometry.Geometry, volumes []float32, _ error) {
 	body, err := fracture.NewBody(c, g)

@@ -37,7 +37,7 @@ var _ = add(graph.Define("mesh.subdivide", "Subdivides faces, and interpolates t
 			return geometryResult(meshes.Subdivide(c, g, float64(*in.Segments)))
 		}
 		return geometryResult(meshes.Subdivide(c, g, math.Exp2(float64(in.Levels))))
-	}))
+	}), "subdivision surface", "catmull-clark", "subsurf", "refine", "tessellate")
 
 func creasesOf(c *graph.Context, g geometry.Geometry, crease field.Float) (meshes.Creases, error) {
 	if !field.Given(crease) || len(g.Triangles) == 0 {
@@ -85,7 +85,7 @@ var _ = add(graph.Define("mesh.displace", "Moves points along their normals, and
 			return geometryOut{}, err
 		}
 		return geometryOut{meshes.RecomputeNormals(g.With("P", geometry.ColumnOf(meshes.Rejoin(g.Positions(), moved.Vec3s()))))}, nil
-	}))
+	}), "noise", "terrain", "mountain", "peak", "heightfield noise", "displacement", "set position", "bump", "deform", "inflate")
 
 type meshNormalsIn struct {
 	Geometry  geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to compute normals for."`
@@ -99,4 +99,4 @@ var _ = add(graph.Define("mesh.normals", "Computes normals that are smooth acros
 			return geometryOut{}, err
 		}
 		return geometryResult(meshes.CuspNormals(c, g, in.CuspAngle))
-	}))
+	}), "shade smooth", "shade flat", "smooth by angle", "facet", "edge split", "cusp")

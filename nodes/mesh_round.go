@@ -15,7 +15,7 @@ type meshSphereIn struct {
 var _ = add(graph.Define("mesh.sphere", "Creates a UV sphere. uv.x runs once around it from +Z, and uv.y runs from pole to pole.",
 	func(c *graph.Context, in meshSphereIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.UVSphere(c, in.Radius, in.Sides, in.Rings))
-	}))
+	}), "uv sphere", "ball", "globe", "planet")
 
 type meshCylinderIn struct {
 	Radius float32 `port:"radius" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius, in metres."`
@@ -29,7 +29,7 @@ type meshCylinderIn struct {
 var _ = add(graph.Define("mesh.cylinder", "Creates a cylinder along Y, centred on the origin. uv.x runs once around it from +Z, and uv.y runs from end to end.",
 	func(c *graph.Context, in meshCylinderIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.Frustum(c, in.Radius, in.Radius, in.Height, in.Sides, in.Rings, in.Caps))
-	}))
+	}), "tube", "pipe", "pillar", "column")
 
 type meshConeIn struct {
 	Radius    float32 `port:"radius" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius at the bottom, in metres."`
@@ -44,7 +44,7 @@ type meshConeIn struct {
 var _ = add(graph.Define("mesh.cone", "Creates a cone that points along +Y, with the origin halfway up. uv.x runs once around it from +Z, and uv.y runs from end to end.",
 	func(c *graph.Context, in meshConeIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.Frustum(c, in.Radius, in.TopRadius, in.Height, in.Sides, in.Rings, in.Caps))
-	}))
+	}), "pyramid", "spike", "tube")
 
 type meshTorusIn struct {
 	Radius     float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the distance from the origin to the middle of the tube, in metres."`
@@ -56,7 +56,7 @@ type meshTorusIn struct {
 var _ = add(graph.Define("mesh.torus", "Creates a torus that lies in the XZ plane. uv.x runs once around Y, and uv.y runs around the tube from below.",
 	func(c *graph.Context, in meshTorusIn) (geometryOut, error) {
 		return geometryResult(meshes.Torus(c, in.Radius, in.TubeRadius, in.Sides, in.Rings))
-	}))
+	}), "donut", "doughnut", "ring")
 
 type meshDiscIn struct {
 	Radius      float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the radius, in metres."`
@@ -76,4 +76,4 @@ var _ = add(graph.Define("mesh.disc", "Creates a flat disc or ring that is centr
 			in.UVOrigin = "bottom"
 		}
 		return in.withUVOrigin(meshes.Disc(c, in.Radius, in.InnerRadius, in.Sides, in.Rings, in.UV == "polar"))
-	}))
+	}), "mesh circle", "disk", "ring", "annulus")

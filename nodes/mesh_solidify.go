@@ -28,4 +28,4 @@ var _ = add(graph.Define("mesh.solidify", "Gives a surface thickness, which make
 			return geometryOut{}, err
 		}
 		return geometryResult(faces.Solidify(c, thickness.Floats, (1-in.Offset)/2))
-	}))
+	}), "thicken", "shell", "hollow", "thickness")

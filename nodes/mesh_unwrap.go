@@ -44,7 +44,7 @@ var _ = add(graph.Define("mesh.unwrap", "Cuts a mesh into charts, flattens them,
 			err = c.Errorf("padding", "%v", err)
 		}
 		return meshUnwrapOut{geometryOut{g}, layout.Charts, float32(layout.Coverage)}, err
-	}))
+	}), "uv unwrap", "uv flatten", "uv layout", "smart uv project", "pack uv islands", "atlas", "lightmap")
 
 type meshTangentsIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes a mesh with uv."`
@@ -60,4 +60,4 @@ var _ = add(graph.Define("mesh.tangents", "Stores MikkTSpace tangents in the vec
 			c.Warnf("geometry", "this has no uv, which tangents follow; add mesh.unwrap or mesh.uv before this node")
 		}
 		return geometryResult(tangents.With(c, meshes.WithNormals(g)))
-	}))
+	}), "polyframe", "uv tangent", "normal map")

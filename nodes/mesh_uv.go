@@ -29,7 +29,7 @@ var _ = add(graph.Define("mesh.uv", "Sets uv by projection, and splits points al
 			return geometryOut{}, err
 		}
 		return in.withUVOrigin(meshes.ProjectUV(c, g, places.Vec3s(), in.Mode))
-	}))
+	}), "uv project", "uv texture", "texture coordinates", "mapping", "cube projection")
 
 // uvOriginPort is shared by the nodes that give a shape its uv.
 type uvOriginPort struct {

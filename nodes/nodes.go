@@ -8,8 +8,10 @@ import (
 	"github.com/procgen/procgen/internal/operator"
 )
 
-// add lists a type as built in. Each file calls it from a package-level declaration.
-func add(t graph.Type) graph.Type { //nolint:unparam // The result lets a declaration make the call.
+// add lists a type as built in, with its keywords: a newcomer's words for it, and its names in Houdini and Blender.
+// Each file calls it from a package-level declaration.
+func add(t graph.Type, keywords ...string) graph.Type { //nolint:unparam // The result lets a declaration make the call.
+	t = graph.WithKeywords(t, keywords...)
 	operator.Register(t)
 	return t
 }

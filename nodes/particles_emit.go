@@ -69,7 +69,7 @@ var _ = add(graph.Define("particles.emit", "Creates an emitter, which decides wh
 		}
 		slices.SortStableFunc(e.Bursts, func(a, b rules.Burst) int { return cmp.Compare(a.Time, b.Time) })
 		return particlesResult(rules.Begin(e))
-	}))
+	}), "emitter", "pop source", "spawn", "burst", "particle system", "fire", "smoke", "sparks", "rain")
 
 func particleAssignments(set []graph.Entry[field.Any]) []rules.Assignment {
 	var all []rules.Assignment

@@ -17,7 +17,7 @@ type particlesForceIn struct {
 var _ = add(graph.Define("particles.force", "Applies an acceleration and drag to particles. All the forces in a program add up.",
 	func(_ *graph.Context, in particlesForceIn) (particlesOut, error) {
 		return particlesResult(sim.AddForce(in.Particles, sim.Force{Acceleration: in.Acceleration, Drag: in.Drag, RationalDrag: in.DragLaw == "rational"}))
-	}))
+	}), "pop force", "pop drag", "acceleration", "damping", "force field")
 
 // accelerate adds a force with no drag.
 func (in particlesIn) accelerate(acceleration field.Field) (particlesOut, error) {
@@ -49,7 +49,7 @@ type particlesGravityIn struct {
 var _ = add(graph.Define("particles.gravity", "Applies gravity to particles.",
 	func(_ *graph.Context, in particlesGravityIn) (particlesOut, error) {
 		return particlesResult(rules.Extend(in.Particles, rules.Gravity{Acceleration: rules.Field(in.Acceleration), Scale: rules.Field(in.Scale), FromHost: in.Field}))
-	}))
+	}), "fall", "weight", "force")
 
 type particlesAttractIn struct {
 	particlesIn
@@ -60,7 +60,7 @@ type particlesAttractIn struct {
 var _ = add(graph.Define("particles.attract", "Attracts particles toward a point.",
 	func(_ *graph.Context, in particlesAttractIn) (particlesOut, error) {
 		return in.accelerate(toward(in.Center, in.Strength))
-	}))
+	}), "pop attract", "magnet", "repel", "pull", "force field")
 
 type particlesVortexIn struct {
 	particlesIn
@@ -72,7 +72,7 @@ type particlesVortexIn struct {
 var _ = add(graph.Define("particles.vortex", "Pushes particles around an axis.",
 	func(_ *graph.Context, in particlesVortexIn) (particlesOut, error) {
 		return in.accelerate(around(in.Center, in.Axis, in.Strength))
-	}))
+	}), "pop axis force", "swirl", "tornado", "spin", "force field")
 
 type particlesOrbitIn struct {
 	particlesIn
@@ -91,7 +91,7 @@ var _ = add(graph.Define("particles.orbit", "Applies radial and tangential accel
 			axis = field.Expr("vec3(0, 1, 0)", nil)
 		}
 		return in.accelerate(field.Sub(around(in.Center, axis, in.Tangential), toward(in.Center, in.Radial)))
-	}))
+	}), "radial", "tangential", "circle", "force field")
 
 type particlesTurbulenceIn struct {
 	particlesIn
@@ -109,7 +109,7 @@ var _ = add(graph.Define("particles.turbulence", "Pushes particles with a noise 
 			p = field.Add(p, field.Expr("$origin", nil))
 		}
 		return in.accelerate(field.Mul(turbulence(in.Noise, field.Mul(p, in.Frequency), emitter.Flat), in.Strength))
-	}))
+	}), "noise", "curl noise", "jitter", "random", "force field")
 
 type particlesWindIn struct {
 	particlesIn
@@ -120,4 +120,4 @@ type particlesWindIn struct {
 var _ = add(graph.Define("particles.wind", "Drags particles toward the velocity of the air.",
 	func(_ *graph.Context, in particlesWindIn) (particlesOut, error) {
 		return particlesResult(rules.Extend(in.Particles, rules.Wind{Velocity: rules.Field(in.Velocity), Coupling: rules.Field(in.Coupling)}))
-	}))
+	}), "pop wind", "air", "drag", "breeze", "force field")

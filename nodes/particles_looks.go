@@ -21,7 +21,7 @@ var _ = add(graph.Define("particles.sprites", "Draws a billboard at each point, 
 		}
 		quad := []geometry.Geometry{meshes.Quad(vec.Vec2{1, 1})}
 		return drawInstances(c, in.Geometry, quad, field.Const(0), attributes, m)
-	}))
+	}), "billboard", "texture", "flipbook", "sprite renderer", "pop sprite", "smoke", "fire", "sparks")
 
 type particlesMeshesIn struct {
 	Geometry geometry.Geometry   `port:"geometry,required,live" doc:"Takes particles or any other points."`
@@ -54,7 +54,7 @@ var _ = add(graph.Define("particles.meshes", "Draws a mesh at each point, with a
 			{Name: "orient", Value: orient},
 			{Name: "color", Value: looks.Times("color", in.Color)},
 		}, []*material.Material{in.Material})
-	}))
+	}), "mesh renderer", "pop instance", "debris", "render as object")
 
 // drawInstances instances meshes on points, and gives them attributes and a material.
 func drawInstances(c *graph.Context, points geometry.Geometry, prototypes []geometry.Geometry, variant field.Field,
@@ -74,10 +74,13 @@ var _ = add(graph.Define("particles.align", "Aligns each particle's Y axis with 
 		// The least rotation from the present axis keeps the roll steady.
 		aligned := field.Expr("dot(@v, @v) > 1e-12 ? normalize(quatMul(quatFromTo(quatRotate(@orient, vec3(0, 1, 0)), @v), @orient)) : @orient", nil)
 		return particlesResult(sim.AddUpdate(in.Particles, nil, graph.Entry[field.Any]{Name: "orient", At: c.Locate("particles"), Value: aligned}))
-	}))
+	}), "pop lookat", "align rotation to vector", "orient to velocity")
 
-var _ = add(sim.Memoryless(sim.Define("particles.beam", "Draws a beam, which is a ribbon between two points. It can wave, scroll and jitter like lightning.", adapter.Of(looks.NewBeam))))
+var _ = add(sim.Memoryless(sim.Define("particles.beam", "Draws a beam, which is a ribbon between two points. It can wave, scroll and jitter like lightning.", adapter.Of(looks.NewBeam))),
+	"laser", "lightning", "line renderer", "ray")
 
-var _ = add(sim.Memoryless(sim.Define("particles.surface", "Wraps points in a smooth, closed surface, and draws it as a refracting liquid. It exports as a mesh.", adapter.Of(looks.NewSurface))))
+var _ = add(sim.Memoryless(sim.Define("particles.surface", "Wraps points in a smooth, closed surface, and draws it as a refracting liquid. It exports as a mesh.", adapter.Of(looks.NewSurface))),
+	"particle fluid surface", "metaballs", "blobs", "water", "liquid mesh")
 
-var _ = add(sim.Define("particles.trail", "Draws a trail behind each point, as a ribbon through its past positions.", adapter.Of(looks.NewTrail)))
+var _ = add(sim.Define("particles.trail", "Draws a trail behind each point, as a ribbon through its past positions.", adapter.Of(looks.NewTrail)),
+	"ribbon renderer", "streak", "tail", "tracer")

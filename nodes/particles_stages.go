@@ -20,7 +20,7 @@ type particlesUpdateIn struct {
 var _ = add(graph.Define("particles.update", "Sets particle attributes on every step, and can kill particles.",
 	func(_ *graph.Context, in particlesUpdateIn) (particlesOut, error) {
 		return particlesResult(sim.AddUpdate(in.Particles, in.Kill, in.Set...))
-	}))
+	}), "pop wrangle", "pop kill", "pop color", "over life")
 
 type particlesCollideIn struct {
 	particlesIn
@@ -67,4 +67,4 @@ var _ = add(graph.Define("particles.collide", "Collides particles with a solid. 
 			}
 		}
 		return particlesResult(sim.AddCollider(in.Particles, collider))
-	}))
+	}), "collider", "collision", "pop collision detect", "bounce", "ground plane", "floor")

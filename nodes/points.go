@@ -17,7 +17,7 @@ type pointsListIn struct {
 var _ = add(graph.Define("points.list", "Creates points at the given positions, with ids counted from 0.",
 	func(_ *graph.Context, in pointsListIn) (geometryOut, error) {
 		return geometryOut{geometry.Points(in.Positions)}, nil
-	}))
+	}), "add", "positions", "single point")
 
 type pointsCreateIn struct {
 	Count int        `port:"count" default:"1" range:"0.." slider:"0..10000" doc:"Sets the number of points."`
@@ -27,7 +27,7 @@ type pointsCreateIn struct {
 var _ = add(graph.Define("points.create", "Creates a number of points, with ids counted from 0, and positions them by a field.",
 	func(c *graph.Context, in pointsCreateIn) (geometryOut, error) {
 		return geometryResult(c.Set(geometry.Geometry{Count: in.Count}, "P", in.P))
-	}))
+	}), "point generate", "point cloud", "spiral")
 
 type pointsScatterIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to scatter on."`
@@ -51,7 +51,7 @@ var _ = add(graph.Define("points.scatter", "Scatters points over a mesh, uniform
 			c.Warnf("geometry", "this has no surface to scatter points on")
 		}
 		return geometryResult(thin(c, g, in.Density, in.MinDistance, in.Seed))
-	}))
+	}), "distribute points on faces", "random", "spray", "poisson disk", "sample surface")
 
 // thin removes points by chance, and then those that are too close to an earlier one.
 func thin(c *graph.Context, g geometry.Geometry, density, minDistance field.Float, seed graph.Seed) (geometry.Geometry, error) {

@@ -22,7 +22,7 @@ type pointsGridIn struct {
 var _ = add(graph.Define("points.grid", "Creates a 3D grid of points, centred on the origin. The points are ordered in rows along X, and in layers up Y.",
 	func(c *graph.Context, in pointsGridIn) (geometryOut, error) {
 		return geometryResult(points.Grid(c, in.Size, [3]float64{math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1])), math.Floor(float64(in.Points[2]))}))
-	}))
+	}), "lattice", "array", "rows")
 
 type pointsInVolumeIn struct {
 	Geometry    *geometry.Geometry `port:"geometry" doc:"Takes a closed mesh to fill. Its bounding box then replaces size and center."`
@@ -73,7 +73,7 @@ var _ = add(graph.Define("points.inVolume", "Scatters points uniformly inside a 
 			c.Warnf("count", "only %d points landed, because the volume fills almost none of its box", len(places))
 		}
 		return geometryResult(thin(c, geometry.Points(places), in.Density, in.MinDistance, in.Seed))
-	}))
+	}), "distribute points in volume", "points from volume", "random", "fill", "scatter")
 
 type pointsProjectIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Takes the points to move. Their triangles, curves and instances move with them."`
@@ -113,7 +113,7 @@ var _ = add(graph.Define("points.project", "Projects points on to a mesh, by ray
 			return geometryOut{}, err
 		}
 		return overlay(c, in.Geometry.With("hit", geometry.Column{Type: geometry.Bool, Ints: hits}), found, hits)
-	}))
+	}), "ray", "raycast", "shrinkwrap", "sample nearest surface", "snap", "drop")
 
 // chosen returns g's points and triangles with only the attributes that the port attributes names.
 func chosen(c *graph.Context, g geometry.Geometry, names []string) (geometry.Geometry, error) {
@@ -168,4 +168,4 @@ var _ = add(graph.Define("points.sort", "Reorders points, which changes their @i
 			return geometryOut{}, err
 		}
 		return geometryResult(table.Sort(c, in.Geometry, keys.Floats))
-	}))
+	}), "sort elements", "order", "shuffle", "reverse")

@@ -37,4 +37,4 @@ var _ = add(graph.Define("sdf.mesh", "Converts a signed distance field into a cl
 			lattice.Origin[axis] = in.Center[axis] - lattice.Cell*float32(lattice.Cells[axis])/2
 		}
 		return geometryResult(sdf.Mesh(c, f, guide, lattice, in.Steepness))
-	}))
+	}), "volume to mesh", "grid to mesh", "convert vdb", "isosurface", "marching cubes", "remesh", "metaballs", "implicit")

@@ -5,4 +5,5 @@ import (
 	"github.com/procgen/procgen/sim"
 )
 
-var _ = add(sim.Define("sim.cloth", "Simulates a mesh as cloth, or curves as rope or hair, with pins, wind, colliders and self-collision. It runs on the GPU.", cloth.New))
+var _ = add(sim.Define("sim.cloth", "Simulates a mesh as cloth, or curves as rope or hair, with pins, wind, colliders and self-collision. It runs on the GPU.", cloth.New),
+	"vellum", "fabric", "flag", "rope", "hair", "physics")

@@ -48,7 +48,7 @@ type rigidOut struct {
 }
 
 var _ = add(sim.Define("sim.rigid", "Simulates instances as rigid bodies, which collide with each other and with a mesh, and may be glued together.",
-	func() sim.State[rigidIn, rigidOut] { return &rigidState{} }))
+	func() sim.State[rigidIn, rigidOut] { return &rigidState{} }), "rigid body", "rbd bullet solver", "physics", "destruction", "collision")
 
 type rigidState struct {
 	in           rigidIn

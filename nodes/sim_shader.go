@@ -7,4 +7,5 @@ import (
 	"github.com/procgen/procgen/sim"
 )
 
-var _ = add(graph.WithPorts(sim.Define("sim.shader", "Simulates points with a solver written in WGSL. The solver can read each point's neighbours.", adapter.Of(solver.New)), solver.Signature))
+var _ = add(graph.WithPorts(sim.Define("sim.shader", "Simulates points with a solver written in WGSL. The solver can read each point's neighbours.", adapter.Of(solver.New)), solver.Signature),
+	"opencl", "compute shader", "custom solver", "simulation stage", "gpu")

@@ -30,7 +30,7 @@ var _ = add(graph.Define("geometry.ribbon",
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Ribbon(c, g, widths.Floats, ups.Vec3s()))
-	}))
+	}), "road", "strip", "curve to mesh", "band")
 
 type sweepIn struct {
 	Geometry geometry.Geometry  `port:"geometry,required" doc:"Takes the curves to follow."`
@@ -62,7 +62,7 @@ var _ = add(graph.Define("geometry.sweep",
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Sweep(c, g, radii.Floats, ups, profile, in.Caps))
-	}))
+	}), "curve to mesh", "polywire", "tube", "pipe", "cable", "loft")
 
 // upVectors evaluates an optional up port on g's points. It returns nil if the port was left out.
 func upVectors(c *graph.Context, g geometry.Geometry, up field.Vec3) ([]vec.Vec3, error) {

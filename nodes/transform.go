@@ -16,4 +16,4 @@ type transformIn struct {
 var _ = add(graph.Define("geometry.transform", "Scales, then rotates, then translates geometry. Its normals, velocities, orientations and instances are transformed too.",
 	func(c *graph.Context, in transformIn) (geometryOut, error) {
 		return geometryResult(c.Transform(in.Geometry, in.Translate, vec.Euler(in.Rotate), in.Scale))
-	}))
+	}), "rotate", "move", "translate", "scale", "transform geometry", "position", "resize")

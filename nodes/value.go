@@ -7,4 +7,5 @@ type valuePorts struct {
 }
 
 var _ = add(graph.Define("value", "Gives a name to an expression or a field, so that several nodes can use it.",
-	func(_ *graph.Context, in valuePorts) (valuePorts, error) { return in, nil }))
+	func(_ *graph.Context, in valuePorts) (valuePorts, error) { return in, nil }),
+	"math", "expression", "constant", "number", "vector math", "map range", "mix", "null", "reroute", "variable")

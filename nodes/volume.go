@@ -28,7 +28,7 @@ var _ = add(graph.Define("volume.create", "Makes a volume, which is a box of cub
 			return volumeOut{}, c.Errorf("resolution", "%w", err)
 		}
 		return volumeResult(c.SetGrids(v, in.Set...))
-	}))
+	}), "volume cube", "fog", "cloud", "voxels", "vdb", "domain")
 
 type volumeSetIn struct {
 	Volume geometry.Volume          `port:"volume,required,live" doc:"Takes the volume to change."`
@@ -38,4 +38,4 @@ type volumeSetIn struct {
 var _ = add(graph.Define("volume.set", "Sets a volume's grids from expressions, like a volume wrangle. On a simulation it runs on the GPU, and does not change what is simulated.",
 	func(c *graph.Context, in volumeSetIn) (volumeOut, error) {
 		return volumeResult(c.SetGrids(in.Volume, in.Set...))
-	}))
+	}), "volume wrangle", "volume vop", "store named grid", "density")

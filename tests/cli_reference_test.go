@@ -18,6 +18,9 @@ func TestNodeReference(t *testing.T) {
 	run(t, "nodes", "particles").succeeds("particles.emit", "bursts[].time")
 	run(t, "nodes", "--markdown").succeeds("## custom.row", "| `count` | int | `3` | How many. At least 0. |")
 	run(t, "nodes", "curve.brnach").fails(1, `did you mean "curve.branch"?`)
+	run(t, "nodes", "copy", "to", "points").succeeds("geometry.instance")
+	run(t, "nodes", "mesh.box").succeeds("Keywords: cube")
+	run(t, "nodes", "xylophone").fails(1, `no node type "xylophone"`)
 	run(t, "nodes", "--json").decode(new(any))
 	var described []struct {
 		Type   string

@@ -139,6 +139,7 @@ export interface NodeStatus {
 export interface NodeType {
   type: string;
   doc: string;
+  keywords?: string[];
   stateful?: boolean;
   inputs: Port[];
   outputs: Port[];

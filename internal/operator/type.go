@@ -15,6 +15,9 @@ type Type struct {
 	Inputs  Port // a Record
 	Outputs []Port
 
+	// Keywords are the other words by which a search finds the type, with the closest first.
+	Keywords []string
+
 	// Signature, if set, gives the ports that depend on the node's files. It is called while the graph is checked.
 	Signature func(r *Run, files Files) (Signature, error)
 

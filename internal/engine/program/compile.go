@@ -215,6 +215,9 @@ func (c *compiler) input(f document.Field) {
 	if spec.Type == "color" {
 		n.Port.Role = operator.Color
 	}
+	if ends := spec.Slider; ends != nil {
+		n.Port.Slider = operator.Between(float64(min(ends[0], ends[1])), float64(max(ends[0], ends[1])))
+	}
 	if hasDefault {
 		n.Port.Default = fallback.Value.Raw()
 		n.Args = (&binder{compiler: c, node: n, closed: true}).bind(n.Port, fallback.Value, what)

@@ -33,11 +33,12 @@ type Settings struct {
 
 // inputSpec is an entry of "inputs" without its default, because the default's type depends on the rest.
 type inputSpec struct {
-	Type    string   `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles volume" doc:"Chooses the input's type."`
-	Min     *float64 `port:"min" doc:"Sets the smallest value allowed."`
-	Max     *float64 `port:"max" doc:"Sets the largest value allowed."`
-	Choices []string `port:"choices" doc:"Lists the values that a text input may have."`
-	Doc     string   `port:"doc" doc:"Describes what the input changes."`
+	Type    string    `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles volume" doc:"Chooses the input's type."`
+	Min     *float64  `port:"min" doc:"Sets the smallest value allowed."`
+	Max     *float64  `port:"max" doc:"Sets the largest value allowed."`
+	Slider  *vec.Vec2 `port:"slider" doc:"Sets the two ends of the slider that an editor offers. Values beyond them are still allowed."`
+	Choices []string  `port:"choices" doc:"Lists the values that a text input may have."`
+	Doc     string    `port:"doc" doc:"Describes what the input changes."`
 }
 
 // An Output is an entry of "outputs". One of the first five says what kind it is.
@@ -122,19 +123,19 @@ func runOutput(r *operator.Run, in Output) (result, error) {
 
 // The node types that the planner and the evaluator implement themselves.
 var (
-	useType = operator.TypeOf(graph.Define("graph.use",
+	useType = operator.TypeOf(graph.WithKeywords(graph.Define("graph.use",
 		"Uses another graph as a node. The node has that graph's outputs, and runs on the outer graph's clock.",
 		carriedOut[struct {
 			Graph  graph.Subgraph             `port:"graph,required" extensions:".procGraph" doc:"Names the graph to use, which is an entry of this file's graphs or else a file."`
 			Inputs []graph.Entry[graph.Value] `port:"inputs,field,stepped,live" doc:"Gives values, fields or geometry to that graph's inputs."`
 			Seed   int                        `port:"seed" default:"0" doc:"Varies that graph's random values. With 0, it takes the outer graph's seed."`
-		}, []graph.Entry[graph.Value]]))
-	switchType = operator.TypeOf(graph.Define("flow.switch",
+		}, []graph.Entry[graph.Value]]), "subgraph", "node group", "subnet", "digital asset", "hda"))
+	switchType = operator.TypeOf(graph.WithKeywords(graph.Define("flow.switch",
 		"Passes on one of several values. Only the chosen one is evaluated.",
 		carriedOut[struct {
 			Options []graph.Value `port:"options,required,field,stepped,live" doc:"Lists the values to choose from, which may be of any type."`
 			Index   int           `port:"index" default:"0" range:"0.." doc:"Chooses the value to pass on, counted from 0. False counts as 0 and true as 1."`
-		}, result]))
+		}, result]), "index switch", "if", "choose", "condition", "toggle"))
 )
 
 func carriedOut[In, Out any](*graph.Context, In) (none Out, _ error) {

@@ -12,26 +12,32 @@ import (
 )
 
 type nodesCommand struct {
-	Types    []string `arg:"" optional:"" name:"type" help:"A node type, such as curve.branch, or a family, such as curve."`
+	Types    []string `arg:"" optional:"" name:"type" help:"A node type, such as curve.branch, a family, such as curve, or words to search for, such as copy to points."`
 	JSON     bool     `xor:"format" help:"Print the types and their ports as JSON."`
 	Markdown bool     `xor:"format" help:"Print the reference as Markdown."`
 }
 
 func (c *nodesCommand) Run(s *session) error {
 	types, err := s.types()
-	if err == nil && len(c.Types) > 0 {
-		types, err = choose(types, c.Types)
-	}
 	if err != nil {
 		return err
 	}
-	described := reference.Describe(types)
+	described, named := reference.Describe(types), false
+	if chosen, err := choose(types, c.Types); len(chosen) > 0 {
+		described, named = reference.Describe(chosen), true
+	} else if err != nil {
+		// A name with a dot is meant as a type, so a misspelt one is an error.
+		query := strings.Join(c.Types, " ")
+		if described = reference.Search(described, query); len(described) == 0 || strings.Contains(query, ".") {
+			return err
+		}
+	}
 	switch {
 	case c.JSON:
 		return s.printJSON(described)
 	case c.Markdown:
 		return reference.WriteMarkdown(s.out, described)
-	case len(c.Types) > 0:
+	case named:
 		return reference.WriteText(s.out, described)
 	}
 	return reference.WriteIndex(s.out, described)

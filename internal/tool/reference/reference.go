@@ -12,11 +12,12 @@ import (
 
 // A Node describes a node type, as `procgen nodes --json` prints it.
 type Node struct {
-	Type     string `json:"type"`
-	Doc      string `json:"doc"`
-	Stateful bool   `json:"stateful,omitempty"`
-	Inputs   []Port `json:"inputs"`
-	Outputs  []Port `json:"outputs"` // empty where the node's file declares them
+	Type     string   `json:"type"`
+	Doc      string   `json:"doc"`
+	Keywords []string `json:"keywords,omitempty"`
+	Stateful bool     `json:"stateful,omitempty"`
+	Inputs   []Port   `json:"inputs"`
+	Outputs  []Port   `json:"outputs"` // empty where the node's file declares them
 }
 
 // A Port describes an input or an output, or a part of one.
@@ -46,7 +47,7 @@ type Range struct {
 func Describe(types []*operator.Type) []Node {
 	nodes := make([]Node, len(types))
 	for i, t := range types {
-		nodes[i] = Node{t.Name, t.Doc, t.Start != nil, Ports(t.Inputs.Members), Ports(t.Outputs)}
+		nodes[i] = Node{t.Name, t.Doc, t.Keywords, t.Start != nil, Ports(t.Inputs.Members), Ports(t.Outputs)}
 	}
 	slices.SortFunc(nodes, func(a, b Node) int { return strings.Compare(a.Type, b.Type) })
 	return nodes

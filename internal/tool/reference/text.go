@@ -61,6 +61,14 @@ func summary(doc string) string {
 	return doc
 }
 
+// keywords formats a sentence that lists a node's keywords, if it has any.
+func keywords(format string, n Node) string {
+	if len(n.Keywords) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, "Keywords: "+strings.Join(n.Keywords, ", ")+".")
+}
+
 // WriteIndex lists the nodes, a line each.
 func WriteIndex(w io.Writer, nodes []Node) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -77,7 +85,7 @@ func WriteText(w io.Writer, nodes []Node) error {
 		if i > 0 {
 			fmt.Fprintln(table)
 		}
-		fmt.Fprintf(table, "%s\n  %s\n\nInputs\n", n.Type, n.Doc)
+		fmt.Fprintf(table, "%s\n  %s\n%s\nInputs\n", n.Type, n.Doc, keywords("  %s\n", n))
 		for _, r := range rows("", n.Inputs) {
 			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", r.name, r.kind, r.fallback, r.doc)
 		}
@@ -96,7 +104,7 @@ const fromFile = "Those of the file that it names."
 
 const preamble = `# Nodes
 
-This page is generated from the node declarations by ~make docs~. ~procgen nodes TYPE~ prints the same text for one node.
+This page is generated from the node declarations by ~make docs~. ~procgen nodes TYPE~ prints the same text for one node, and ~procgen nodes WORDS~ searches them.
 
 Any port takes a literal or an [expression](expressions.md). A *field* port may also read attributes, such as ~@P~, and so has a value at each point.
 The type ~[type]~ is a list, in which a single item needs no brackets. The type ~{name: type}~ is an object with names of your choice.
@@ -115,7 +123,7 @@ func WriteMarkdown(w io.Writer, nodes []Node) error {
 		fmt.Fprintf(&b, "| [`%s`](#%s) | %s |\n", n.Type, strings.ToLower(strings.ReplaceAll(n.Type, ".", "")), cell(summary(n.Doc)))
 	}
 	for _, n := range nodes {
-		fmt.Fprintf(&b, "\n## %s\n\n%s\n\n| Input | Type | Default | Meaning |\n|---|---|---|---|\n", n.Type, cell(n.Doc))
+		fmt.Fprintf(&b, "\n## %s\n\n%s\n\n%s| Input | Type | Default | Meaning |\n|---|---|---|---|\n", n.Type, cell(n.Doc), keywords("%s\n\n", n))
 		for _, r := range rows("", n.Inputs) {
 			if r.fallback != "" && r.fallback != required {
 				r.fallback = "`" + strings.ReplaceAll(r.fallback, "|", `\|`) + "`"
