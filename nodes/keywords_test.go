@@ -22,7 +22,7 @@ func TestSearchPutsTheExpectedTypeFirst(t *testing.T) {
 		"noise":                      {"mesh.displace", "particles.turbulence", "attribute.set"},
 		"terrain":                    {"mesh.displace", "mesh.erode", "mesh.grid"},
 		"plane":                      {"mesh.grid", "mesh.quad"},
-		"random":                     {"points.inVolume", "points.scatter", "attribute.set"},
+		"random":                     {"points.scatter", "attribute.set", "points.inVolume"},
 		"rotate":                     {"geometry.transform"},
 		"texture":                    {"attribute.image", "material", "image.bake", "particles.sprites"},
 		"copy to points":             {"geometry.instance"},

@@ -5,4 +5,5 @@ import (
 	"github.com/procgen/procgen/sim"
 )
 
-var _ = add(sim.Define("sim.gas", "Simulates smoke and fire in a volume, like a pyro solver. It runs on the GPU.", gas.New))
+var _ = add(sim.Define("sim.gas", "Simulates smoke and fire in a volume, like a pyro solver. It runs on the GPU.", gas.New),
+	"pyro solver", "smoke", "fire", "explosion", "fluid", "physics")
