@@ -25,6 +25,12 @@ type Source struct {
 	Materials bool     // whether to read materials
 	Instances bool     // whether placed meshes stay instances
 	Origin    vec.Vec3 // subtracted from positions before they are rounded to 32 bits
+
+	Time      *float64 // if set, the time of the pose, in seconds
+	Animation string   // the name or number of the animation that plays; "" is the first, and "*" is all
+	Loop      bool     // whether Time wraps round at the animation's end
+
+	AllFiles bool // whether to open the files that only other options need
 }
 
 // Part is the Int attribute that numbers the objects of a file that has several.

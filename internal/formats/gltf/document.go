@@ -28,12 +28,32 @@ type (
 		BufferViews        list[bufferView]     `json:"bufferViews,omitempty"`
 		Buffers            list[buffer]         `json:"buffers,omitempty"`
 	}
-	// parsed is a document with the parts that are read only to name them in a warning.
+	// parsed is a document whose animations are parsed only if they are played.
 	parsed struct {
 		document
 		Animations list[struct {
-			Name string `json:"name"`
+			Name     string          `json:"name"`
+			Channels json.RawMessage `json:"channels"`
+			Samplers json.RawMessage `json:"samplers"`
 		}] `json:"animations"`
+	}
+	animation struct {
+		Name     string        `json:"name"`
+		Channels list[channel] `json:"channels"`
+		Samplers list[sampler] `json:"samplers"`
+	}
+	channel struct {
+		Sampler integer `json:"sampler"`
+		Target  target  `json:"target"`
+	}
+	target struct {
+		Node *integer `json:"node"`
+		Path string   `json:"path"`
+	}
+	sampler struct {
+		Input         integer `json:"input"`
+		Output        integer `json:"output"`
+		Interpolation string  `json:"interpolation,omitempty"`
 	}
 	scene struct {
 		Name  string    `json:"name,omitempty"`
@@ -170,6 +190,18 @@ type (
 		ByteLength integer `json:"byteLength"`
 		ByteStride integer `json:"byteStride,omitempty"`
 		Target     integer `json:"target,omitempty"`
+		Extensions struct {
+			Meshopt *compressedView `json:"EXT_meshopt_compression"`
+		} `json:"extensions,omitzero"`
+	}
+	compressedView struct {
+		Buffer     integer `json:"buffer"`
+		ByteOffset integer `json:"byteOffset"`
+		ByteLength integer `json:"byteLength"`
+		ByteStride integer `json:"byteStride"`
+		Count      integer `json:"count"`
+		Mode       string  `json:"mode"`
+		Filter     string  `json:"filter"`
 	}
 	buffer struct {
 		URI        string  `json:"uri,omitempty"`
@@ -207,6 +239,7 @@ const markGLB, markJSON, markBinary = "glTF", "JSON", "BIN\x00"
 const (
 	extensionInstancing = "EXT_mesh_gpu_instancing"
 	extensionLights     = "KHR_lights_punctual"
+	extensionMeshopt    = "EXT_meshopt_compression"
 	extensionStrength   = "KHR_materials_emissive_strength"
 	extensionVisibility = "KHR_node_visibility"
 )

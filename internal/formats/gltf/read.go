@@ -10,15 +10,16 @@ import (
 	"net/url"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/headroom"
 	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/formats/meshopt"
 	"github.com/procgen/procgen/internal/source/assets"
 	"github.com/procgen/procgen/material"
-	"github.com/procgen/procgen/vec"
 )
 
 type reader struct {
@@ -27,10 +28,7 @@ type reader struct {
 	omitted formats.Omissions
 	chunk   []byte // a GLB's own buffer
 
-	worlds         []vec.Mat4             // of the nodes
-	rounding       float64                // the greatest error that a node's translation gives to its vertices
-	joints         map[integer][]vec.Mat4 // of the skins
-	buffers        map[integer][]byte
+	buffers, views map[integer][]byte // views holds those that were compressed
 	columns        map[integer]geometry.Column
 	rgba           map[integer]geometry.Column // of the RGB accessors
 	estimated      map[integer]bool            // accessors
@@ -47,24 +45,67 @@ const maxObjects = 2_000_000
 // The approximate memory that parsing takes for each object and number, including the copies that a growing slice leaves.
 const objectBytes, numberBytes = 800, 32
 
-// Read returns the default scene of a glTF or GLB file, in the pose that it has when no animation plays.
-func Read(source formats.Source) (geometry.Geometry, error) {
-	r := &reader{Source: source, buffers: map[integer][]byte{}, columns: map[integer]geometry.Column{},
-		rgba: map[integer]geometry.Column{}, estimated: map[integer]bool{}, joints: map[integer][]vec.Mat4{},
-		materials: map[materialKey]*material.Material{}, textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
-	var g geometry.Geometry
-	err := r.parse()
-	if err == nil {
-		g, err = r.scene()
+// Read returns the default scene of a glTF or GLB file. Without a Time, it has the pose that it has when no animation plays.
+func Read(source formats.Source) (g geometry.Geometry, err error) {
+	open := load
+	if source.Time != nil {
+		open = loadOnce
 	}
+	m, err := open(source)
 	if err == nil {
-		r.Report(&r.omitted)
-		r.CheckRounding(g, r.rounding)
+		g, err = m.pose(source)
 	}
 	if _, located := errors.AsType[*diag.Diagnostic](err); err != nil && !located {
-		err = fmt.Errorf("%s: %w", r.File.Name, err)
+		err = fmt.Errorf("%s: %w", source.File.Name, err)
 	}
 	return g, err
+}
+
+func load(source formats.Source) (*model, error) {
+	r := &reader{Source: source, buffers: map[integer][]byte{}, views: map[integer][]byte{}, columns: map[integer]geometry.Column{},
+		rgba: map[integer]geometry.Column{}, estimated: map[integer]bool{}, materials: map[materialKey]*material.Material{},
+		textures: map[textureKey]*material.Texture{}, semantics: map[string]bool{}}
+	if err := r.parse(); err != nil {
+		return nil, err
+	}
+	if r.AllFiles {
+		for i := range r.Buffers {
+			_, _ = r.buffer(integer(i)) // An error is reported if the buffer is used.
+		}
+	}
+	m, err := r.model()
+	if err == nil {
+		r.Report(&r.omitted)
+	}
+	return m, err
+}
+
+// loadOnce keeps a model with its file, for every time and origin. Each later user gets the warnings and the dependencies
+// that reading it gave.
+func loadOnce(source formats.Source) (*model, error) {
+	type options struct {
+		only, animation      string
+		materials, instances bool
+	}
+	type loaded struct {
+		*model
+		warnings diag.List
+		files    []*assets.File
+	}
+	first := false
+	kept, err := assets.Derive(source.File, options{source.Only, source.Animation, source.Materials, source.Instances}, func() (loaded, error) {
+		first = true
+		warnings, files := len(source.Warnings), len(source.Files())
+		m, err := load(source)
+		return loaded{m, slices.Clone(source.Warnings[warnings:]), slices.Clone(source.Files()[files:])}, err
+	})
+	if !first {
+		source.DependOn(kept.files...)
+		for _, warning := range kept.warnings {
+			source.Warn(source.Locate("file").Warnf("%s", warning.Message))
+		}
+	}
+	return kept.model, err
 }
 
 func (r *reader) parse() error {
@@ -191,14 +232,46 @@ func (r *reader) buffer(i integer) ([]byte, error) {
 
 func (r *reader) view(i integer) (data []byte, stride integer, err error) {
 	v, err := r.BufferViews.at("bufferViews", i)
-	if err == nil {
-		data, err = r.buffer(v.Buffer)
-	}
 	if err != nil {
 		return nil, 0, err
 	}
-	if end := v.ByteOffset + v.ByteLength; end > integer(len(data)) {
-		return nil, 0, fmt.Errorf("bufferViews[%d] ends at byte %d, past its buffer's %d", i, end, len(data))
+	if v.Extensions.Meshopt == nil {
+		data, err = r.span(i, v.Buffer, v.ByteOffset, v.ByteLength)
+	} else if data = r.views[i]; data == nil {
+		data, err = r.decompress(i, v.Extensions.Meshopt)
+		r.views[i] = data
 	}
-	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride, nil
+	return data, v.ByteStride, err
+}
+
+// span returns the bytes of a buffer that a view names.
+func (r *reader) span(view, buffer, offset, length integer) ([]byte, error) {
+	data, err := r.buffer(buffer)
+	if err != nil {
+		return nil, err
+	}
+	if end := offset + length; end > integer(len(data)) {
+		return nil, fmt.Errorf("bufferViews[%d] ends at byte %d, past its buffer's %d", view, end, len(data))
+	}
+	return data[offset:][:length], nil
+}
+
+// decompress returns the bytes of a compressed view. Its own buffer, which is a fallback, is never read.
+func (r *reader) decompress(view integer, c *compressedView) ([]byte, error) {
+	data, err := r.span(view, c.Buffer, c.ByteOffset, c.ByteLength)
+	if err != nil {
+		return nil, err
+	}
+	layout := meshopt.Layout{Mode: c.Mode, Filter: c.Filter, Count: int64(c.Count), Stride: int64(c.ByteStride)}
+	size, err := layout.Size(data)
+	if err == nil {
+		err = r.Reserve(float64(size))
+	}
+	if err == nil {
+		data, err = layout.Decode(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("bufferViews[%d].extensions.%s: %w", view, extensionMeshopt, err)
+	}
+	return data, nil
 }

@@ -22,11 +22,11 @@ type materialKey struct {
 	unlit bool
 }
 
-// applyMaterial gives a primitive its material, and the uv that the material's first texture is mapped with.
-func (r *reader) applyMaterial(g geometry.Geometry, i integer) (geometry.Geometry, error) {
+// applyMaterial gives a part its material, and the coordinates that the material's first texture is mapped with.
+func (r *reader) applyMaterial(p *part, i integer) error {
 	a, err := r.document.Materials.at("materials", i)
 	if err != nil {
-		return g, err
+		return err
 	}
 	if glossy := a.Extensions.Glossy; glossy != nil {
 		a.PBR.BaseColor, a.PBR.BaseTexture = glossy.Diffuse, glossy.Texture
@@ -44,23 +44,23 @@ func (r *reader) applyMaterial(g geometry.Geometry, i integer) (geometry.Geometr
 		}
 	}
 	if len(uses) > 0 {
-		g = uses[0].uvTransform().apply(g)
+		p.uv = new(uses[0].uvTransform())
 	}
 	if !r.Materials {
-		return g, nil
+		return nil
 	}
 	for _, use := range uses {
 		if use.uvTransform() != uses[0].uvTransform() {
 			r.omitted.Add("the textures of these materials have different coordinates, and all take those of the first", label(a.Name, "materials", i))
 		}
 	}
-	_, painted := g.Stored("color")
+	_, painted := p.rest.Stored("color")
 	key := materialKey{i, a.Extensions.Unlit != nil && !painted} // vertex colours do not tint emission
 	if r.materials[key] == nil {
 		r.materials[key], err = r.material(a, key)
 	}
-	g.Materials = []*material.Material{r.materials[key]}
-	return g, err
+	p.rest.Materials = []*material.Material{r.materials[key]}
+	return err
 }
 
 func (r *reader) material(a *materialInfo, key materialKey) (*material.Material, error) {

@@ -9,13 +9,17 @@ import (
 	"github.com/procgen/procgen/internal/geom/table"
 )
 
-// mesh returns a node's mesh, in that node's pose.
-func (r *reader) mesh(node integer) (geometry.Geometry, error) {
-	pose, err := r.pose(node)
-	if err != nil {
-		return geometry.Geometry{}, err
-	}
-	var parts []geometry.Geometry
+// A part is a primitive in its bind pose, with what deforms it.
+type part struct {
+	rest       geometry.Geometry
+	targets    [][]geometry.Attribute // the displacements of each morph target; nil for one whose weight stays 0
+	influences []influence
+	uv         *uvTransform
+	faceted    bool // it has no normals, and its points have not been split for flat ones
+}
+
+// parts returns the primitives of a node's mesh. If it deforms over time, their topology suits every pose.
+func (r *reader) parts(m *model, node integer, deforms bool) (parts []part, err error) {
 	i := *r.Nodes[node].Mesh
 	r.noteMesh(i)
 	for k, p := range r.Meshes[i].Primitives {
@@ -27,61 +31,99 @@ func (r *reader) mesh(node integer) (geometry.Geometry, error) {
 		if a, err := r.Accessors.at("accessors", positions); err == nil && a.BufferView == nil && a.Sparse == nil {
 			r.Warnf("a primitive of meshes[%d] has only zeros for positions; if the model is compressed, export it again without that", i)
 		}
-		g, err := r.primitive(p, pose)
-		if err != nil {
-			return g, fmt.Errorf("meshes[%d].primitives[%d]: %w", i, k, err)
+		one, used, err := r.primitive(p, deforms)
+		if err == nil {
+			err = r.deformers(&one, p, used, m, node)
 		}
-		parts = append(parts, g)
+		if err == nil && p.Material != nil {
+			err = r.applyMaterial(&one, *p.Material)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("meshes[%d].primitives[%d]: %w", i, k, err)
+		}
+		parts = append(parts, one)
 	}
-	// glTF has only triangles, and shows a seam by repeating a position.
-	if len(parts) == 1 {
-		return table.JoinCoincident(parts[0]), nil
-	}
-	g, err := table.Concat(r, parts)
-	return table.JoinCoincident(g), err
+	return parts, nil
 }
 
-func (r *reader) primitive(p primitive, pose pose) (geometry.Geometry, error) {
+// sourceRow is an attribute that follows points through a step that copies and drops them.
+const sourceRow = "#row"
+
+// withSourceRows applies such a step to g, and returns which of g's points each new point was.
+func withSourceRows(g geometry.Geometry, step func(geometry.Geometry) (geometry.Geometry, error)) (geometry.Geometry, []int32, error) {
+	g, err := step(g.With(sourceRow, geometry.Column{Type: geometry.Int, Ints: table.Rows(g.Count)}))
+	rows, _ := g.Stored(sourceRow)
+	return g.Without(sourceRow), rows.Ints, err
+}
+
+// primitive returns a primitive's points and topology, and the rows of its accessors that the points come from.
+func (r *reader) primitive(p primitive, deforms bool) (one part, used selection, err error) {
 	g, err := r.points(p.Attributes)
 	if err != nil {
-		return g, err
+		return one, used, err
 	}
 	indices, used, err := r.indices(p, g.Count)
 	if err != nil {
-		return g, fmt.Errorf("indices: %w", err)
+		return one, used, fmt.Errorf("indices: %w", err)
+	}
+	triangles, paths, err := connect(or(p.Mode, modeTriangles), indices)
+	if err != nil {
+		return one, used, err
+	}
+	_, smooth := g.Stored("N")
+	if one.faceted = !smooth; one.faceted && deforms && len(triangles) > 0 { // Any edge may become a hard one.
+		corners := make([]int32, len(triangles))
+		for h, point := range triangles {
+			corners[h], triangles[h] = int32(point), uint32(h)
+		}
+		used, one.faceted = used.narrow(corners), false
 	}
 	size := table.Size{Triangles: float64(len(indices) / 3)}
+	if used.rows != nil { // otherwise it shares its accessors' columns
+		size.Points, size.PointBytes = float64(len(used.rows)), table.PointBytes(g.Attributes)
+	}
+	if err := size.Reserve(r); err != nil {
+		return one, used, err
+	}
 	if used.rows != nil {
 		g = table.Gather(g, used.rows)
 	}
-	if used.rows != nil || pose.weights != nil || pose.joints != nil { // otherwise it shares its accessors' columns
-		size.Points, size.PointBytes = float64(g.Count), table.PointBytes(g.Attributes)
+	if g.Triangles = triangles; len(paths) > 0 {
+		var rows []int32
+		g, rows, err = withSourceRows(g, func(g geometry.Geometry) (geometry.Geometry, error) { return formats.WithPaths(r, g, paths) })
+		used = used.narrow(rows)
 	}
-	_, smooth := g.Stored("N")
-	err = size.Reserve(r)
-	if err == nil {
-		g, err = r.morph(g, p, used, pose.weights)
+	one.rest = g
+	return one, used, err
+}
+
+// joinParts returns a mesh's parts as one geometry, in a pose.
+func joinParts(s formats.Source, parts []part, pose pose) (_ geometry.Geometry, err error) {
+	posed := make([]geometry.Geometry, len(parts))
+	for k, p := range parts {
+		g := p.rest
+		if pose.weights != nil || pose.joints != nil {
+			if err := (table.Size{Points: float64(g.Count), PointBytes: table.PointBytes(g.Attributes)}).Reserve(s); err != nil {
+				return g, err
+			}
+		}
+		if g = p.morph(pose); pose.joints != nil {
+			g = p.skin(g, pose)
+		}
+		if p.uv != nil {
+			g = p.uv.apply(g)
+		}
+		if g, err = s.Finish(g); err == nil && p.faceted {
+			g, err = meshes.CuspNormals(s, g, 0)
+		}
+		if posed[k] = g; err != nil {
+			return g, err
+		}
 	}
-	var paths [][]uint32
-	if err == nil {
-		g.Triangles, paths, err = connect(or(p.Mode, modeTriangles), indices)
+	if len(posed) == 1 {
+		return posed[0], nil
 	}
-	if err == nil && pose.joints != nil {
-		g, err = r.skin(g, p, used, pose)
-	}
-	if err == nil {
-		g, err = formats.WithPaths(r, g, paths)
-	}
-	if err == nil && p.Material != nil {
-		g, err = r.applyMaterial(g, *p.Material)
-	}
-	if err == nil {
-		g, err = r.Finish(g)
-	}
-	if err != nil || smooth {
-		return g, err
-	}
-	return meshes.CuspNormals(r, g, 0)
+	return table.Concat(s, posed)
 }
 
 // indices returns a primitive's indices, renumbered to count only the vertices that it uses.

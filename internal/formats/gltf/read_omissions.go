@@ -9,7 +9,7 @@ import (
 )
 
 // supported lists the extensions that are read, or that have a warning of their own.
-var supported = []string{extensionInstancing, extensionLights, extensionStrength, extensionVisibility, "KHR_mesh_quantization", "KHR_texture_transform",
+var supported = []string{extensionInstancing, extensionLights, extensionMeshopt, extensionStrength, extensionVisibility, "KHR_mesh_quantization", "KHR_texture_transform",
 	"KHR_materials_unlit", "KHR_materials_pbrSpecularGlossiness"}
 
 // checkExtensions refuses a required extension that the geometry may depend on, and records the others that are not read.
@@ -37,7 +37,11 @@ func label[I int | integer](name, array string, i I) string {
 // noteFile records the parts of the file that lie outside the scene. visited tells which nodes are in the scene.
 func (r *reader) noteFile(visited []bool) {
 	for i, a := range r.Animations {
-		r.omitted.Add("these animations are left out", label(a.Name, "animations", i))
+		if r.Time == nil {
+			r.omitted.Add("without time, these animations are left out", label(a.Name, "animations", i))
+		} else if r.Animation == "" && i > 0 {
+			r.omitted.Add("the first animation plays unless animation names another, so these animations are left out", label(a.Name, "animations", i))
+		}
 	}
 	if r.Only != "" {
 		return
@@ -68,7 +72,7 @@ func (r *reader) noteNode(i integer, n *sceneNode) {
 	}{
 		{n.Camera != nil, "the cameras of these nodes are left out"},
 		{n.Extensions.Light != nil, "the lights (KHR_lights_punctual) of these nodes are left out"},
-		{n.Skin != nil, "the skins of these nodes are applied in the file's pose, and their joints are left out"},
+		{n.Skin != nil && r.Time == nil, "the skins of these nodes are applied in the file's pose, and their joints are left out"},
 		{hasCustomData(n.Extras, "procgen"), extrasLeftOut},
 	} {
 		if part.present {
@@ -98,7 +102,7 @@ func (r *reader) noteMesh(i integer) {
 		r.omitted.Add(extrasLeftOut, name)
 	}
 	for _, p := range m.Primitives {
-		if len(p.Targets) > 0 {
+		if len(p.Targets) > 0 && r.Time == nil {
 			r.omitted.Add("the morph targets of these meshes are applied at the file's weights, and are then left out", name)
 		}
 	}

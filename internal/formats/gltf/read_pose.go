@@ -3,193 +3,235 @@ package gltf
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/base/number"
+	"github.com/procgen/procgen/internal/base/parallel"
+	"github.com/procgen/procgen/internal/formats"
+	"github.com/procgen/procgen/internal/geom/instances"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
 
-// A pose is what deforms one node's mesh.
-type pose struct {
-	weights []float32  // of the morph targets
-	joints  []vec.Mat4 // from the mesh into the world; nil without a skin
-	loose   vec.Mat4   // transforms a skinned vertex that has no weights
+// A skeleton is a model's nodes at one time. A rate is the derivative of a value by time.
+type skeleton struct {
+	*model
+	states        []nodeState // nil when no animation plays, as is rates
+	worlds, rates []vec.Mat4
+	joints        map[integer]pose // of the skins
 }
 
-// deformed reports whether a node's mesh may differ from that of another node that names it.
-func (n *sceneNode) deformed() bool { return n.Skin != nil || n.Weights != nil }
-
-// morphWeights returns the morph weights of a node that has a valid mesh.
-func (r *reader) morphWeights(n *sceneNode) []float32 {
-	if n.Weights != nil {
-		return n.Weights
-	}
-	return r.Meshes[*n.Mesh].Weights
-}
-
-func (r *reader) pose(node integer) (p pose, err error) {
-	n := &r.Nodes[node]
-	p.weights, p.loose = r.morphWeights(n), r.worlds[node]
-	if n.Skin == nil {
-		if slices.ContainsFunc(r.Meshes[*n.Mesh].Primitives, func(p primitive) bool { _, ok := p.Attributes["JOINTS_0"]; return ok }) {
-			r.omitted.Add("these attributes are left out", "JOINTS_0")
-			r.omitted.Add("these attributes are left out", "WEIGHTS_0")
+// skeleton computes each node's world matrix, less an origin.
+func (m *model) skeleton(states []nodeState, origin vec.Vec3) *skeleton {
+	s := &skeleton{model: m, states: states, worlds: make([]vec.Mat4, len(m.nodes)), rates: make([]vec.Mat4, len(states)), joints: map[integer]pose{}}
+	offsets := make([]offset, len(m.nodes)) // the translations of worlds, in 64 bits
+	for i := range m.nodes {
+		if states == nil {
+			s.worlds[i], offsets[i] = m.nodes[i].local()
+		} else {
+			s.worlds[i], offsets[i] = states[i].local()
+			s.rates[i] = states[i].rate()
 		}
-		return p, nil
 	}
-	s, err := r.Skins.at("skins", *n.Skin)
+	for _, parent := range m.order {
+		for _, child := range m.nodes[parent].Children {
+			if states != nil {
+				s.rates[child] = sum(s.rates[parent].Mul(s.worlds[child]), s.worlds[parent].Mul(s.rates[child]))
+			}
+			offsets[child] = offsets[child].transform(&s.worlds[parent], offsets[parent])
+			s.worlds[child] = s.worlds[parent].Mul(s.worlds[child])
+		}
+	}
+	if origin != (vec.Vec3{}) {
+		for i, precise := range offsets {
+			for k, x := range precise {
+				s.worlds[i][12+k] = float32(x - float64(origin[k]))
+			}
+		}
+	}
+	return s
+}
+
+func sum(a, b vec.Mat4) vec.Mat4 {
+	for cell := range a {
+		a[cell] += b[cell]
+	}
+	return a
+}
+
+// pose returns what deforms a node's mesh, given its morph weights.
+func (s *skeleton) pose(node integer, weights []float32) (p pose) {
+	if i := s.nodes[node].Skin; i != nil {
+		if p = s.joints[*i]; p.joints == nil {
+			b := s.skins[*i]
+			p.joints = b.matrices(s.worlds)
+			if s.states != nil {
+				p.jointRates = b.matrices(s.rates)
+			}
+			s.joints[*i] = p
+		}
+		p.loose = s.worlds[node]
+	}
+	if p.weights = weights; s.states != nil {
+		p.moving, p.weightRates, p.looseRate = true, s.states[node].weightRates, s.rates[node]
+	}
+	return p
+}
+
+// An arrangement is a model's meshes as instances, while it is being posed.
+type arrangement struct {
+	formats.Source
+	*skeleton
+	prototypes   []geometry.Geometry // the model's meshes, and then the sheared copies
+	which, parts []int32
+	velocities   []vec.Vec3 // of the points of all the copies, if they are to be realised
+	rounding     float64    // the greatest error that a node's translation gives to its vertices
+}
+
+// pose returns the model at the source's time.
+func (m *model) pose(source formats.Source) (g geometry.Geometry, err error) {
+	var states []nodeState
+	if source.Time != nil {
+		states = m.play(m.nodes, *source.Time, source.Loop)
+	}
+	a := &arrangement{Source: source, skeleton: m.skeleton(states, source.Origin)}
+	for _, mesh := range m.meshes {
+		if g = mesh.still; mesh.parts != nil {
+			weights := states[mesh.node].Weights
+			if g, err = joinParts(source, mesh.parts, a.skeleton.pose(mesh.node, weights)); err != nil {
+				return g, err
+			}
+			if g.Count == mesh.still.Count { // otherwise points that are not finite were dropped
+				g.Vertices = mesh.still.Vertices
+			}
+		}
+		a.prototypes = append(a.prototypes, g)
+	}
+	lists := make([]geometry.Geometry, len(m.placed))
+	for k, p := range m.placed {
+		if lists[k], err = a.place(p, int32(k)); err != nil {
+			return geometry.Geometry{}, fmt.Errorf("nodes[%d]: %w", p.node, err)
+		}
+	}
+	if g, err = a.join(lists); err == nil {
+		source.CheckRounding(g, a.rounding)
+	}
+	return g, err
+}
+
+// join returns the scene, given the instances of each node.
+func (a *arrangement) join(lists []geometry.Geometry) (geometry.Geometry, error) {
+	if len(a.which) == 0 {
+		return geometry.Geometry{}, nil
+	}
+	g, err := table.Concat(a, lists)
 	if err != nil {
-		return p, fmt.Errorf("nodes[%d].skin: %w", node, err)
+		return g, err
 	}
-	if r.joints[*n.Skin] == nil {
-		if r.joints[*n.Skin], err = r.jointMatrices(s); err != nil {
-			return p, fmt.Errorf("skins[%d].%w", *n.Skin, err)
-		}
+	if len(lists) > 1 {
+		g = g.With(formats.Part, geometry.Column{Type: geometry.Int, Ints: a.parts})
 	}
-	p.joints = r.joints[*n.Skin]
-	return p, nil
-}
-
-func (r *reader) jointMatrices(s *skin) ([]vec.Mat4, error) {
-	if err := r.Reserve(64 * float64(len(s.Joints))); err != nil {
-		return nil, fmt.Errorf("joints: %w", err)
+	g = table.WithIndices(g, geometry.PrototypeIndex, a.which)
+	if g.Prototypes = a.prototypes; a.Instances {
+		return g, nil
 	}
-	matrices := make([]vec.Mat4, len(s.Joints))
-	for k, joint := range s.Joints {
-		if _, err := r.Nodes.at("nodes", joint); err != nil {
-			return nil, fmt.Errorf("joints: %w", err)
-		}
-		matrices[k] = r.worlds[joint]
+	if len(g.Attributes) == 3 && g.Count == 1 && g.Placements()(0) == vec.Identity() { // there is no transform or attribute to apply
+		g = a.prototypes[a.which[0]]
+	} else if g, err = instances.Realize(a, g); err != nil {
+		return g, err
 	}
-	if s.InverseBinds == nil {
-		return matrices, nil
-	}
-	c, err := r.column(*s.InverseBinds)
-	if err == nil && (r.Accessors[*s.InverseBinds].Type != "MAT4" || len(c.Floats) < 16*len(matrices)) {
-		err = errors.New("each joint needs a MAT4")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("inverseBindMatrices: %w", err)
-	}
-	for k := range matrices {
-		matrices[k] = matrices[k].Mul(vec.Mat4(c.Floats[16*k:]))
-	}
-	return matrices, nil
-}
-
-// A selection is the rows of its accessors that a primitive uses.
-type selection struct {
-	rows []int32 // nil for all
-	of   int     // the accessors' length
-}
-
-// selected returns those rows of an attribute, or no column if it is absent.
-func (r *reader) selected(s selection, attributes map[string]integer, semantic string, t geometry.Type) (c geometry.Column, err error) {
-	i, ok := attributes[semantic]
-	if !ok {
-		return c, nil
-	}
-	switch c, err = r.column(i); {
-	case err != nil:
-		return c, fmt.Errorf("%s: %w", semantic, err)
-	case c.Type != t || c.Len() != s.of:
-		return c, fmt.Errorf("%s must have a %s for each of the %d vertices", semantic, accessorTypes[t.Width()], s.of)
-	case s.rows != nil:
-		c = table.GatherColumn(c, s.rows)
-	}
-	return c, nil
-}
-
-// morph adds each target's weighted displacements to the positions, normals, texture coordinates and colours.
-func (r *reader) morph(g geometry.Geometry, p primitive, s selection, weights []float32) (geometry.Geometry, error) {
-	for _, semantic := range slices.Sorted(maps.Keys(p.Attributes)) {
-		c, stored := g.Stored(attributeName(semantic))
-		base := r.columns[p.Attributes[semantic]].Type // an RGB colour has gained an alpha in c
-		var sums []float32
-		for k, target := range p.Targets[:min(len(p.Targets), len(weights))] {
-			if !stored || c.Floats == nil || weights[k] == 0 {
-				continue
-			}
-			deltas, err := r.selected(s, target, semantic, base)
-			if err != nil {
-				return g, fmt.Errorf("targets[%d]: %w", k, err)
-			}
-			if sums == nil {
-				sums = slices.Clone(c.Floats)
-			}
-			from, to := base.Width(), c.Type.Width()
-			for i, x := range deltas.Floats {
-				sums[i/from*to+i%from] += weights[k] * x
-			}
-		}
-		if sums != nil {
-			g = g.With(attributeName(semantic), geometry.Column{Type: c.Type, Floats: sums})
-		}
+	if a.states != nil && g.Count > 0 {
+		g = g.With("v", geometry.ColumnOf(a.velocities))
 	}
 	return g, nil
 }
 
-// blend returns the matrix of each of n vertices: the weighted mean of its joints' matrices.
-func (r *reader) blend(n int, p primitive, s selection, pose pose) ([]vec.Mat4, error) {
-	matrices := make([]vec.Mat4, n)
-	for set := 0; ; set++ {
-		joints, err := r.selected(s, p.Attributes, fmt.Sprint("JOINTS_", set), geometry.Vec4)
-		weights, other := r.selected(s, p.Attributes, fmt.Sprint("WEIGHTS_", set), geometry.Vec4)
-		if err = errors.Join(err, other); err != nil {
-			return nil, err
-		} else if joints.Type != weights.Type {
-			return nil, fmt.Errorf("it has only one of JOINTS_%d and WEIGHTS_%[1]d", set)
-		} else if joints.Type != geometry.Vec4 {
-			break
-		}
-		for k, weight := range weights.Floats {
-			joint := float64(joints.Floats[k])
-			if weight == 0 {
-				continue
-			} else if !(joint >= 0 && joint < float64(len(pose.joints))) {
-				return nil, fmt.Errorf("JOINTS_%d names joint %v, but the skin has %d", set, joint, len(pose.joints))
-			}
-			for cell, x := range &pose.joints[int(joint)] {
-				matrices[k/4][cell] += weight * x
-			}
+// place returns the instances of one node. A sheared copy cannot be expressed by P, orient and scale. Its point is at the origin,
+// and it gets a prototype of its own.
+func (a *arrangement) place(p placed, part int32) (geometry.Geometry, error) {
+	g, mesh := p.points, a.prototypes[p.mesh]
+	if g.Count == 0 {
+		return g, nil
+	}
+	world, rate := vec.Identity(), vec.Mat4{}
+	if a.nodes[p.node].Skin == nil { // otherwise its joints have already transformed it
+		if world = a.worlds[p.node]; a.states != nil {
+			rate = a.rates[p.node]
 		}
 	}
-	for i := range matrices {
-		total := matrices[i][15] // of the weights, since each matrix has 1 there
-		for cell := range matrices[i] {
-			matrices[i][cell] /= total
+	positions, rotations, scales := make([]vec.Vec3, g.Count), make([]vec.Vec4, g.Count), make([]vec.Vec3, g.Count)
+	var linear, angular []vec.Vec3
+	local := g.Placements()
+	for i := range g.Count {
+		m, prototype := world.Mul(local(i)), int32(p.mesh)
+		if !number.Finite(m[:]...) {
+			return g, errors.New("its transform is too large for 32-bit numbers")
 		}
-		if total == 0 {
-			matrices[i] = pose.loose
+		a.rounding = max(a.rounding, roundingAt(m[12]), roundingAt(m[13]), roundingAt(m[14]))
+		pose, ok := instances.Decompose(m)
+		if !ok {
+			if pose = (instances.Pose{Rotate: vec.Quat{0, 0, 0, 1}, Scale: vec.Vec3{1, 1, 1}}); mesh.Count > 0 {
+				if err := a.Reserve(float64(24*mesh.Count + 4*len(mesh.Triangles) + 256)); err != nil {
+					return g, err
+				}
+				prototype, a.prototypes = int32(len(a.prototypes)), append(a.prototypes, instances.Shear(mesh, m))
+			}
 		}
+		positions[i], rotations[i], scales[i] = pose.Translate, vec.Vec4(pose.Rotate), pose.Scale
+		a.which, a.parts = append(a.which, prototype), append(a.parts, part)
+		if a.states == nil {
+			continue
+		}
+		moves := rate.Mul(local(i))
+		if a.Instances && ok {
+			linear, angular = append(linear, moves.Axis(3)), append(angular, angularVelocity(m, moves))
+			continue
+		}
+		if err := a.Reserve(12 * float64(mesh.Count)); err != nil {
+			return g, err
+		}
+		if !a.Instances {
+			a.velocities = appendVelocities(a.velocities, mesh, m, moves)
+			continue
+		}
+		linear, angular = append(linear, vec.Vec3{}), append(angular, vec.Vec3{})
+		a.prototypes[prototype] = a.prototypes[prototype].With("v", geometry.ColumnOf(appendVelocities(nil, mesh, m, moves)))
 	}
-	return matrices, nil
+	if linear != nil {
+		g = g.With("v", geometry.ColumnOf(linear)).With("w", geometry.ColumnOf(angular))
+	}
+	return g.With("P", geometry.ColumnOf(positions)).With("orient", geometry.ColumnOf(rotations)).With("scale", geometry.ColumnOf(scales)), nil
 }
 
-// skin transforms each point into world space by its joints. Mirrored triangles are flipped in place, so that they still face outward.
-func (r *reader) skin(g geometry.Geometry, p primitive, s selection, pose pose) (geometry.Geometry, error) {
-	matrices, err := r.blend(g.Count, p, s, pose)
-	if err != nil {
-		return g, err
-	}
-	positions := slices.Clone(g.Positions())
-	stored, _ := g.Stored("N")
-	normals := slices.Clone(stored.Vec3s())
-	for i, m := range matrices {
-		if positions[i] = m.Point(positions[i]); len(normals) > 0 {
-			inverse, n := m.Inverse(), normals[i]
-			normals[i] = vec.Vec3{inverse.Axis(0).Dot(n), inverse.Axis(1).Dot(n), inverse.Axis(2).Dot(n)}.Unit()
+// appendVelocities appends those of a mesh's points under a matrix that changes at a rate. The mesh's own v is added.
+func appendVelocities(all []vec.Vec3, mesh geometry.Geometry, m, rate vec.Mat4) []vec.Vec3 {
+	all = append(all, make([]vec.Vec3, mesh.Count)...)
+	stored, _ := mesh.Stored("v")
+	out, positions, own := all[len(all)-mesh.Count:], mesh.Positions(), stored.Vec3s()
+	parallel.For(mesh.Count, pointGrain, func(start, end int) {
+		for i := start; i < end; i++ {
+			if out[i] = rate.Point(positions[i]); len(own) > 0 {
+				out[i] = out[i].Add(m.Direction(own[i]))
+			}
+		}
+	})
+	return all
+}
+
+// angularVelocity returns that of a matrix whose axes are perpendicular.
+func angularVelocity(m, rate vec.Mat4) (w vec.Vec3) {
+	for k := range 3 {
+		axis := m.Axis(k)
+		if square := axis.Dot(axis); square > 1e-30 {
+			w = w.Add(axis.Cross(rate.Axis(k)).Scale(0.5 / square))
 		}
 	}
-	for t := range slices.Chunk(g.Triangles, 3) {
-		if table.Determinant(&matrices[t[0]]) < 0 {
-			t[1], t[2] = t[2], t[1]
-		}
-	}
-	if len(normals) > 0 {
-		g = g.With("N", geometry.ColumnOf(normals))
-	}
-	return g.With("P", geometry.ColumnOf(positions)), nil
+	return w
+}
+
+// roundingAt returns the greatest error in rounding a number near x to 32 bits.
+func roundingAt(x float32) float64 {
+	x = max(x, -x)
+	return float64(x-math.Nextafter32(x, 0)) / 2
 }

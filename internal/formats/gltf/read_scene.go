@@ -2,25 +2,19 @@ package gltf
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
-	"github.com/procgen/procgen/internal/base/number"
 	"github.com/procgen/procgen/internal/formats"
-	"github.com/procgen/procgen/internal/geom/instances"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/vec"
 )
 
-// trees computes each node's world matrix, and returns the nodes that have no parent.
+// trees gives a model its hierarchy, and returns the nodes that have no parent.
 // The nodes must form trees, which rules out a cycle or an exponential graph.
-func (r *reader) trees() (roots []integer, err error) {
+func (r *reader) trees(m *model) (roots []integer, err error) {
 	parents := make([]*integer, len(r.Nodes))
-	r.worlds = make([]vec.Mat4, len(r.Nodes))
-	offsets := make([]offset, len(r.Nodes)) // the translations of r.worlds, in 64 bits
 	for i, n := range r.Nodes {
 		for _, child := range n.Children {
 			if _, err := r.Nodes.at("nodes", child); err != nil {
@@ -31,29 +25,20 @@ func (r *reader) trees() (roots []integer, err error) {
 			}
 			parents[child] = new(integer(i))
 		}
-		r.worlds[i], offsets[i] = n.local()
 	}
 	for i, parent := range parents {
 		if parent == nil {
 			roots = append(roots, integer(i))
 		}
 	}
-	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
-		for _, child := range r.Nodes[queue[0]].Children {
-			offsets[child] = offsets[child].transform(&r.worlds[queue[0]], offsets[queue[0]])
-			r.worlds[child], parents[child] = r.worlds[queue[0]].Mul(r.worlds[child]), nil
-			queue = append(queue, child)
+	m.nodes, m.order = r.Nodes, slices.Clone(roots)
+	for k := 0; k < len(m.order); k++ {
+		for _, child := range r.Nodes[m.order[k]].Children {
+			m.order, parents[child] = append(m.order, child), nil
 		}
 	}
 	if i := slices.IndexFunc(parents, func(parent *integer) bool { return parent != nil }); i >= 0 {
 		return nil, fmt.Errorf("nodes[%d] has no root: its parents form a cycle", i)
-	}
-	if r.Origin != (vec.Vec3{}) {
-		for i, precise := range offsets {
-			for k, x := range precise {
-				r.worlds[i][12+k] = float32(x - float64(r.Origin[k]))
-			}
-		}
 	}
 	return roots, nil
 }
@@ -78,13 +63,13 @@ func (v offset) transform(m *vec.Mat4, t offset) offset {
 }
 
 // walk returns the wanted nodes that have meshes, depth first: those of the default scene, or all if there is no scene.
-func (r *reader) walk() ([]integer, error) {
+func (r *reader) walk(m *model) ([]integer, error) {
 	if len(r.Nodes) == 0 && len(r.Scenes) == 0 { // a library of meshes
-		for i, m := range r.Meshes {
-			r.Nodes.add(sceneNode{Name: m.Name, Mesh: new(integer(i))})
+		for i, mesh := range r.Meshes {
+			r.Nodes.add(sceneNode{Name: mesh.Name, Mesh: new(integer(i))})
 		}
 	}
-	roots, err := r.trees()
+	roots, err := r.trees(m)
 	if err != nil {
 		return nil, err
 	}
@@ -147,100 +132,96 @@ func (r *reader) shapeOf(node integer) shape {
 	return shape{*r.Nodes[node].Mesh, -1}
 }
 
-func (r *reader) scene() (geometry.Geometry, error) {
-	nodes, err := r.walk()
+// A model is what has been read of a file, ready to be posed. It is immutable.
+type model struct {
+	nodes  list[sceneNode]
+	order  []integer // of the nodes, with each parent before its children
+	placed []placed
+	meshes []modelMesh
+	skins  map[integer]binding
+	clip
+}
+
+// A placed is a node that puts one of a model's meshes at each of some points, which are in the node's space.
+type placed struct {
+	node   integer
+	mesh   int
+	points geometry.Geometry
+}
+
+// A modelMesh is one shape. If it deforms over time it has parts, and still holds only its seams.
+type modelMesh struct {
+	node  integer // the first that has it
+	still geometry.Geometry
+	parts []part
+}
+
+func (r *reader) model() (*model, error) {
+	m := &model{skins: map[integer]binding{}}
+	nodes, err := r.walk(m)
+	if err == nil && r.Time != nil {
+		m.clip, err = r.clip()
+	}
 	if err == nil {
 		err = r.estimateScene(nodes)
 	}
-	if err != nil || len(nodes) == 0 {
-		return geometry.Geometry{}, err
+	if err != nil {
+		return nil, err
 	}
-	var prototypes []geometry.Geometry
-	var which, parts []int32
-	known, lists := map[shape]int32{}, make([]geometry.Geometry, len(nodes))
-	for k, node := range nodes {
+	known, rest := map[shape]int{}, m.skeleton(nil, r.Origin)
+	for _, node := range nodes {
 		i := r.shapeOf(node)
 		if _, ok := known[i]; !ok {
-			g, err := r.mesh(node)
+			mesh, err := r.mesh(m, node, rest)
 			if err != nil {
-				return g, err
+				return nil, err
 			}
-			known[i], prototypes = int32(len(prototypes)), append(prototypes, g)
+			known[i], m.meshes = len(m.meshes), append(m.meshes, mesh)
 		}
-		var shears map[int]vec.Mat4
-		if lists[k], shears, err = r.placements(node); err != nil {
-			return geometry.Geometry{}, fmt.Errorf("nodes[%d]: %w", node, err)
+		points, err := r.copies(&r.Nodes[node])
+		if err != nil {
+			return nil, fmt.Errorf("nodes[%d]: %w", node, err)
 		}
-		for row := range lists[k].Count {
-			prototype := known[i]
-			if m, ok := shears[row]; ok && prototypes[prototype].Count > 0 {
-				g := prototypes[prototype]
-				if err := r.Reserve(float64(24*g.Count + 4*len(g.Triangles) + 256)); err != nil {
-					return g, err
-				}
-				prototype, prototypes = int32(len(prototypes)), append(prototypes, instances.Shear(g, m))
-			}
-			which, parts = append(which, prototype), append(parts, int32(k))
-		}
+		m.placed = append(m.placed, placed{node, known[i], points})
 	}
-	g, err := table.Concat(r, lists)
-	if err != nil || g.Count == 0 {
-		return geometry.Geometry{}, err
-	}
-	if len(nodes) > 1 {
-		g = g.With(formats.Part, geometry.Column{Type: geometry.Int, Ints: parts})
-	}
-	g = table.WithIndices(g, geometry.PrototypeIndex, which)
-	if g.Prototypes = prototypes; r.Instances {
-		return g, nil
-	}
-	if len(g.Attributes) == 3 && g.Count == 1 && g.Placements()(0) == vec.Identity() { // there is no transform or attribute to apply
-		return prototypes[which[0]], nil
-	}
-	return instances.Realize(r, g)
+	return m, nil
 }
 
-// placements returns the points at which a node puts its mesh. A sheared copy cannot be expressed by P, orient and scale.
-// Its point is at the origin, and its matrix is in shears.
-func (r *reader) placements(node integer) (g geometry.Geometry, shears map[int]vec.Mat4, err error) {
-	n, world := r.Nodes[node], r.worlds[node]
-	if n.Skin != nil { // its joints have already transformed it
-		world = vec.Identity()
+// mesh reads a node's mesh. One that does not deform over time is posed here.
+func (r *reader) mesh(m *model, node integer, rest *skeleton) (mesh modelMesh, err error) {
+	if err := r.bind(m, node); err != nil {
+		return mesh, err
 	}
-	if batch := n.Extensions.Instancing; batch != nil && len(batch.Attributes) > 0 {
-		if g, err = r.points(batch.Attributes); err == nil {
-			g, err = r.Finish(g)
-		}
-		if err != nil || g.Count == 0 {
-			return g, nil, err
-		}
+	deforms := r.Time != nil && r.Nodes[node].Skin != nil || m.morphed[node]
+	parts, err := r.parts(m, node, deforms)
+	if err != nil {
+		return mesh, err
+	}
+	var shaped pose
+	if mesh.node = node; deforms {
+		mesh.parts = parts
 	} else {
-		g = withExtras(geometry.Points(make([]vec.Vec3, 1)), n.Extras)
+		shaped = rest.pose(node, r.morphWeights(&r.Nodes[node]))
 	}
-	positions, rotations, scales := make([]vec.Vec3, g.Count), make([]vec.Vec4, g.Count), make([]vec.Vec3, g.Count)
-	local := g.Placements()
-	for i := range g.Count {
-		m := world.Mul(local(i))
-		if !number.Finite(m[:]...) {
-			return g, nil, errors.New("its transform is too large for 32-bit numbers")
-		}
-		r.rounding = max(r.rounding, roundingAt(m[12]), roundingAt(m[13]), roundingAt(m[14]))
-		pose, ok := instances.Decompose(m)
-		if !ok {
-			if shears == nil {
-				shears = map[int]vec.Mat4{}
-			}
-			shears[i], pose = m, instances.Pose{Rotate: vec.Quat{0, 0, 0, 1}, Scale: vec.Vec3{1, 1, 1}}
-		}
-		positions[i], rotations[i], scales[i] = pose.Translate, vec.Vec4(pose.Rotate), pose.Scale
+	g, err := joinParts(r.Source, parts, shaped)
+	// glTF has only triangles, and shows a seam by repeating a position.
+	if mesh.still = table.JoinCoincident(g); deforms {
+		mesh.still = geometry.Geometry{Count: g.Count, Vertices: mesh.still.Vertices}
 	}
-	return g.With("P", geometry.ColumnOf(positions)).With("orient", geometry.ColumnOf(rotations)).With("scale", geometry.ColumnOf(scales)), shears, nil
+	return mesh, err
 }
 
-// roundingAt returns the greatest error in rounding a number near x to 32 bits.
-func roundingAt(x float32) float64 {
-	x = max(x, -x)
-	return float64(x-math.Nextafter32(x, 0)) / 2
+// copies returns the points at which a node puts its mesh, in the node's space.
+func (r *reader) copies(n *sceneNode) (geometry.Geometry, error) {
+	batch := n.Extensions.Instancing
+	if batch == nil || len(batch.Attributes) == 0 {
+		return withExtras(geometry.Points(make([]vec.Vec3, 1)), n.Extras), nil
+	}
+	g, err := r.points(batch.Attributes)
+	if err != nil {
+		return g, err
+	}
+	return r.Finish(g)
 }
 
 // nodeExtras is where the writer keeps the colour and data lanes of an instance that is a node.

@@ -7,26 +7,6 @@ import (
 	"github.com/procgen/procgen/internal/formats"
 )
 
-type (
-	animation struct {
-		Name     string        `json:"name"`
-		Channels []channel     `json:"channels"`
-		Samplers list[sampler] `json:"samplers"`
-	}
-	channel struct {
-		Sampler integer `json:"sampler"`
-		Target  target  `json:"target"`
-	}
-	target struct {
-		Node integer `json:"node"`
-		Path string  `json:"path"`
-	}
-	sampler struct { // linear
-		Input  integer `json:"input"`
-		Output integer `json:"output"`
-	}
-)
-
 // motion is the one animation. Its many small accessors share a buffer view.
 type motion struct {
 	animation
@@ -43,10 +23,13 @@ func (w *writer) animate(node integer, track formats.Track) {
 			values = append(values, [...][]float32{key.Translate[:], key.Rotate[:], key.Scale[:]}[k]...)
 		}
 		if width := len(values) / len(track); !slices.Equal(values[width:], values[:len(values)-width]) {
-			s := w.motion.Samplers.add(sampler{w.timeline(track), w.samples(values, width)})
-			w.motion.Channels = append(w.motion.Channels, channel{s, target{node, path}})
+			w.channel(node, path, sampler{Input: w.timeline(track), Output: w.samples(values, width)})
 		}
 	}
+}
+
+func (w *writer) channel(node integer, path string, s sampler) {
+	w.motion.Channels.add(channel{w.motion.Samplers.add(s), target{&node, path}})
 }
 
 func (w *writer) timeline(track formats.Track) integer {
@@ -57,10 +40,16 @@ func (w *writer) timeline(track formats.Track) integer {
 	}
 	i, ok := w.motion.timelines[string(samples)]
 	if !ok {
-		i = w.samples(times, 1)
-		w.Accessors[i].Min, w.Accessors[i].Max = writeOnly{times[0]}, writeOnly{times[len(times)-1]}
+		i = w.times(times)
 		w.motion.timelines[string(samples)] = i
 	}
+	return i
+}
+
+// times adds the accessor of a sampler's input.
+func (w *writer) times(times []float32) integer {
+	i := w.samples(times, 1)
+	w.Accessors[i].Min, w.Accessors[i].Max = writeOnly{times[0]}, writeOnly{times[len(times)-1]}
 	return i
 }
 

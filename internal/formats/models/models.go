@@ -49,6 +49,9 @@ func Import(ctx context.Context, named operator.File, source formats.Source) (_ 
 	if source.File, err = source.OpenRelative(operator.Origin(named), named.Name, Extensions...); err != nil {
 		return geometry.Geometry{}, diag.From(err, named.At)
 	}
+	if format := extension(source.File.Name); source.Time != nil && format != ".glb" && format != ".gltf" {
+		source.Warn(source.Locate("time").Warnf("%s cannot hold an animation, so time has no effect", source.File.Name))
+	}
 	g, err := Read(source)
 	if err != nil {
 		return geometry.Geometry{}, diag.From(err, named.At)
@@ -63,6 +66,6 @@ func Import(ctx context.Context, named operator.File, source formats.Source) (_ 
 // An error in the model ends the list. It is reported later, when the model is imported.
 func Companions(ctx context.Context, file *assets.File) []*assets.File {
 	run := &operator.Run{Context: ctx, Env: &operator.Env{Memory: headroom.Reading()}, Held: new(atomic.Int64), Locate: func(string) diag.Span { return diag.Span{} }}
-	_, _ = Read(formats.Source{Run: run, File: file, Materials: true, Instances: true})
+	_, _ = Read(formats.Source{Run: run, File: file, Materials: true, Instances: true, AllFiles: true})
 	return run.Read
 }
