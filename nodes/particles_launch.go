@@ -27,15 +27,17 @@ type particlesLaunch struct {
 }
 
 type particlesShape struct {
-	Kind         string             `port:"kind" default:"point" choices:"point line rectangle rectangleEdge box disc ring cone sphere shell mesh curve" doc:"Chooses the shape. A line lies along X. A cone is a disc whose launch directions tilt further outward toward its rim."`
-	Size         field.Vec3         `port:"size,stepped" default:"[1, 1, 1]" slider:"0..10" doc:"Sets the full size of a line, rectangle or box along each axis."`
-	Radius       field.Float        `port:"radius,stepped" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius of a disc, ring, cone, sphere or shell."`
-	Angle        field.Float        `port:"angle,stepped" default:"0.5" slider:"0..1.5708" doc:"Sets the angle between a cone's axis and its side, in radians."`
-	Arc          field.Float        `port:"arc,stepped" slider:"0..6.2832" doc:"Limits a round shape to a sector, in radians from +X. Without it, the whole shape is used."`
-	Distribution string             `port:"distribution" default:"even" choices:"even normal" doc:"Chooses how particles are distributed in a line or a filled shape. normal concentrates them at the centre, with the edge three standard deviations away."`
-	Center       field.Vec3         `port:"center,stepped" doc:"Offsets the shape. It may vary with time."`
-	Rotate       field.Vec3         `port:"rotate,stepped" doc:"Rotates the shape and its outward directions about X, then Y, then Z."`
-	Geometry     *geometry.Geometry `port:"geometry" doc:"Takes the mesh or curves to spawn on. Particles are distributed uniformly by area or by length."`
+	Kind            string             `port:"kind" default:"point" choices:"point line rectangle rectangleEdge box disc ring cone sphere shell mesh curve" doc:"Chooses the shape. A line lies along X. A cone is a disc whose launch directions tilt further outward toward its rim."`
+	Size            field.Vec3         `port:"size,stepped" default:"[1, 1, 1]" slider:"0..10" doc:"Sets the full size of a line, rectangle or box along each axis."`
+	Radius          field.Float        `port:"radius,stepped" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius of a disc, ring, cone, sphere or shell."`
+	Angle           field.Float        `port:"angle,stepped" default:"0.5" slider:"0..1.5708" doc:"Sets the angle between a cone's axis and its side, in radians."`
+	Arc             field.Float        `port:"arc,stepped" slider:"0..6.2832" doc:"Limits a round shape to a sector, in radians from +X. Without it, the whole shape is used."`
+	Distribution    string             `port:"distribution" default:"even" choices:"even normal" doc:"Chooses how particles are distributed in a line or a filled shape. normal concentrates them at the centre, with the edge three standard deviations away."`
+	Center          field.Vec3         `port:"center,stepped" doc:"Offsets the shape. It may vary with time."`
+	Rotate          field.Vec3         `port:"rotate,stepped" doc:"Rotates the shape and its outward directions about X, then Y, then Z."`
+	Geometry        *geometry.Geometry `port:"geometry" doc:"Takes the mesh or curves to spawn on. Particles are distributed uniformly by area or by length."`
+	Inherit         bool               `port:"inherit" default:"true" doc:"Gives each particle the velocity, colour and other attributes that the geometry has where the particle spawns."`
+	InheritVelocity field.Float        `port:"inheritVelocity,stepped" default:"1" slider:"0..1" doc:"Sets the fraction of the geometry's velocity that a particle starts with. That velocity is @v, or else the geometry's motion in the latest step."`
 }
 
 func (in *particlesLaunch) launch(c *graph.Context) (rules.Launch, error) {
@@ -58,6 +60,9 @@ func (in *particlesLaunch) launch(c *graph.Context) (rules.Launch, error) {
 		return n, c.Locate("shape").Errorf(`a shape of kind %q takes no "geometry"`, s.Kind).Hintf(`set "kind" to "mesh" or "curve"`)
 	case !needed:
 		return n, nil
+	}
+	if s.Inherit {
+		n.Region.InheritVelocity = rules.Field(s.InheritVelocity)
 	}
 	g, err := instances.Realize(c, *s.Geometry)
 	if err != nil {

@@ -98,7 +98,9 @@ func (o *Output) keep(g geometry.Geometry) geometry.Geometry {
 		return g
 	}
 	unwanted := func(a geometry.Attribute) bool {
-		o.seen = append(o.seen, a.Name)
+		if !slices.Contains(o.seen, a.Name) {
+			o.seen = append(o.seen, a.Name)
+		}
 		return !essential.MatchString(a.Name) && !slices.Contains(o.attributes, a.Name)
 	}
 	g.Attributes, g.FaceAttributes = slices.DeleteFunc(slices.Clone(g.Attributes), unwanted), slices.DeleteFunc(slices.Clone(g.FaceAttributes), unwanted)

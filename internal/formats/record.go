@@ -28,6 +28,9 @@ const keyBytes = 128
 type recording struct {
 	sets  []*instanceSet
 	byKey map[digest.Key]*instanceSet
+
+	plain  []*Group  // the surfaces that are not instances, with a group for each topology in turn
+	latest []Surface // those of the last sample, before they were finished
 }
 
 // An instanceSet holds every instance of one set of surfaces, over all samples.
@@ -39,7 +42,7 @@ type instanceSet struct {
 	byID      map[[2]int32]int // an id, and how often it had occurred before in the same sample
 }
 
-// Record samples the transforms of each output's instances. The first sample is at the time when the outputs were added.
+// Record samples each output's points, and the transforms of its instances. The first sample is at the time when the outputs were added.
 func (s *Scene) Record(time float32, outputs []geometry.Geometry) error {
 	if n := len(s.Times); n > 0 && time <= s.Times[n-1] {
 		return nil // the time equals the last one in 32 bits
@@ -53,8 +56,8 @@ func (s *Scene) Record(time float32, outputs []geometry.Geometry) error {
 		if o.recording == nil {
 			o.recording = &recording{byKey: map[digest.Key]*instanceSet{}}
 		}
-		if len(s.Times) > 1 && !slices.EqualFunc(plainSurfaces(groups), plainSurfaces(o.Groups), sameSurface) {
-			s.Warnf(o, "only instances are animated; its other points and their materials are written as they are at the start")
+		if err := s.recordPlain(o, plainSurfaces(groups)); err != nil {
+			return err
 		}
 		for _, group := range groups {
 			if group.Instances != nil {
@@ -68,18 +71,14 @@ func (s *Scene) Record(time float32, outputs []geometry.Geometry) error {
 	return s.Budget.Reserve(s.recorded)
 }
 
+// Recorded returns about how many bytes the samples take.
+func (s *Scene) Recorded() float64 { return s.recorded }
+
 func plainSurfaces(groups []*Group) []Surface {
 	if len(groups) == 0 || groups[0].Instances != nil {
 		return nil
 	}
 	return groups[0].Surfaces
-}
-
-func sameSurface(a, b Surface) bool {
-	return sameMaterial(a, b) && slices.EqualFunc(a.Mesh.Attributes, b.Mesh.Attributes, func(a, b geometry.Attribute) bool {
-		p, q := a.Floats, b.Floats
-		return len(p) == len(q) && (len(p) == 0 || &p[0] == &q[0] || slices.Equal(p, q))
-	})
 }
 
 func sameMaterial(a, b Surface) bool {
@@ -176,6 +175,7 @@ func (s *Scene) endRecording(o *Output) error {
 	if o.recording == nil {
 		return nil
 	}
+	s.endPlain(o)
 	o.Groups = slices.DeleteFunc(o.Groups, func(g *Group) bool { return g.Instances != nil })
 	for _, c := range o.recording.sets {
 		points, err := table.Concat(s.Budget, c.firstSeen)

@@ -45,6 +45,9 @@ type Group struct {
 	Surfaces  []Surface
 	Instances *geometry.Geometry // as Places in instances.Part
 	Tracks    []Track            // one for each instance, or nil if none moves
+
+	Deformation     *Deformation // of surfaces that are not instances, if they change
+	VertexAnimation bool         // textures hold its deformation, and uv1 points into them
 }
 
 // A Surface is triangles, or else curves, or else points, with one material, which may be nil.
@@ -76,7 +79,10 @@ func (s *Scene) Add(name string, g geometry.Geometry) (err error) {
 
 // Warnf reports something about an output, once.
 func (s *Scene) Warnf(o *Output, format string, args ...any) {
-	warning := diag.Span{}.Warnf("output %q: %s", o.Name, fmt.Sprintf(format, args...))
+	s.warn(diag.Span{}.Warnf("output %q: %s", o.Name, fmt.Sprintf(format, args...)))
+}
+
+func (s *Scene) warn(warning *diag.Diagnostic) {
 	if !slices.ContainsFunc(s.Warnings, func(d *diag.Diagnostic) bool { return d.Message == warning.Message }) {
 		s.Warnings = append(s.Warnings, warning)
 	}
@@ -85,7 +91,7 @@ func (s *Scene) Warnf(o *Output, format string, args ...any) {
 // Report gives one warning for each kind of omission.
 func (s *Scene) Report(omitted *Omissions) {
 	for _, message := range omitted.messages() {
-		s.Warnings = append(s.Warnings, diag.Span{}.Warnf("%s", message))
+		s.warn(diag.Span{}.Warnf("%s", message))
 	}
 }
 
@@ -123,7 +129,7 @@ func (s *Scene) split(o *Output, g geometry.Geometry) ([]*Group, error) {
 }
 
 // Finish prepares the scene for a writer: nothing in it is empty, numbers are finite, and normals have length 1.
-// Only an output's first group may have no instances. With realize, instances that do not move join that group.
+// Unless an output deforms, only its first group may have no instances. With realize, instances that do not move join that group.
 func (s *Scene) Finish(realize bool) error {
 	for _, o := range s.Outputs {
 		if err := s.endRecording(o); err != nil {
@@ -147,6 +153,10 @@ func (s *Scene) finish(o *Output, realize bool) error {
 	plain := &Group{}
 	groups := []*Group{plain}
 	for _, group := range o.Groups {
+		if group.Deformation != nil { // It was finished as it was recorded.
+			groups = append(groups, group)
+			continue
+		}
 		surfaces, points, into := group.Surfaces, group.Instances, plain
 		if points != nil && (!realize || group.Tracks != nil) {
 			group.Surfaces, points, into = nil, nil, group

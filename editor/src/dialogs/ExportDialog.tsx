@@ -34,7 +34,7 @@ export function ExportDialog() {
         )}
       </div>
       <p className="muted">
-        {glb && job.duration > 0 ? "The instances' motion is baked from time 0." : "The geometry as it is at the playhead."}
+        {glb && job.duration > 0 ? "The motion is baked from time 0." : "The geometry as it is at the playhead."}
       </p>
     </Dialog>
   );

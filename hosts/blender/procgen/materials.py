@@ -55,7 +55,11 @@ class _Builder:
             layers.append(texture)
         for layer in layers:
             color, alpha = self.multiply(color, layer.outputs["Color"]), self.math("MULTIPLY", alpha, layer.outputs["Alpha"])
-        output = self.node("OutputMaterial", {"Surface": self.effect(color, alpha, sprite) if effect else self.surface(color, alpha)})
+        if self.source.shader == b"@builtin::liquid":
+            shader = self.liquid()
+        else:
+            shader = self.effect(color, alpha, sprite) if effect else self.surface(color, alpha)
+        output = self.node("OutputMaterial", {"Surface": shader})
         for name in list(self.properties):
             self.texture(name)  # Only the WGSL knows what the other textures mean, so they wait for the artist to wire them.
         self.lay_out(output)
@@ -77,6 +81,14 @@ class _Builder:
         if bumps := self.texture("normal_texture"):
             inputs["Normal"] = self.node("NormalMap", {"Color": bumps.outputs["Color"], "Strength": strength}).outputs[0]
         return self.node("BsdfPrincipled", inputs).outputs[0]
+
+    def liquid(self) -> Value:
+        """Tinted water that refracts, with white foam where data0.x says."""
+        water = self.node("BsdfPrincipled", {"Base Color": (*self.numbers("color")[:3], 1), "Roughness": self.numbers("roughness")[0],
+                                             "IOR": 1.333, "Transmission Weight": 1})
+        foam = self.node("BsdfPrincipled", {"Base Color": (0.85, 0.85, 0.85, 1), "Roughness": 0.6})
+        cover = self.node("SeparateColor", {0: self.node("Attribute", attribute_name="data0").outputs["Color"]}).outputs["Red"]
+        return self.node("MixShader", {0: cover, 1: water.outputs[0], 2: foam.outputs[0]}).outputs[0]
 
     def effect(self, color: Value, alpha: Value, sprite: bool) -> Value:
         """The sum of the light that a sprite, beam or trail adds and the light that it lets through, as its blend mode says."""

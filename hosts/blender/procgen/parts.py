@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from . import instancing, library, materials, meshes, ribbons, sprites
+from . import instancing, library, materials, meshes, ribbons, sprites, surfaces
 
 # A part keeps procgen's coordinates, and is rotated as a whole.
 Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
@@ -36,12 +36,16 @@ def update(obj: bpy.types.Object, generator: c_uint64, frame: library.Frame, cam
     transform, faces_camera = Matrix(np.reshape(frame.transform, (4, 4)).T), False
     for index, draw in enumerate(frame.draws[:frame.draw_count]):
         child = part(draw.output, bpy.data.meshes)
-        ribbon = ribbons.is_ribbon(draw)
-        prototype = part(draw.output + b" prototype", bpy.data.meshes) if draw.instances and draw.mesh.point_count and not ribbon else None
+        ribbon, surface = ribbons.is_ribbon(draw), surfaces.is_surface(draw)
+        instanced = draw.instances and draw.mesh.point_count and not (ribbon or surface)
+        prototype = part(draw.output + b" prototype", bpy.data.meshes) if instanced else None
         material = draw.material.contents if draw.material else None
         if ribbon:
             child.data[_VERSION] = "ribbons"
             ribbons.write(child.data, draw, transform, camera)
+        elif surface:
+            child.data[_VERSION] = "surface"
+            surfaces.write(child.data, draw)
         else:
             _write_draw(child, prototype, draw, camera, functools.partial(library.polygons, generator, index))
         instancing.instance(child, prototype)

@@ -8,10 +8,10 @@ import (
 	"github.com/procgen/procgen/internal/operator"
 )
 
-// A mesh collider moves during a step from the pose that the step before had to the one that the latest Update gave.
+// A mesh collider, or an emitter's shape, moves during a step from the pose that the step before had to the one that the latest Update gave.
 
 // errMeshMoves keeps a generator out of a group, whose rows share one pose.
-var errMeshMoves = errors.New("a mesh collider has moved")
+var errMeshMoves = errors.New("a mesh collider or a shape has moved")
 
 // movesTo returns, for each of some poses, the one that it would move from in the next step, or nil.
 func (s *System) movesTo(poses []*rules.Pose) (before []*rules.Pose, moves bool) {

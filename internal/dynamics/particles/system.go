@@ -35,7 +35,7 @@ type System struct {
 	moment  *operator.Moment // the generator's present
 	version uint64
 	claimed int64         // of the engine's ceiling
-	stepped []*rules.Pose // those of the mesh colliders in the latest step
+	stepped []*rules.Pose // those of the mesh colliders and the shape in the latest step
 	pooling
 	progress
 	lastShown rules.Shown
@@ -46,7 +46,7 @@ type System struct {
 type program struct {
 	emitter *rules.Emitter
 	plan    *rules.Plan
-	poses   []*rules.Pose // of the mesh colliders
+	poses   []*rules.Pose // of the mesh colliders and the shape
 	device  *gpu.Device
 	ring    bool
 	from    parentSource

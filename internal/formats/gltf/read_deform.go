@@ -210,7 +210,7 @@ func (p *part) morph(pose pose) geometry.Geometry {
 func addScaled(sums, deltas geometry.Column, weight float32) {
 	from, to := deltas.Type.Width(), sums.Type.Width() // an RGB colour has gained an alpha in sums
 	for i := range deltas.Len() {
-		for k, x := range deltas.Floats[i*from:][:from] {
+		for k, x := range deltas.Floats[i*from:][:min(from, to)] {
 			sums.Floats[i*to+k] += weight * x
 		}
 	}

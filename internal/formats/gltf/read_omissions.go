@@ -73,7 +73,7 @@ func (r *reader) noteNode(i integer, n *sceneNode) {
 		{n.Camera != nil, "the cameras of these nodes are left out"},
 		{n.Extensions.Light != nil, "the lights (KHR_lights_punctual) of these nodes are left out"},
 		{n.Skin != nil && r.Time == nil, "the skins of these nodes are applied in the file's pose, and their joints are left out"},
-		{hasCustomData(n.Extras, "procgen"), extrasLeftOut},
+		{hasCustomData(n.Extras, "procgen", "vertexAnimation"), extrasLeftOut},
 	} {
 		if part.present {
 			r.omitted.Add(part.kind, label(n.Name, "nodes", i))

@@ -108,8 +108,17 @@ func (w *writer) output(o *formats.Output, batched bool) (integer, error) {
 		}
 		var children []sceneNode
 		switch {
-		case group.Instances == nil:
+		case group.Instances == nil && top.Mesh == nil && (group.Deformation == nil || w.scene.Lasts(group.Deformation)):
 			top.Mesh = &shape
+			if err := w.deform(at, &top, group); err != nil {
+				return 0, err
+			}
+		case group.Instances == nil:
+			child := sceneNode{Name: o.Name + "." + strconv.Itoa(len(top.Children)), Mesh: &shape}
+			if err := w.deform(integer(len(w.Nodes)), &child, group); err != nil {
+				return 0, err
+			}
+			top.Children = append(top.Children, w.Nodes.add(child))
 		case batched && group.Tracks == nil:
 			children = w.batches(*group.Instances)
 		default:

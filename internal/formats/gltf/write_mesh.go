@@ -15,6 +15,7 @@ import (
 	"github.com/procgen/procgen/internal/geom/meshes"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/geom/tangents"
+	"github.com/procgen/procgen/vec"
 )
 
 // mesh adds a group's surfaces. Instances of the same surfaces share them, across outputs too.
@@ -35,13 +36,20 @@ func (w *writer) mesh(name string, group *formats.Group) (integer, error) {
 		}
 		w.shared[sum] = integer(len(w.Meshes))
 	}
-	m := mesh{Name: name}
+	m, morphs := mesh{Name: name}, group.Deformation != nil && len(group.Deformation.Shapes) > 1
 	for k, s := range group.Surfaces {
-		g, err := w.textured(s.Mesh, &w.Materials[materials[k]])
+		g, rows, err := withSourceRows(s.Mesh, func(g geometry.Geometry) (geometry.Geometry, error) { return w.textured(g, &w.Materials[materials[k]]) })
 		if err != nil {
 			return 0, err
 		}
-		m.Primitives = append(m.Primitives, w.primitives(g, materials[k])...)
+		p := primitive{Attributes: w.vertices(g), Material: &materials[k]}
+		if morphs {
+			p.Targets = w.targets(group.Deformation, k, g, rows)
+		}
+		m.Primitives = append(m.Primitives, w.primitives(g, p)...)
+	}
+	if morphs {
+		nameTargets(&m, group.Deformation)
 	}
 	return w.Meshes.add(m), nil
 }
@@ -58,9 +66,8 @@ func (w *writer) textured(g geometry.Geometry, a *materialInfo) (geometry.Geomet
 	return tangents.With(w.scene.Budget, meshes.WithNormals(g).Without("tangent"))
 }
 
-// primitives returns a surface as one primitive, followed by a point list if it also has loose points.
-func (w *writer) primitives(g geometry.Geometry, material integer) []primitive {
-	p := primitive{Attributes: w.vertices(g), Material: &material}
+// primitives returns a surface as one primitive, followed by a point list if it also has loose points. p holds all but the topology.
+func (w *writer) primitives(g geometry.Geometry, p primitive) []primitive {
 	points := p
 	points.Mode = new(modePoints)
 	if len(g.Triangles) > 0 {
@@ -96,12 +103,16 @@ func loosePoints(g geometry.Geometry) (loose []uint32) {
 	return loose
 }
 
+// positions adds an accessor with its bounds.
+func (w *writer) positions(all []vec.Vec3) integer {
+	box, i := geometry.Points(all).Bounds(), w.column(geometry.ColumnOf(all), targetVertices)
+	w.Accessors[i].Min, w.Accessors[i].Max = box.Min[:], box.Max[:]
+	return i
+}
+
 // vertices adds an accessor for each attribute, and returns them by semantic.
 func (w *writer) vertices(g geometry.Geometry) map[string]integer {
-	box := geometry.Points(g.Positions()).Bounds()
-	position := w.column(geometry.ColumnOf(g.Positions()), targetVertices)
-	w.Accessors[position].Min, w.Accessors[position].Max = box.Min[:], box.Max[:]
-	attributes, written := map[string]integer{"POSITION": position}, []string{"P", "N"}
+	attributes, written := map[string]integer{"POSITION": w.positions(g.Positions())}, []string{"P", "N"}
 	if c, ok := g.Stored("N"); ok {
 		attributes["NORMAL"] = w.column(c, targetVertices)
 	}

@@ -89,6 +89,12 @@ func writePNG(drafts Drafts, path string, picture image.Image) error {
 // numberPattern splits a name at its last %d, %04d or ####.
 var numberPattern = regexp.MustCompile(`^(.*)%(\d{0,2})d(.*)$|^(.*[^#]|)(#+)([^#]*)$`)
 
+// Numbered reports whether a file's name has a place for a frame's number. A lone #, as in take#2, does not count.
+func Numbered(path string) bool {
+	m := numberPattern.FindStringSubmatch(filepath.Base(path))
+	return m != nil && m[5] != "#"
+}
+
 // FrameName returns the file of frame n, counted from 0. The number replaces a %04d or #### in the file's name,
 // or else goes before the extension.
 func FrameName(path string, n int) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/base/atomicfile"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/formats/gltf"
 	"github.com/procgen/procgen/internal/formats/obj"
@@ -25,7 +26,8 @@ type exportCommand struct {
 	graphArgs
 	Output    string   `short:"o" required:"" placeholder:"OUT" help:"A .glb, .obj or .ply for the geometry, or a .png, .exr or .r16 for the images."`
 	Instances string   `enum:"nodes,gpu,realize" default:"nodes" help:"How a GLB stores instances: as nodes that share a mesh, as EXT_mesh_gpu_instancing, or as one mesh: ${enum}."`
-	Duration  positive `placeholder:"S" help:"Bake this many seconds of the instances' motion into a GLB, starting at --time. The frame rate is --fps, or else 30."`
+	Duration  positive `placeholder:"S" help:"Bake this many seconds of motion, starting at --time. The frame rate is --fps, or else 30. An .obj, a .ply or a name with #### or %04d gives a numbered file for each frame."`
+	Deform    string   `enum:"morph,vat" default:"morph" help:"How a GLB stores a mesh that deforms: as morph targets, or as vertex-animation textures with a Godot scene that plays them: ${enum}."`
 }
 
 func (c *exportCommand) Run(s *session) error {
@@ -34,8 +36,11 @@ func (c *exportCommand) Run(s *session) error {
 	if !images && !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
 		return usageError{fmt.Errorf("cannot export to %s: the name must end in .glb, .obj, .ply, .png, .exr or .r16", c.Output)}
 	}
-	if c.Duration > 0 && format != ".glb" {
-		return usageError{errors.New("only a .glb can hold the motion that --duration bakes")}
+	if c.Duration > 0 && !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
+		return usageError{errors.New("only a .glb, .obj or .ply can hold the motion that --duration bakes")}
+	}
+	if c.Deform == "vat" && (c.Duration == 0 || c.isSequence(format)) {
+		return usageError{errors.New("--deform vat needs --duration, and one .glb to write")}
 	}
 	return c.play(s, false, func(_ *procgen.Engine, g *procgen.Generator) error {
 		files := s.newFiles()
@@ -43,6 +48,8 @@ func (c *exportCommand) Run(s *session) error {
 		write := c.write
 		if images {
 			write = c.writeImages
+		} else if c.isSequence(format) {
+			write = c.writeSequence
 		}
 		if err := write(s, files, g, format); err != nil {
 			return err
@@ -62,40 +69,72 @@ func (c *exportCommand) write(s *session, files *output.Set, g *procgen.Generato
 	if err := c.gather(s, g, scene); err != nil {
 		return err
 	}
+	if err := c.finish(scene, format); err != nil {
+		return err
+	}
+	if isEmpty(scene) {
+		scene.Warnings = append(scene.Warnings, diag.Span{}.Warnf("the outputs hold no geometry at %g s, so the file is empty", c.Time))
+	}
+	if c.Deform == "vat" {
+		if err := c.writeVAT(files, scene); err != nil {
+			return err
+		}
+	}
+	return c.fill(s, files, out, c.Output, scene)
+}
+
+// finish prepares a scene for the writer of a format.
+func (c *exportCommand) finish(scene *formats.Scene, format string) error {
 	for _, o := range scene.Outputs {
 		if format != ".glb" && o.Extras != nil {
 			scene.Warnf(o, "only a GLB holds LODs and collision meshes, so they are left out")
 		}
 	}
-	if err := scene.Finish(format != ".glb" || c.Instances == "realize"); err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(scene.Outputs, func(o *formats.Output) bool { return len(o.Groups)+len(o.Lights) > 0 }) {
-		scene.Warnings = append(scene.Warnings, diag.Span{}.Warnf("the outputs hold no geometry at %g s, so the file is empty", c.Time))
-	}
+	return scene.Finish(format != ".glb" || c.Instances == "realize")
+}
+
+func isEmpty(scene *formats.Scene) bool {
+	return !slices.ContainsFunc(scene.Outputs, func(o *formats.Output) bool { return len(o.Groups)+len(o.Lights) > 0 })
+}
+
+// fill writes a finished scene to the draft of the file at path.
+func (c *exportCommand) fill(s *session, files *output.Set, out *atomicfile.File, path string, scene *formats.Scene) error {
 	return out.Fill(func(w io.Writer) (err error) {
-		switch format {
+		switch strings.ToLower(filepath.Ext(path)) {
 		case ".glb":
 			err = gltf.Write(w, scene, c.Instances == "gpu")
 		case ".ply":
 			err = ply.Write(w, scene)
 		default:
-			err = c.writeOBJ(w, files, scene)
+			err = writeOBJ(w, files, path, scene)
 		}
 		return cmp.Or(err, s.Err())
 	})
 }
 
-// gather adds the visible outputs to a scene, and records their motion.
+// gather adds the visible outputs at --time to a scene, and records their motion.
 func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.Scene) error {
-	start, fps := float64(c.Time), float64(cmp.Or(c.FPS, defaultFPS))
-	frames, err := c.frames(float64(c.Duration), fps)
-	if err != nil {
+	if _, err := c.frames(float64(c.Duration), c.rate()); err != nil {
 		return err
 	}
 	if err := c.reach(s, g); err != nil {
 		return err
 	}
+	if err := addOutputs(s, g, scene); err != nil || c.Duration == 0 {
+		return err
+	}
+	return c.sample(s, g, func(_ int, time float64) error {
+		outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
+		if err != nil {
+			return err
+		}
+		_, shapes := seen(outputs)
+		return scene.Record(float32(time), shapes)
+	})
+}
+
+// addOutputs adds a generator's visible outputs, as they are now, to a scene.
+func addOutputs(s *session, g *procgen.Generator, scene *formats.Scene) error {
 	outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
 	if err != nil {
 		return err
@@ -130,21 +169,7 @@ func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.
 			o.Lights = append(o.Lights, light)
 		}
 	}
-	if c.Duration == 0 {
-		return nil
-	}
-	return s.repeat(frames+1, "baking", func(n int) error {
-		time := min(float64(n)/fps, float64(c.Duration))
-		if err := g.Seek(s, start+time); err != nil {
-			return err
-		}
-		outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
-		if err != nil {
-			return err
-		}
-		_, shapes := seen(outputs)
-		return scene.Record(float32(time), shapes)
-	})
+	return nil
 }
 
 // seen returns the geometry and light outputs. A light has no shape.
@@ -161,8 +186,8 @@ func seen(outputs []procgen.Output) (names []string, shapes []geometry.Geometry)
 }
 
 // writeOBJ also drafts the OBJ's material library and textures. The library's stamp lets a later export replace them.
-func (c *exportCommand) writeOBJ(w io.Writer, files *output.Set, scene *formats.Scene) error {
-	name := filepath.Base(c.Output)
+func writeOBJ(w io.Writer, files *output.Set, path string, scene *formats.Scene) error {
+	name := filepath.Base(path)
 	companions, err := obj.Write(w, scene, strings.TrimSuffix(name, filepath.Ext(name)))
 	if err != nil {
 		return err
@@ -172,10 +197,10 @@ func (c *exportCommand) writeOBJ(w io.Writer, files *output.Set, scene *formats.
 		textures := maps.Clone(companions)
 		delete(textures, names[i])
 		companions[names[i]] = output.Stamp(companions[names[i]], "#", textures)
-		files.OwnStamped(output.Beside(c.Output, names[i]))
+		files.OwnStamped(output.Beside(path, names[i]))
 	}
 	for _, name := range names {
-		if err := files.WriteCompanion(output.Beside(c.Output, name), companions[name]); err != nil {
+		if err := files.WriteCompanion(output.Beside(path, name), companions[name]); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,12 @@ func (c *exportCommand) writeImages(s *session, files *output.Set, g *procgen.Ge
 	if len(written) == 0 {
 		return fmt.Errorf("no image output has one channel, so %s cannot be written; write a .png or an .exr", c.Output)
 	}
-	// These formats have no common place for a stamp, so a hidden file holds the checksums that let a later export replace them.
+	return c.writeCompanions(files, written)
+}
+
+// writeCompanions drafts files beside the output. Their formats have no common place for a stamp, so a hidden file holds
+// the checksums that let a later export replace them.
+func (c *exportCommand) writeCompanions(files *output.Set, written map[string][]byte) error {
 	list := output.Beside(c.Output, "."+filepath.Base(c.Output)+".checksums")
 	files.OwnStamped(list)
 	for _, name := range slices.Sorted(maps.Keys(written)) {
@@ -65,7 +70,7 @@ func (c *exportCommand) writeImages(s *session, files *output.Set, g *procgen.Ge
 			return err
 		}
 	}
-	return files.WriteCompanion(list, output.Stamp([]byte("# Images that procgen export wrote, and may replace."), "#", written))
+	return files.WriteCompanion(list, output.Stamp([]byte("# Files that procgen export wrote, and may replace."), "#", written))
 }
 
 // clipped reports a value that is outside the range 0 to 1 by more than rounding, or is not a number.

@@ -48,6 +48,7 @@ func (l *lowering) birth() (s *scope, lead *expr.Expr) {
 		lead = s.Sub(row("#runLead"), s.Mul(nth, row("#spacing")))
 	}
 	lead = s.saturate(lead)
+	l.lead = lead
 
 	ago := s.Div(lead, uniform(l.Rate))
 	s.clock["time"] = s.Sub(clock("time"), ago)

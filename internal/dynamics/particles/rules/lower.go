@@ -15,6 +15,7 @@ type lowering struct {
 	program *Program
 	builder *expr.Builder
 	plan    *Plan
+	lead    *expr.Expr // the part of the step that a new particle has lived
 
 	userDraws map[string][]*expr.Expr // see randomCalls
 

@@ -18,13 +18,14 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// A Pose is a mesh collider's triangles at one moment. All the generators that are given one geometry share its Pose, and so
+// A Pose is the triangles of a mesh collider, or an emitter's shape, at one moment. All the generators that are given one geometry share its Pose, and so
 // its search tree. It is safe for concurrent use.
 type Pose struct {
 	source    geometry.Geometry // keeps the addresses in its identity from being reused
 	positions []vec.Vec3
 	triangles []uint32
 	number    uint64
+	points    *expr.Expr // of a shape, with their attributes
 
 	mu            sync.Mutex
 	still, moving *expr.Expr // its trees, which are made on first need
@@ -107,12 +108,15 @@ func (p *Pose) anyTree() *spatial.Collider {
 	return nil
 }
 
-// Poses returns those of the program's mesh colliders, in order.
+// Poses returns those of the program's mesh colliders, in order, and then that of its emitter's shape.
 func (p *Program) Poses() (all []*Pose) {
 	for _, stage := range p.Stages {
 		if c, ok := stage.(Collider); ok && c.Pose != nil {
 			all = append(all, c.Pose)
 		}
+	}
+	if region := p.Emitter.Launch.Region; region != nil && region.Pose != nil {
+		all = append(all, region.Pose)
 	}
 	return all
 }

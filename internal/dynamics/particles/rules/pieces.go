@@ -8,11 +8,15 @@ import (
 // A piece is a triangle, or a segment with a normal in n[0].
 type piece struct {
 	p, n   [3]vec.Vec3
+	points [3]int32
 	weight float64
 }
 
+// cornerNames are the columns that hold the indices of a piece's points.
+var cornerNames = []string{"i0", "i1", "i2"}
+
 // PieceBytes is what PiecesOf holds for each triangle or segment while it works.
-const PieceBytes = 176
+const PieceBytes = 200
 
 // PiecesOf lists g's triangles, or else its curves' segments, as the points of a table from which a Region draws evenly
 // by area or length. Pieces of no size are left out.
@@ -24,10 +28,11 @@ func PiecesOf(g geometry.Geometry, curves bool) geometry.Geometry {
 	table := geometry.Geometry{Count: len(pieces)}
 	for corner, digit := range []string{"0", "1", "2"} {
 		p, n := geometry.NewColumn(geometry.Vec3, len(pieces)), geometry.NewColumn(geometry.Vec3, len(pieces))
+		points := geometry.NewColumn(geometry.Int, len(pieces))
 		for i := range pieces {
-			p.Vec3s()[i], n.Vec3s()[i] = pieces[i].p[corner], pieces[i].n[corner]
+			p.Vec3s()[i], n.Vec3s()[i], points.Ints[i] = pieces[i].p[corner], pieces[i].n[corner], pieces[i].points[corner]
 		}
-		table = table.With("p"+digit, p).With("n"+digit, n)
+		table = table.With("p"+digit, p).With("n"+digit, n).With(cornerNames[corner], points)
 	}
 	keep, alias := aliases(pieces)
 	return table.With("keep", keep).With("alias", alias)
@@ -39,7 +44,7 @@ func triangles(g geometry.Geometry) (pieces []piece) {
 	for t := 0; t+2 < len(g.Triangles); t += 3 {
 		var one piece
 		for c, point := range g.Triangles[t : t+3] {
-			if one.p[c] = positions[point]; smooth {
+			if one.p[c], one.points[c] = positions[point], int32(point); smooth {
 				one.n[c] = normals.Vec3s()[point]
 			}
 		}
@@ -68,7 +73,8 @@ func segments(g geometry.Geometry) (pieces []piece) {
 			if normal == (vec.Vec3{}) {
 				normal = vec.Vec3{1, 0, 0}
 			}
-			pieces = append(pieces, piece{[3]vec.Vec3{start, start.Add(along)}, [3]vec.Vec3{normal}, float64(along.Length())})
+			ends := [3]int32{curve.Start + int32(i), curve.Start + int32(i+1)%curve.Count}
+			pieces = append(pieces, piece{[3]vec.Vec3{start, start.Add(along)}, [3]vec.Vec3{normal}, ends, float64(along.Length())})
 		}
 	}
 	return pieces

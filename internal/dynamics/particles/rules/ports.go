@@ -60,5 +60,8 @@ func (r *Region) Cover(ctx context.Context, g geometry.Geometry) error {
 		return run.Locate("shape").Errorf("the shape's geometry has no %s to spawn particles on", r.Kind)
 	}
 	r.Pieces = expr.Object(expr.Geometry, pieces, run.Key)
+	if r.InheritVelocity != nil {
+		r.Pose = shapePose(g, run.Key)
+	}
 	return nil
 }

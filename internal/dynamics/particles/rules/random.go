@@ -46,7 +46,7 @@ func randomCalls(p *Program) map[string][]*expr.Expr {
 	fields := append(Update{Set: e.Set}.fields(), e.Lifetime, e.InheritVelocity,
 		n.Direction, n.Spread, n.Speed, n.Velocity, n.Size, n.Color, n.Rotation, n.Spin, n.SpinAxis)
 	if r := n.Region; r != nil {
-		fields = append(fields, r.Center, r.Rotate, r.Size, r.Radius, r.Angle, r.Arc)
+		fields = append(fields, r.Center, r.Rotate, r.Size, r.Radius, r.Angle, r.Arc, r.InheritVelocity)
 	}
 	for _, stage := range p.Stages {
 		fields = append(fields, stage.fields()...)

@@ -31,7 +31,7 @@ type Row struct {
 
 	// The host's, in the particles' axes.
 	Gravity    [3]float32
-	MeshesMove int32 // the mesh colliders move in this step, from the poses in Options.Before
+	MeshesMove int32 // the mesh colliders and the shape move in this step, from the poses in Options.Before
 	Wind       [3]float32
 	_          int32
 }

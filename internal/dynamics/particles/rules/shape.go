@@ -14,6 +14,8 @@ type Region struct {
 	Radius, Angle, Arc   *expr.Expr // Arc is nil for a full circle
 	Normal               bool       // births follow a normal distribution around the middle
 	Pieces               *expr.Expr // of a mesh or a curve: see PiecesOf
+	Pose                 *Pose      // of that geometry, if births inherit from it
+	InheritVelocity      *expr.Expr // the part of its velocity that they take; nil if they inherit nothing
 }
 
 // bellWidth is how many standard deviations of a normal spread reach from a region's middle to its edge.
@@ -29,20 +31,23 @@ type sampler struct {
 
 // sampleRegion returns a birth's offset and the outward direction, which is nil where the region has none.
 func (l *lowering) sampleRegion(s *scope, region *Region, flat bool) (offset, outward *expr.Expr) {
-	offset, outward = sampler{s, l, region, flat}.sample()
+	from := sampler{s, l, region, flat}
+	offset, outward = from.sample()
 	if offset != nil {
-		offset = l.scaled(s, offset, l.program.Emitter.Lanes.ShapeScale)
-	}
-	if region.Rotate != nil && offset != nil {
-		rotation := s.Call("quatEuler", s.resolve(region.Rotate))
-		if offset = s.rotate(rotation, offset); outward != nil {
-			outward = s.rotate(rotation, outward)
-		}
+		offset, outward = from.rotated(l.scaled(s, offset, l.program.Emitter.Lanes.ShapeScale)), from.rotated(outward)
 	}
 	if region.Center != nil {
 		offset = s.plus(offset, s.resolve(region.Center))
 	}
 	return offset, outward
+}
+
+// rotated applies the region's rotation to a vector, which may be nil.
+func (s sampler) rotated(v *expr.Expr) *expr.Expr {
+	if v == nil || s.Rotate == nil {
+		return v
+	}
+	return s.rotate(s.Call("quatEuler", s.resolve(s.Rotate)), v)
 }
 
 func (s sampler) sample() (offset, outward *expr.Expr) {
@@ -165,11 +170,11 @@ func (s sampler) onPiece() (offset, outward *expr.Expr) {
 		if s.flat {
 			rotation = s.Call("quatAxisAngle", s.Sub(end, start), s.If(s.less(b, s.Float(0.5)), s.Float(0), s.Float(math.Pi)))
 		}
-		return s.Call("mix", start, end, a), s.rotate(rotation, read("n0", piece))
+		return s.fromSite(s.Call("mix", start, end, a), piece, a, b), s.rotate(rotation, read("n0", piece))
 	}
 	a = s.Call("sqrt", a)
 	blend := func(prefix string) *expr.Expr {
 		return s.Call("mix", read(prefix+"0", piece), s.Call("mix", read(prefix+"1", piece), read(prefix+"2", piece), b), a)
 	}
-	return blend("p"), s.unit(blend("n"))
+	return s.fromSite(blend("p"), piece, a, b), s.unit(blend("n"))
 }
