@@ -191,7 +191,7 @@ func TestExportBakesParticles(t *testing.T) {
 func TestExportFaultsLeaveTheOldFile(t *testing.T) {
 	inYard(t)
 	must(t, os.WriteFile("a.glb", []byte("old"), 0o666))
-	run(t, "export", "yard.procGraph", "-o", "a.fbx").fails(2, ".glb, .obj or .ply")
+	run(t, "export", "yard.procGraph", "-o", "a.fbx").fails(2, ".glb, .obj, .ply")
 	run(t, "export", "yard.procGraph", "-o", "a.obj", "--duration", "1", "--deform", "vat").fails(2, "one .glb")
 	run(t, "export", "yard.procGraph", "-o", "a.glb", "--instances", "some").fails(2, "realize")
 	run(t, "export", "sparks.procGraph", "-o", "a.glb", "--duration", "1e9").fails(1, "--max-steps")

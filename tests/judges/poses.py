@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy
+
+vars(numpy).setdefault("bool", bool)  # Blender 3.4's glTF add-on is older than Debian's NumPy.
 
 FPS = 20
 FRAMES = (0, 3, 7, 10, 16, 20)
@@ -70,6 +73,6 @@ bpy.context.scene.frame_set(0)
 bpy.ops.export_scene.gltf(filepath="acted.glb")
 for file in sys.argv[sys.argv.index("--") + 1:]:
     start()
-    bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
+    bpy.ops.import_scene.gltf(filepath=file)
     poses[file] = [pose(frame) for frame in FRAMES]
 Path("poses.json").write_text(json.dumps(poses))

@@ -142,7 +142,7 @@ func TestAnAnimationIsChosenByNameOrNumberAndMayLoop(t *testing.T) {
 	depth := func(name string, loop bool, time float64) float32 {
 		source := formatstest.Source(t, "a.gltf", dancing())
 		source.Animation, source.Loop = name, loop
-		return at(t, source, time).Positions()[0][2]
+		return at(t, source, time).Positions()[6][2] // a skinned corner that follows only the root
 	}
 	if got := []float32{depth("", false, 2), depth("dance", false, 2), depth("1", false, 2), depth("1", false, 5), depth("1", true, 5), depth("1", true, -1)}; !slices.Equal(got, []float32{0, 0, 3, 6, 3, 3}) {
 		t.Errorf("the depths are %v", got)
