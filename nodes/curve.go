@@ -13,14 +13,16 @@ type curvePolylineIn struct {
 	Closed    bool       `port:"closed" default:"false" doc:"Joins the last point to the first."`
 }
 
-var _ = add(graph.Define("curve.polyline", "Creates one curve of straight segments.",
+var _ = add(graph.WithHandles(graph.Define("curve.polyline", "Creates one curve of straight segments.",
 	func(_ *graph.Context, in curvePolylineIn) (geometryOut, error) {
 		g := geometry.Points(in.Positions)
 		if g.Count > 0 {
 			g.Curves = []geometry.Curve{{Count: int32(g.Count), Closed: in.Closed}}
 		}
 		return geometryOut{g}, nil
-	}), "path", "polygon", "outline", "add", "points to curves", "quadrilateral")
+	}),
+	graph.Handle{Shape: "curve", Position: "positions"}),
+	"path", "polygon", "outline", "add", "points to curves", "quadrilateral")
 
 type curveFromPointsIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes the points to grow curves from."`

@@ -16,7 +16,7 @@ type curveLineIn struct {
 	Count int      `port:"count" default:"2" range:"2.." slider:"2..200" doc:"Sets the number of points."`
 }
 
-var _ = add(graph.Define("curve.line", "Creates a straight curve of evenly spaced points.",
+var _ = add(graph.WithHandles(graph.Define("curve.line", "Creates a straight curve of evenly spaced points.",
 	func(c *graph.Context, in curveLineIn) (geometryOut, error) {
 		return geometryResult(curves.Trace(c, in.Count, false, func(t float64) vec.Vec3 {
 			if t == 1 {
@@ -24,17 +24,22 @@ var _ = add(graph.Define("curve.line", "Creates a straight curve of evenly space
 			}
 			return in.Start.Lerp(in.End, float32(t))
 		}))
-	}), "curve line", "mesh line", "segment", "path")
+	}),
+	graph.Handle{Position: "start"},
+	graph.Handle{Position: "end"}),
+	"curve line", "mesh line", "segment", "path")
 
 type curveCircleIn struct {
 	Radius float64 `port:"radius" default:"1" range:"0.." slider:"0..10" doc:"Sets the radius, in metres."`
 	Count  int     `port:"count" default:"32" range:"3.." slider:"3..200" doc:"Sets the number of points."`
 }
 
-var _ = add(graph.Define("curve.circle", "Creates a closed circle in the XZ plane. It starts at +X and runs counter-clockwise as seen from above.",
+var _ = add(graph.WithHandles(graph.Define("curve.circle", "Creates a closed circle in the XZ plane. It starts at +X and runs counter-clockwise as seen from above.",
 	func(c *graph.Context, in curveCircleIn) (geometryOut, error) {
 		return geometryResult(curves.Trace(c, in.Count, true, func(t float64) vec.Vec3 { return curves.Around(in.Radius, 2*math.Pi*t, 0) }))
-	}), "curve circle", "ring", "loop")
+	}),
+	graph.Handle{Shape: "circle", Radius: "radius"}),
+	"curve circle", "ring", "loop")
 
 type curveArcIn struct {
 	Radius float64 `port:"radius" default:"1" range:"0.." slider:"0..10" doc:"Sets the radius, in metres."`
@@ -43,10 +48,12 @@ type curveArcIn struct {
 	Count  int     `port:"count" default:"16" range:"2.." slider:"2..200" doc:"Sets the number of points."`
 }
 
-var _ = add(graph.Define("curve.arc", "Creates a circular arc in the XZ plane. Rotate it by pi / 2 about X to make an upright arch.",
+var _ = add(graph.WithHandles(graph.Define("curve.arc", "Creates a circular arc in the XZ plane. Rotate it by pi / 2 about X to make an upright arch.",
 	func(c *graph.Context, in curveArcIn) (geometryOut, error) {
 		return geometryResult(curves.Trace(c, in.Count, false, func(t float64) vec.Vec3 { return curves.Around(in.Radius, in.Start+in.Angle*t, 0) }))
-	}), "arch", "semicircle", "bend")
+	}),
+	graph.Handle{Shape: "circle", Radius: "radius"}),
+	"arch", "semicircle", "bend")
 
 type curveHelixIn struct {
 	Radius    float64  `port:"radius" default:"0.5" range:"0.." slider:"0..10" doc:"Sets the radius at the bottom, in metres."`
@@ -71,7 +78,7 @@ type curveSplineIn struct {
 	Segments  int                `port:"segments" default:"8" range:"1.." slider:"1..64" doc:"Sets the number of segments between one control point and the next."`
 }
 
-var _ = add(graph.Define("curve.spline", "Creates a smooth curve through control points, as a centripetal Catmull-Rom spline.",
+var _ = add(graph.WithHandles(graph.Define("curve.spline", "Creates a smooth curve through control points, as a centripetal Catmull-Rom spline.",
 	func(c *graph.Context, in curveSplineIn) (geometryOut, error) {
 		knots := geometry.Points(in.Positions)
 		knots.Curves = []geometry.Curve{{Count: int32(knots.Count), Closed: in.Closed}}
@@ -80,4 +87,6 @@ var _ = add(graph.Define("curve.spline", "Creates a smooth curve through control
 			return geometryOut{}, err
 		}
 		return geometryResult(curves.Spline(c, g, in.Segments))
-	}), "bezier", "nurbs", "catmull-rom", "path", "draw curve")
+	}),
+	graph.Handle{Shape: "curve", When: when{"geometry": ""}, Position: "positions"}),
+	"bezier", "nurbs", "catmull-rom", "path", "draw curve")

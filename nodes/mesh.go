@@ -18,7 +18,7 @@ type meshListIn struct {
 	Faces     [][]int    `port:"faces" doc:"Lists three or more indices for each polygon, in place of triangles. A polygon may be concave."`
 }
 
-var _ = add(graph.Define("mesh.list", "Creates a mesh from lists of positions and faces. Positions that are equal are one vertex, with a hard edge between their faces.",
+var _ = add(graph.WithHandles(graph.Define("mesh.list", "Creates a mesh from lists of positions and faces. Positions that are equal are one vertex, with a hard edge between their faces.",
 	func(c *graph.Context, in meshListIn) (geometryOut, error) {
 		port, kind, lists := "triangles", "triangle", in.Triangles
 		if len(in.Faces) > 0 {
@@ -43,7 +43,9 @@ var _ = add(graph.Define("mesh.list", "Creates a mesh from lists of positions an
 		}
 		g, err := topology.Fill(c, geometry.Points(in.Positions), polygons)
 		return geometryResult(meshes.WithNormals(table.JoinCoincident(g)), err)
-	}), "add", "vertices", "polygons", "custom mesh")
+	}),
+	graph.Handle{Position: "positions"}),
+	"add", "vertices", "polygons", "custom mesh")
 
 type meshGridIn struct {
 	Size   vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..100" doc:"Sets the size along X and Z, in metres."`
@@ -62,7 +64,7 @@ type meshBoxIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.box", "Creates a box with hard or rounded edges, centred on the origin.",
+var _ = add(graph.WithHandles(graph.Define("mesh.box", "Creates a box with hard or rounded edges, centred on the origin.",
 	func(c *graph.Context, in meshBoxIn) (geometryOut, error) {
 		if in.Bevel == 0 {
 			return in.withUVOrigin(meshes.Box(in.Size), nil)
@@ -71,7 +73,9 @@ var _ = add(graph.Define("mesh.box", "Creates a box with hard or rounded edges, 
 			return geometryOut{}, c.Errorf("bevel", "a bevel of %v does not fit this box, which has room for %v", in.Bevel, most)
 		}
 		return in.withUVOrigin(meshes.BevelledBox(c, in.Size, in.Bevel, in.BevelSteps))
-	}), "cube", "block", "brick", "cuboid")
+	}),
+	graph.Handle{Shape: "box", Size: "size"}),
+	"cube", "block", "brick", "cuboid")
 
 type meshQuadIn struct {
 	Size vec.Vec2 `port:"size" default:"[1, 1]" range:"0.." slider:"0..10" doc:"Sets the size along X and Y, in metres."`
@@ -97,8 +101,10 @@ type meshIcosphereIn struct {
 	Subdivisions int     `port:"subdivisions" default:"2" range:"0.." slider:"0..6" doc:"Sets the level of detail. Level 0 has 20 triangles, and each further level has four times as many."`
 }
 
-var _ = add(graph.Define("mesh.icosphere",
+var _ = add(graph.WithHandles(graph.Define("mesh.icosphere",
 	"Creates a sphere of nearly equal triangles. uv.y runs from pole to pole. uv.x runs from +Z to −Z around both sides, so there is no seam.",
 	func(c *graph.Context, in meshIcosphereIn) (geometryOut, error) {
 		return geometryResult(meshes.Icosphere(c, in.Radius, in.Subdivisions))
-	}), "ico sphere", "ball", "geodesic", "platonic solids", "rock")
+	}),
+	graph.Handle{Shape: "sphere", Radius: "radius"}),
+	"ico sphere", "ball", "geodesic", "platonic solids", "rock")

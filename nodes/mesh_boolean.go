@@ -57,7 +57,7 @@ type meshCutIn struct {
 	Caps     bool              `port:"caps" default:"true" doc:"Fills each closed outline of the cut. @cap is true on those faces, whose uv is in metres."`
 }
 
-var _ = add(graph.Define("mesh.cut", "Clips a mesh by a plane, and caps the cut.",
+var _ = add(graph.WithHandles(graph.Define("mesh.cut", "Clips a mesh by a plane, and caps the cut.",
 	func(c *graph.Context, in meshCutIn) (out geometryOut, _ error) {
 		switch {
 		case in.Normal == vec.Vec3{} || !number.Finite(in.Normal[:]...):
@@ -72,7 +72,9 @@ var _ = add(graph.Define("mesh.cut", "Clips a mesh by a plane, and caps the cut.
 			out.Geometry, err = boolean.Cut(c, g, in.Origin, in.Normal, in.Caps)
 		}
 		return out, locateMeshError(c, "geometry", err)
-	}), "clip", "bisect", "slice", "knife")
+	}),
+	graph.Handle{Shape: "plane", Position: "origin", Direction: "normal"}),
+	"clip", "bisect", "slice", "knife")
 
 type meshHullIn struct {
 	Geometry geometry.Geometry `port:"geometry,required" doc:"Takes points, curves, meshes or instances."`

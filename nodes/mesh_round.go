@@ -12,10 +12,12 @@ type meshSphereIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.sphere", "Creates a UV sphere. uv.x runs once around it from +Z, and uv.y runs from pole to pole.",
+var _ = add(graph.WithHandles(graph.Define("mesh.sphere", "Creates a UV sphere. uv.x runs once around it from +Z, and uv.y runs from pole to pole.",
 	func(c *graph.Context, in meshSphereIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.UVSphere(c, in.Radius, in.Sides, in.Rings))
-	}), "uv sphere", "ball", "globe", "planet")
+	}),
+	graph.Handle{Shape: "sphere", Radius: "radius"}),
+	"uv sphere", "ball", "globe", "planet")
 
 type meshCylinderIn struct {
 	Radius float32 `port:"radius" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius, in metres."`
@@ -26,10 +28,12 @@ type meshCylinderIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.cylinder", "Creates a cylinder along Y, centred on the origin. uv.x runs once around it from +Z, and uv.y runs from end to end.",
+var _ = add(graph.WithHandles(graph.Define("mesh.cylinder", "Creates a cylinder along Y, centred on the origin. uv.x runs once around it from +Z, and uv.y runs from end to end.",
 	func(c *graph.Context, in meshCylinderIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.Frustum(c, in.Radius, in.Radius, in.Height, in.Sides, in.Rings, in.Caps))
-	}), "tube", "pipe", "pillar", "column")
+	}),
+	graph.Handle{Shape: "cylinder", Radius: "radius", Height: "height"}),
+	"tube", "pipe", "pillar", "column")
 
 type meshConeIn struct {
 	Radius    float32 `port:"radius" default:"0.5" range:"0.." slider:"0..5" doc:"Sets the radius at the bottom, in metres."`
@@ -41,10 +45,12 @@ type meshConeIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.cone", "Creates a cone that points along +Y, with the origin halfway up. uv.x runs once around it from +Z, and uv.y runs from end to end.",
+var _ = add(graph.WithHandles(graph.Define("mesh.cone", "Creates a cone that points along +Y, with the origin halfway up. uv.x runs once around it from +Z, and uv.y runs from end to end.",
 	func(c *graph.Context, in meshConeIn) (geometryOut, error) {
 		return in.withUVOrigin(meshes.Frustum(c, in.Radius, in.TopRadius, in.Height, in.Sides, in.Rings, in.Caps))
-	}), "pyramid", "spike", "tube")
+	}),
+	graph.Handle{Shape: "cylinder", Radius: "radius", Height: "height"}),
+	"pyramid", "spike", "tube")
 
 type meshTorusIn struct {
 	Radius     float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the distance from the origin to the middle of the tube, in metres."`
@@ -53,10 +59,12 @@ type meshTorusIn struct {
 	Rings      int     `port:"rings" default:"12" range:"3.." slider:"3..64" doc:"Sets the number of segments around the tube."`
 }
 
-var _ = add(graph.Define("mesh.torus", "Creates a torus that lies in the XZ plane. uv.x runs once around Y, and uv.y runs around the tube from below.",
+var _ = add(graph.WithHandles(graph.Define("mesh.torus", "Creates a torus that lies in the XZ plane. uv.x runs once around Y, and uv.y runs around the tube from below.",
 	func(c *graph.Context, in meshTorusIn) (geometryOut, error) {
 		return geometryResult(meshes.Torus(c, in.Radius, in.TubeRadius, in.Sides, in.Rings))
-	}), "donut", "doughnut", "ring")
+	}),
+	graph.Handle{Shape: "circle", Radius: "radius"}),
+	"donut", "doughnut", "ring")
 
 type meshDiscIn struct {
 	Radius      float32 `port:"radius" default:"1" range:"0.." slider:"0..5" doc:"Sets the radius, in metres."`
@@ -67,7 +75,7 @@ type meshDiscIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.disc", "Creates a flat disc or ring that is centred on the origin and faces +Y.",
+var _ = add(graph.WithHandles(graph.Define("mesh.disc", "Creates a flat disc or ring that is centred on the origin and faces +Y.",
 	func(c *graph.Context, in meshDiscIn) (geometryOut, error) {
 		if in.InnerRadius > in.Radius {
 			return geometryOut{}, c.Errorf("innerRadius", "the hole's radius, %v, is more than the disc's, %v", in.InnerRadius, in.Radius)
@@ -76,4 +84,6 @@ var _ = add(graph.Define("mesh.disc", "Creates a flat disc or ring that is centr
 			in.UVOrigin = "bottom"
 		}
 		return in.withUVOrigin(meshes.Disc(c, in.Radius, in.InnerRadius, in.Sides, in.Rings, in.UV == "polar"))
-	}), "mesh circle", "disk", "ring", "annulus")
+	}),
+	graph.Handle{Shape: "circle", Radius: "radius"}),
+	"mesh circle", "disk", "ring", "annulus")

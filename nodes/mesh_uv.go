@@ -18,7 +18,7 @@ type meshUVIn struct {
 	uvOriginPort
 }
 
-var _ = add(graph.Define("mesh.uv", "Sets uv by projection, and splits points along the seams.",
+var _ = add(graph.WithHandles(graph.Define("mesh.uv", "Sets uv by projection, and splits points along the seams.",
 	func(c *graph.Context, in meshUVIn) (geometryOut, error) {
 		g, err := instances.Realize(c, in.Geometry)
 		if err != nil {
@@ -29,7 +29,9 @@ var _ = add(graph.Define("mesh.uv", "Sets uv by projection, and splits points al
 			return geometryOut{}, err
 		}
 		return in.withUVOrigin(meshes.ProjectUV(c, g, places.Vec3s(), in.Mode))
-	}), "uv project", "uv texture", "texture coordinates", "mapping", "cube projection")
+	}),
+	graph.Handle{Shape: "box", Position: "center", Size: "size"}),
+	"uv project", "uv texture", "texture coordinates", "mapping", "cube projection")
 
 // uvOriginPort is shared by the nodes that give a shape its uv.
 type uvOriginPort struct {

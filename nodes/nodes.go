@@ -16,6 +16,12 @@ func add(t graph.Type, keywords ...string) graph.Type { //nolint:unparam // The 
 	return t
 }
 
+// when is the type of a handle's When.
+type when = map[string]string
+
+// collidersHandle outlines the colliders of a solver.
+var collidersHandle = graph.Handle{Guide: true, Geometry: "colliders"}
+
 type geometryOut struct {
 	Geometry geometry.Geometry `port:"geometry" doc:"Holds the resulting geometry."`
 }

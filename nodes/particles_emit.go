@@ -46,7 +46,7 @@ type particlesOut struct {
 
 func particlesResult(p sim.Particles, err error) (particlesOut, error) { return particlesOut{p}, err }
 
-var _ = add(graph.Define("particles.emit", "Creates an emitter, which decides when particles spawn and with which attributes. It begins a particle program, which is one track of an effect.",
+var _ = add(graph.WithHandles(graph.Define("particles.emit", "Creates an emitter, which decides when particles spawn and with which attributes. It begins a particle program, which is one track of an effect.",
 	func(c *graph.Context, in particlesEmitIn) (_ particlesOut, err error) {
 		e := &rules.Emitter{Name: c.Name(), Locate: c.Locate, Rate: rules.Field(in.Rate), Start: in.Start, Duration: valueOr(in.Duration, math.Inf(1)),
 			Lifetime: rules.Field(in.Lifetime), Set: particleAssignments(in.Set), From: in.From, PerEvent: in.PerEvent, At: rules.Field(in.At),
@@ -69,7 +69,7 @@ var _ = add(graph.Define("particles.emit", "Creates an emitter, which decides wh
 		}
 		slices.SortStableFunc(e.Bursts, func(a, b rules.Burst) int { return cmp.Compare(a.Time, b.Time) })
 		return particlesResult(rules.Begin(e))
-	}), "emitter", "pop source", "spawn", "burst", "particle system", "fire", "smoke", "sparks", "rain")
+	}), emitterHandles()...), "emitter", "pop source", "spawn", "burst", "particle system", "fire", "smoke", "sparks", "rain")
 
 func particleAssignments(set []graph.Entry[field.Any]) []rules.Assignment {
 	var all []rules.Assignment

@@ -14,10 +14,12 @@ type particlesForceIn struct {
 	DragLaw      string      `port:"dragLaw" default:"exponential" choices:"exponential rational" doc:"Chooses the formula for drag. rational multiplies the velocity by 1 / (1 + drag·dt) instead."`
 }
 
-var _ = add(graph.Define("particles.force", "Applies an acceleration and drag to particles. All the forces in a program add up.",
+var _ = add(graph.WithHandles(graph.Define("particles.force", "Applies an acceleration and drag to particles. All the forces in a program add up.",
 	func(_ *graph.Context, in particlesForceIn) (particlesOut, error) {
 		return particlesResult(sim.AddForce(in.Particles, sim.Force{Acceleration: in.Acceleration, Drag: in.Drag, RationalDrag: in.DragLaw == "rational"}))
-	}), "pop force", "pop drag", "acceleration", "damping", "force field")
+	}),
+	graph.Handle{Direction: "acceleration"}),
+	"pop force", "pop drag", "acceleration", "damping", "force field")
 
 // accelerate adds a force with no drag.
 func (in particlesIn) accelerate(acceleration field.Field) (particlesOut, error) {
@@ -46,10 +48,12 @@ type particlesGravityIn struct {
 	Field        bool        `port:"field" default:"false" doc:"Uses the host's gravity at the generator in place of acceleration, if the host gives one."`
 }
 
-var _ = add(graph.Define("particles.gravity", "Applies gravity to particles.",
+var _ = add(graph.WithHandles(graph.Define("particles.gravity", "Applies gravity to particles.",
 	func(_ *graph.Context, in particlesGravityIn) (particlesOut, error) {
 		return particlesResult(rules.Extend(in.Particles, rules.Gravity{Acceleration: rules.Field(in.Acceleration), Scale: rules.Field(in.Scale), FromHost: in.Field}))
-	}), "fall", "weight", "force")
+	}),
+	graph.Handle{Direction: "acceleration"}),
+	"fall", "weight", "force")
 
 type particlesAttractIn struct {
 	particlesIn
@@ -57,10 +61,12 @@ type particlesAttractIn struct {
 	Strength field.Float `port:"strength,stepped,varied" default:"1" slider:"-20..20" doc:"Sets the acceleration, in metres per second squared, which is the same at any distance. A negative strength repels."`
 }
 
-var _ = add(graph.Define("particles.attract", "Attracts particles toward a point.",
+var _ = add(graph.WithHandles(graph.Define("particles.attract", "Attracts particles toward a point.",
 	func(_ *graph.Context, in particlesAttractIn) (particlesOut, error) {
 		return in.accelerate(toward(in.Center, in.Strength))
-	}), "pop attract", "magnet", "repel", "pull", "force field")
+	}),
+	graph.Handle{Guide: true, Position: "center"}),
+	"pop attract", "magnet", "repel", "pull", "force field")
 
 type particlesVortexIn struct {
 	particlesIn
@@ -69,10 +75,12 @@ type particlesVortexIn struct {
 	Strength field.Float `port:"strength,stepped,varied" default:"1" slider:"-20..20" doc:"Sets the acceleration, in metres per second squared, which is the same at any distance."`
 }
 
-var _ = add(graph.Define("particles.vortex", "Pushes particles around an axis.",
+var _ = add(graph.WithHandles(graph.Define("particles.vortex", "Pushes particles around an axis.",
 	func(_ *graph.Context, in particlesVortexIn) (particlesOut, error) {
 		return in.accelerate(around(in.Center, in.Axis, in.Strength))
-	}), "pop axis force", "swirl", "tornado", "spin", "force field")
+	}),
+	graph.Handle{Shape: "circle", Guide: true, Position: "center", Direction: "axis"}),
+	"pop axis force", "swirl", "tornado", "spin", "force field")
 
 type particlesOrbitIn struct {
 	particlesIn
@@ -82,7 +90,7 @@ type particlesOrbitIn struct {
 	Tangential field.Float `port:"tangential,stepped,varied" default:"0" slider:"-20..20" doc:"Sets the acceleration counter-clockwise around the centre, in metres per second squared."`
 }
 
-var _ = add(graph.Define("particles.orbit", "Applies radial and tangential acceleration about a point.",
+var _ = add(graph.WithHandles(graph.Define("particles.orbit", "Applies radial and tangential acceleration about a point.",
 	func(_ *graph.Context, in particlesOrbitIn) (particlesOut, error) {
 		var axis field.Field = in.Axis
 		if !field.Given(axis) && sim.EmitterOf(in.Particles).Flat {
@@ -91,7 +99,9 @@ var _ = add(graph.Define("particles.orbit", "Applies radial and tangential accel
 			axis = field.Expr("vec3(0, 1, 0)", nil)
 		}
 		return in.accelerate(field.Sub(around(in.Center, axis, in.Tangential), toward(in.Center, in.Radial)))
-	}), "radial", "tangential", "circle", "force field")
+	}),
+	graph.Handle{Guide: true, Position: "center", Direction: "axis"}),
+	"radial", "tangential", "circle", "force field")
 
 type particlesTurbulenceIn struct {
 	particlesIn
@@ -117,7 +127,9 @@ type particlesWindIn struct {
 	Coupling field.Float `port:"coupling,stepped,varied" default:"1" range:"0.." slider:"0..10" doc:"Sets the air resistance. Each step multiplies a particle's velocity relative to the air by exp(-coupling·dt)."`
 }
 
-var _ = add(graph.Define("particles.wind", "Drags particles toward the velocity of the air.",
+var _ = add(graph.WithHandles(graph.Define("particles.wind", "Drags particles toward the velocity of the air.",
 	func(_ *graph.Context, in particlesWindIn) (particlesOut, error) {
 		return particlesResult(rules.Extend(in.Particles, rules.Wind{Velocity: rules.Field(in.Velocity), Coupling: rules.Field(in.Coupling)}))
-	}), "pop wind", "air", "drag", "breeze", "force field")
+	}),
+	graph.Handle{Guide: true, Direction: "velocity"}),
+	"pop wind", "air", "drag", "breeze", "force field")

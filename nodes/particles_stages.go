@@ -37,7 +37,7 @@ type particlesCollideIn struct {
 	RestSpeed field.Float        `port:"restSpeed,stepped" default:"0.3" slider:"0..2" doc:"Sets the speed into the surface below which a particle settles and reports no hit."`
 }
 
-var _ = add(graph.Define("particles.collide", "Collides particles with a solid. Collision detection is continuous, so fast particles do not tunnel through.",
+var _ = add(graph.WithHandles(graph.Define("particles.collide", "Collides particles with a solid. Collision detection is continuous, so fast particles do not tunnel through.",
 	func(c *graph.Context, in particlesCollideIn) (particlesOut, error) {
 		collider := sim.Collider{Center: in.Center, Radius: in.Radius, Friction: in.Friction, RestSpeed: in.RestSpeed, Kill: in.Response == "kill"}
 		if in.Response != "slide" {
@@ -67,4 +67,4 @@ var _ = add(graph.Define("particles.collide", "Collides particles with a solid. 
 			}
 		}
 		return particlesResult(sim.AddCollider(in.Particles, collider))
-	}), "collider", "collision", "pop collision detect", "bounce", "ground plane", "floor")
+	}), colliderHandles...), "collider", "collision", "pop collision detect", "bounce", "ground plane", "floor")

@@ -14,20 +14,24 @@ type pointsListIn struct {
 	Positions []vec.Vec3 `port:"positions" default:"[[0, 0, 0]]" doc:"Lists the positions of the points."`
 }
 
-var _ = add(graph.Define("points.list", "Creates points at the given positions, with ids counted from 0.",
+var _ = add(graph.WithHandles(graph.Define("points.list", "Creates points at the given positions, with ids counted from 0.",
 	func(_ *graph.Context, in pointsListIn) (geometryOut, error) {
 		return geometryOut{geometry.Points(in.Positions)}, nil
-	}), "add", "positions", "single point")
+	}),
+	graph.Handle{Position: "positions"}),
+	"add", "positions", "single point")
 
 type pointsCreateIn struct {
 	Count int        `port:"count" default:"1" range:"0.." slider:"0..10000" doc:"Sets the number of points."`
 	P     field.Vec3 `port:"P" default:"[0, 0, 0]" doc:"Gives each point's position, usually from @index, @count or rand."`
 }
 
-var _ = add(graph.Define("points.create", "Creates a number of points, with ids counted from 0, and positions them by a field.",
+var _ = add(graph.WithHandles(graph.Define("points.create", "Creates a number of points, with ids counted from 0, and positions them by a field.",
 	func(c *graph.Context, in pointsCreateIn) (geometryOut, error) {
 		return geometryResult(c.Set(geometry.Geometry{Count: in.Count}, "P", in.P))
-	}), "point generate", "point cloud", "spiral")
+	}),
+	graph.Handle{Position: "P"}),
+	"point generate", "point cloud", "spiral")
 
 type pointsScatterIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Takes the mesh to scatter on."`

@@ -19,10 +19,12 @@ type pointsGridIn struct {
 	Points vec.Vec3 `port:"points" default:"[10, 1, 10]" range:"0.." slider:"1..100" doc:"Sets the number of points along X, Y and Z."`
 }
 
-var _ = add(graph.Define("points.grid", "Creates a 3D grid of points, centred on the origin. The points are ordered in rows along X, and in layers up Y.",
+var _ = add(graph.WithHandles(graph.Define("points.grid", "Creates a 3D grid of points, centred on the origin. The points are ordered in rows along X, and in layers up Y.",
 	func(c *graph.Context, in pointsGridIn) (geometryOut, error) {
 		return geometryResult(points.Grid(c, in.Size, [3]float64{math.Floor(float64(in.Points[0])), math.Floor(float64(in.Points[1])), math.Floor(float64(in.Points[2]))}))
-	}), "lattice", "array", "rows")
+	}),
+	graph.Handle{Shape: "box", Size: "size"}),
+	"lattice", "array", "rows")
 
 type pointsInVolumeIn struct {
 	Geometry    *geometry.Geometry `port:"geometry" doc:"Takes a closed mesh to fill. Its bounding box then replaces size and center."`
@@ -36,7 +38,7 @@ type pointsInVolumeIn struct {
 	MinDistance field.Float        `port:"minDistance" default:"0" range:"0.." slider:"0..2" doc:"Sets how far each point must be from all the others, in metres. Of two points that are closer than either allows, the later one is removed."`
 }
 
-var _ = add(graph.Define("points.inVolume", "Scatters points uniformly inside a box, a sphere, a closed mesh or a signed distance field.",
+var _ = add(graph.WithHandles(graph.Define("points.inVolume", "Scatters points uniformly inside a box, a sphere, a closed mesh or a signed distance field.",
 	func(c *graph.Context, in pointsInVolumeIn) (geometryOut, error) {
 		distance, err := field.Sampler(in.Distance)
 		if err != nil {
@@ -73,7 +75,10 @@ var _ = add(graph.Define("points.inVolume", "Scatters points uniformly inside a 
 			c.Warnf("count", "only %d points landed, because the volume fills almost none of its box", len(places))
 		}
 		return geometryResult(thin(c, geometry.Points(places), in.Density, in.MinDistance, in.Seed))
-	}), "distribute points in volume", "points from volume", "random", "fill", "scatter")
+	}),
+	graph.Handle{Shape: "box", When: when{"shape": "box", "geometry": ""}, Position: "center", Size: "size"},
+	graph.Handle{Shape: "sphere", When: when{"shape": "sphere", "geometry": ""}, Position: "center", Size: "size"}),
+	"distribute points in volume", "points from volume", "random", "fill", "scatter")
 
 type pointsProjectIn struct {
 	Geometry    geometry.Geometry `port:"geometry,required" doc:"Takes the points to move. Their triangles, curves and instances move with them."`

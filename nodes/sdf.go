@@ -18,7 +18,7 @@ type sdfMeshIn struct {
 	Steepness  float32     `port:"steepness" default:"1.5" range:"1.." slider:"1..10" doc:"Gives the most that the distance changes per metre, which lets the node skip empty space. Raise it if small islands go missing."`
 }
 
-var _ = add(graph.Define("sdf.mesh", "Converts a signed distance field into a closed mesh, with normals from the field. With sdMesh in the field, it can subtract and join meshes.",
+var _ = add(graph.WithHandles(graph.Define("sdf.mesh", "Converts a signed distance field into a closed mesh, with normals from the field. With sdMesh in the field, it can subtract and join meshes.",
 	func(c *graph.Context, in sdfMeshIn) (geometryOut, error) {
 		lattice := sdf.Lattice{Cell: slices.Max(in.Size[:]) / float32(in.Resolution)}
 		box := field.Call("sdBox", field.Sub(field.P, field.Const(in.Center)), field.Const(in.Size))
@@ -37,4 +37,6 @@ var _ = add(graph.Define("sdf.mesh", "Converts a signed distance field into a cl
 			lattice.Origin[axis] = in.Center[axis] - lattice.Cell*float32(lattice.Cells[axis])/2
 		}
 		return geometryResult(sdf.Mesh(c, f, guide, lattice, in.Steepness))
-	}), "volume to mesh", "grid to mesh", "convert vdb", "isosurface", "marching cubes", "remesh", "metaballs", "implicit")
+	}),
+	graph.Handle{Shape: "box", Position: "center", Size: "size"}),
+	"volume to mesh", "grid to mesh", "convert vdb", "isosurface", "marching cubes", "remesh", "metaballs", "implicit")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"github.com/procgen/procgen/graph"
 	"slices"
 
 	"github.com/procgen/procgen/field"
@@ -47,8 +48,10 @@ type rigidOut struct {
 	Hits     geometry.Geometry `port:"hits" doc:"Holds a point for each body that hit something in the latest step, with @P, @N, @speed, @mass and @other. An emitter can spawn from them."`
 }
 
-var _ = add(sim.Define("sim.rigid", "Simulates instances as rigid bodies, which collide with each other and with a mesh, and may be glued together.",
-	func() sim.State[rigidIn, rigidOut] { return &rigidState{} }), "rigid body", "rbd bullet solver", "physics", "destruction", "collision")
+var _ = add(graph.WithHandles(sim.Define("sim.rigid", "Simulates instances as rigid bodies, which collide with each other and with a mesh, and may be glued together.",
+	func() sim.State[rigidIn, rigidOut] { return &rigidState{} }),
+	collidersHandle),
+	"rigid body", "rbd bullet solver", "physics", "destruction", "collision")
 
 type rigidState struct {
 	in           rigidIn

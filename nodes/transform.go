@@ -13,7 +13,9 @@ type transformIn struct {
 	Scale     vec.Vec3          `port:"scale" default:"[1, 1, 1]" slider:"0..4" doc:"Sets the scale along each axis, and a negative scale mirrors. A non-uniform scale realises any instances that it would shear. Simulated instances are scaled along their own axes instead."`
 }
 
-var _ = add(graph.Define("geometry.transform", "Scales, then rotates, then translates geometry. Its normals, velocities, orientations and instances are transformed too.",
+var _ = add(graph.WithHandles(graph.Define("geometry.transform", "Scales, then rotates, then translates geometry. Its normals, velocities, orientations and instances are transformed too.",
 	func(c *graph.Context, in transformIn) (geometryOut, error) {
 		return geometryResult(c.Transform(in.Geometry, in.Translate, vec.Euler(in.Rotate), in.Scale))
-	}), "rotate", "move", "translate", "scale", "transform geometry", "position", "resize")
+	}),
+	graph.Handle{Position: "translate", Rotation: "rotate", Size: "scale", Geometry: "geometry"}),
+	"rotate", "move", "translate", "scale", "transform geometry", "position", "resize")

@@ -21,14 +21,16 @@ type volumeCreateIn struct {
 	Set        []graph.Entry[field.Any] `port:"set,live" doc:"Gives a float or vec3 field of @P for each grid's name. The fields are assigned in order, so a later one can read an earlier grid as an attribute."`
 }
 
-var _ = add(graph.Define("volume.create", "Makes a volume, which is a box of cubic cells with named grids, such as density, temperature and v.",
+var _ = add(graph.WithHandles(graph.Define("volume.create", "Makes a volume, which is a box of cubic cells with named grids, such as density, temperature and v.",
 	func(c *graph.Context, in volumeCreateIn) (volumeOut, error) {
 		v, err := voxels.Box(in.Center, in.Size, in.Resolution)
 		if err != nil {
 			return volumeOut{}, c.Errorf("resolution", "%w", err)
 		}
 		return volumeResult(c.SetGrids(v, in.Set...))
-	}), "volume cube", "fog", "cloud", "voxels", "vdb", "domain")
+	}),
+	graph.Handle{Shape: "box", Guide: true, Position: "center", Size: "size"}),
+	"volume cube", "fog", "cloud", "voxels", "vdb", "domain")
 
 type volumeSetIn struct {
 	Volume geometry.Volume          `port:"volume,required,live" doc:"Takes the volume to change."`

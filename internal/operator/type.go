@@ -18,6 +18,9 @@ type Type struct {
 	// Keywords are the other words by which a search finds the type, with the closest first.
 	Keywords []string
 
+	// Handles are what an editor shows of a node in its viewport.
+	Handles []Handle
+
 	// Signature, if set, gives the ports that depend on the node's files. It is called while the graph is checked.
 	Signature func(r *Run, files Files) (Signature, error)
 
