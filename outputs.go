@@ -20,6 +20,7 @@ const (
 	LightOutput    OutputKind = "light"
 	EventsOutput   OutputKind = "events"
 	ImageOutput    OutputKind = "image"
+	VolumeOutput   OutputKind = "volume"
 )
 
 // An Output is one of a graph's outputs, with all its data in main memory. It stays valid for good.
@@ -33,7 +34,8 @@ type Output struct {
 	Particles     bool
 	Born, Dropped int64
 
-	Image *material.Image // set for an ImageOutput
+	Image  *material.Image // set for an ImageOutput
+	Volume geometry.Volume // set for a VolumeOutput
 
 	// These are the keys of a GeometryOutput that only an export uses. Attributes is nil if the output has no such list.
 	LODs                       []geometry.Geometry
@@ -49,7 +51,7 @@ func (g *Generator) Outputs(ctx context.Context) ([]Output, error) { return g.Ou
 func (g *Generator) OutputsOfKind(ctx context.Context, kinds ...OutputKind) ([]Output, error) {
 	outputs, err := g.impl().Outputs(ctx, convert(kinds, func(k OutputKind) engine.OutputKind { return engine.OutputKind(k) })...)
 	return convert(outputs, func(o engine.Output) Output {
-		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped, o.Image, o.LODs, o.Collision, o.ConvexCollision, o.Attributes}
+		return Output{o.Name, OutputKind(o.Kind), o.Value, o.Geometry, o.Particles, o.Born, o.Dropped, o.Image, o.Volume, o.LODs, o.Collision, o.ConvexCollision, o.Attributes}
 	}), err
 }
 

@@ -15,6 +15,7 @@ type Frame struct {
 	LoopTime  float64  // Time within the loop, which is the time that shaders see
 	Transform vec.Mat4 // from the generator's space, which everything here is in, to the world
 	Draws     []Draw
+	Volumes   []Volume
 	Lights    []Light
 	Events    []Event
 	Values    []Value

@@ -133,7 +133,7 @@ func (g *Generator) Peek(ctx context.Context) (*frame.Frame, error) {
 		return nil, err
 	}
 	if g.hidden() {
-		f.Draws, f.Lights = f.Draws[:0], f.Lights[:0]
+		f.Draws, f.Volumes, f.Lights = f.Draws[:0], f.Volumes[:0], f.Lights[:0]
 	}
 	f.Events = nil
 	return f, nil

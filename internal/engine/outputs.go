@@ -23,6 +23,7 @@ const (
 	LightOutput    OutputKind = "light"
 	EventsOutput   OutputKind = "events"
 	ImageOutput    OutputKind = "image"
+	VolumeOutput   OutputKind = "volume"
 )
 
 // An Output is one of a graph's outputs, with all its data in main memory. It stays valid for good.
@@ -36,7 +37,8 @@ type Output struct {
 	Particles     bool
 	Born, Dropped int64
 
-	Image *material.Image // set for an ImageOutput
+	Image  *material.Image // set for an ImageOutput
+	Volume geometry.Volume // set for a VolumeOutput
 
 	// These are the keys of a GeometryOutput that only an export uses. Attributes is nil if the output has no such list.
 	LODs                       []geometry.Geometry
@@ -77,6 +79,9 @@ func (g *Generator) output(ctx context.Context, t *program.Task) (Output, error)
 		return Output{Name: t.Node.Name, Kind: ImageOutput, Image: image}, nil
 	}
 	value, err := compose.Value(ctx, g.in, e)
+	if volume, ok := value.(geometry.Volume); ok {
+		return Output{Name: t.Node.Name, Kind: VolumeOutput, Volume: volume}, nil
+	}
 	points, isGeometry := value.(geometry.Geometry)
 	if !isGeometry {
 		return Output{Name: t.Node.Name, Kind: ValueOutput, Value: value}, err

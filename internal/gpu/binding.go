@@ -43,6 +43,7 @@ type Entry struct {
 	Stages       Stages // 0 means all, less Vertex for what shaders write
 	Size         int    // of Uniforms, in bytes
 	Multisampled bool   // of a texture
+	Volume       bool   // the texture is 3D
 	Format       Format // of a StorageTexture
 }
 

@@ -16,6 +16,7 @@ const (
 	RGBA8SRGB    Format = 0x13
 	RGBA16Float  Format = 0x22
 	RGBA32Float  Format = 0x23
+	RGBA32Uint   Format = 0x24
 	Depth32Float Format = 0x2A
 )
 
@@ -30,16 +31,20 @@ func (f Format) Size() int {
 		return 4
 	case RGBA16Float:
 		return 8
-	case RGBA32Float:
+	case RGBA32Float, RGBA32Uint:
 		return 16
 	}
 	return 0
 }
 
-// TextureDesc describes a 2D texture. Every texture can be sampled and drawn into.
+// MaxVolumeSide is the most texels along a side of a 3D texture, which is WebGPU's default limit.
+const MaxVolumeSide = 2048
+
+// TextureDesc describes a texture. Every texture can be sampled, and a 2D one can be drawn into, written and read.
 type TextureDesc struct {
 	Label         string
 	Width, Height int
+	Depth         int // 0 for a 2D texture
 	Format        Format
 	Mips          int  // 0 means 1
 	Samples       int  // 0 means 1
@@ -61,12 +66,15 @@ func (d *Device) NewTexture(desc TextureDesc) (*Texture, error) {
 	if side := max(desc.Width, desc.Height); side > d.limits.TextureSize {
 		return nil, &LimitError{desc.Label, side, d.limits.TextureSize, "pixels a side"}
 	}
-	if min(desc.Width, desc.Height) < 1 || desc.Format.Size() == 0 {
+	if side := max(desc.Width, desc.Height, desc.Depth); desc.Depth > 0 && side > MaxVolumeSide {
+		return nil, &LimitError{desc.Label, side, MaxVolumeSide, "texels a side"}
+	}
+	if min(desc.Width, desc.Height) < 1 || desc.Depth < 0 || desc.Format.Size() == 0 {
 		return nil, fmt.Errorf("GPU: texture %q of %d×%d is empty or has no format", desc.Label, desc.Width, desc.Height)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	image := &resource{bytes: desc.Width * desc.Height * desc.Samples * desc.Format.Size()}
+	image := &resource{bytes: desc.Width * desc.Height * max(desc.Depth, 1) * desc.Samples * desc.Format.Size()}
 	if desc.Mips > 1 {
 		image.bytes += image.bytes / 3
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// Bounds returns the box in the world that holds the frames' draws, except those whose instances are on the GPU.
+// Bounds returns the box in the world that holds the frames' volumes and draws, except those whose instances are on the GPU.
 func Bounds(frames ...*frame.Frame) vec.Box {
 	all := vec.EmptyBox()
 	for _, f := range frames {
@@ -18,12 +18,15 @@ func Bounds(frames ...*frame.Frame) vec.Box {
 				all = all.Union(box.Transform(placement(f)))
 			}
 		}
+		for i := range f.Volumes {
+			all = all.Union(f.Volumes[i].Volume.Bounds().Transform(placement(f)))
+		}
 	}
 	return all
 }
 
 // groundHeight returns the height of the first frame's floor. If no graph has set up its own shot, with a view or
-// a floor height of its own, the floor sinks to the lowest mesh, so that a model about the origin is not half buried.
+// a floor height of its own, the floor sinks to the lowest mesh or volume, so that a model about the origin is not half buried.
 // Instances do not count: they are often particles, which may fall for ever.
 func groundHeight(frames []*frame.Frame, measure bool) float32 {
 	height := frames[0].Stage.GroundHeight
@@ -35,6 +38,9 @@ func groundHeight(frames []*frame.Frame, measure bool) float32 {
 			if box, known := localBounds(&f.Draws[i], measure); known && f.Draws[i].Instances == nil {
 				height = min(height, box.Transform(placement(f)).Min[1])
 			}
+		}
+		for i := range f.Volumes {
+			height = min(height, f.Volumes[i].Volume.Bounds().Transform(placement(f)).Min[1])
 		}
 	}
 	return height

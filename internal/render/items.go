@@ -81,6 +81,7 @@ func (it *item) sceneKey(v variant, samples int, yields bool) pipelineKey {
 
 // casterKey names the pipeline that draws an item in the shadow map.
 func casterKey(v variant) pipelineKey {
+	v.volumes = false
 	return pipelineKey{variant: v, cull: material.CullNone, depthWrite: true}
 }
 
@@ -199,7 +200,7 @@ func (r *Renderer) prepare(p *drawing, it *item) (err error) {
 	if it.textures, err = r.materialGroup(it.program, it.material); err != nil {
 		return err
 	}
-	v := variant{it.mesh.shape, it.material.Blend, it.merged != nil}
+	v := variant{shape: it.mesh.shape, blend: it.material.Blend, merged: it.merged != nil, volumes: r.volumes.present()}
 	if it.casts {
 		if it.caster, err = r.pipeline(it.program, casterKey(v)); err != nil {
 			return err

@@ -128,7 +128,7 @@ func (k *Packer) pack(ctx context.Context, p *drawing, language frame.Language, 
 		return err
 	}
 	m, packed := it.material, k.shader(it.material.Shader)
-	key := newHostVariant(m, variant{mesh.shape, m.Blend, it.merged != nil}, language, p.Camera != nil)
+	key := newHostVariant(m, variant{shape: mesh.shape, blend: m.Blend, merged: it.merged != nil}, language, p.Camera != nil)
 	key.softShadow = language == frame.Godot && it.CastShadows && it.orderMatters() && !m.DepthWrite
 	shader, made := packed.variants[key]
 	if !made {

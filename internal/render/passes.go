@@ -10,8 +10,8 @@ import (
 )
 
 // planShadows fits the shadow map, and keeps as casters only the items that reach it. No map is drawn that nothing would read.
-func (p *drawing) planShadows() {
-	wanted := p.ground || slices.ContainsFunc(p.items, func(it item) bool { return it.visible && it.program.lit })
+func (p *drawing) planShadows(volumes bool) {
+	wanted := p.ground || volumes || slices.ContainsFunc(p.items, func(it item) bool { return it.visible && it.program.lit })
 	sun := sunDirection(&p.stage)
 	wanted = wanted && sun != vec.Vec3{} && vec.Vec3(p.stage.SunColor[:]) != vec.Vec3{}
 	casters, complete := vec.EmptyBox(), true
@@ -76,6 +76,7 @@ func (r *Renderer) sceneGroup(depth, behind, shadowMap *gpu.Texture) *gpu.Group 
 
 // drawScene draws the opaque items, the stage and the rest, and returns the linear image.
 func (r *Renderer) drawScene(p *drawing, shadowMap *gpu.Texture) *gpu.Texture {
+	r.lightVolumes(p, shadowMap)
 	s := surface{
 		color: r.fullTarget(p, "samples", hdrFormat, p.Samples), depth: r.fullTarget(p, "depth", depthFormat, p.Samples),
 		backdrop: r.shadeStage(p, shadowMap), metres: r.noDepth, behind: r.white, shadowMap: shadowMap,
@@ -107,8 +108,12 @@ func (r *Renderer) rasterize(p *drawing, s *surface, solids, rest []item) {
 	color, depth := gpu.ColorAttachment{Texture: s.color, Clear: true}, gpu.DepthAttachment{Texture: s.depth, Clear: true}
 	for start, first := 0, true; first || start < len(rest); first = false {
 		end := passEnd(rest, start, first, s.metres != r.noDepth)
-		depth.Discard = end == len(rest)
-		group := r.sceneGroup(s.metres, s.behind, s.shadowMap)
+		marches := first && r.volumes.visible()
+		if marches {
+			end = 0
+		}
+		depth.Discard = end == len(rest) && !marches
+		group := r.litGroup(s.metres, s.behind, s.shadowMap)
 		var sums *gpu.Buffer
 		if !first && rest[start].splat != nil {
 			sums = r.splat(p, &rest[start], group, s.depth)
@@ -126,6 +131,9 @@ func (r *Renderer) rasterize(p *drawing, s *surface, solids, rest []item) {
 		r.drawItems(pass, p, group, rest[start:end])
 		pass.End()
 
+		if marches {
+			r.drawVolumes(p, s, len(rest) > 0)
+		}
 		if s.metres == r.noDepth && slices.ContainsFunc(rest[end:], func(it item) bool { return it.readsDepth() }) {
 			s.metres = r.measureDepth(p, s.depth)
 		}

@@ -41,6 +41,7 @@ type program struct {
 	source    *material.Shader
 	props     wgsl.Layout
 	layout    *gpu.Layout // of @group(2)
+	textures  int
 	modules   cache[variant, *gpu.Shader]
 	pipelines cache[pipelineKey, gpu.Shared[*gpu.RenderPipeline]]
 	splats    cache[int, gpu.Shared[*splatKernels]] // by sample count
@@ -55,9 +56,10 @@ func (p *program) Release() {
 
 // variant is the part of a pipeline's state that is compiled into its WGSL.
 type variant struct {
-	shape  shape
-	blend  material.Blend
-	merged bool
+	shape   shape
+	blend   material.Blend
+	merged  bool
+	volumes bool // the image has volumes, which shadow and veil the draw
 }
 
 type pipelineKey struct {
@@ -77,8 +79,8 @@ func (r *Renderer) program(s *material.Shader) (*program, error) {
 				entries = append(entries, gpu.Entry{Kind: gpu.FloatTexture})
 			}
 		}
-		if len(entries)-1 > mostTextures {
-			return nil, fmt.Errorf("shader %q has %d textures; the most is %d", s.Name, len(entries)-1, mostTextures)
+		if p.textures = len(entries) - 1; p.textures > mostTextures {
+			return nil, fmt.Errorf("shader %q has %d textures; the most is %d", s.Name, p.textures, mostTextures)
 		}
 		p.layout, err = r.device.NewLayout(s.Name, entries...)
 		return p, err
@@ -92,8 +94,14 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		if blend < 0 || !known {
 			return nil, fmt.Errorf("a material cannot have blend %q and cull %q", key.blend, key.cull)
 		}
+		if err := checkRoomForVolumes(p); key.volumes && err != nil {
+			return nil, err
+		}
 		module, err := p.modules.get(key.variant, func() (*gpu.Shader, error) {
 			head := materialHead(p.source, p.traits, key.variant)
+			if key.volumes {
+				head = withVolumes(head)
+			}
 			if r.checksLoops(p) {
 				head += gpu.LoopProbeWGSL + wgslFile("loops")
 			}
@@ -104,7 +112,7 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		}
 		desc := gpu.RenderDesc{
 			Label: p.source.Name, Shader: module, Vertex: "procgen_vertex", Samples: key.samples,
-			Layouts: []*gpu.Layout{r.sceneLayout, r.drawLayout, p.layout},
+			Layouts: []*gpu.Layout{r.litLayout(key.volumes), r.drawLayout, p.layout},
 			Depth:   &gpu.Depth{Format: depthFormat, Write: key.depthWrite, Compare: gpu.GreaterEqual},
 		}
 		if key.yields {

@@ -2,7 +2,7 @@
 //
 // An image takes these passes, and skips those that it does not need:
 //
-//	sort ─► shadow map ─► opaque draws, floor, sky ─► depth and colour copies ─► the rest, far to near ─► bloom ─► tone map
+//	sort ─► shadow map ─► light in volumes ─► opaque draws, floor, sky ─► volumes ─► depth and colour copies ─► the rest, far to near ─► bloom ─► tone map
 //
 // Great numbers of small additive billboards are drawn in a compute pass instead: see splat.go.
 package render
@@ -52,6 +52,7 @@ type Renderer struct {
 	hostLayout, layerLayout                              *gpu.Layout
 	depthLayouts                                         [2]*gpu.Layout // for one sample, and for four
 	splats                                               splatSetup
+	volumeLayouts                                        volumeLayouts
 	repeat, clamp, compare                               *gpu.Sampler
 	nothing                                              *gpu.Buffer // this and the next three fill bindings that have nothing to hold
 	white, noDepth, noShadow                             *gpu.Texture
@@ -65,6 +66,7 @@ type Renderer struct {
 	meshes   cache[contentKey[frame.Mesh], *mesh]
 	records  cache[contentKey[frame.Instances], *records]
 	textures cache[contentKey[material.Texture], *gpu.Texture]
+	grids    cache[gridKey, *gridStore]
 	slots    cache[int, *slot]
 	targets  cache[gpu.TextureDesc, *gpu.Texture]
 	groups   cache[groupKey, *gpu.Group]
@@ -75,6 +77,7 @@ type Renderer struct {
 
 	// Memory that each image uses again.
 	drawing     drawing
+	volumes     volumeSet
 	sorter      depthSorter
 	merger      merger
 	interleaver interleaver
@@ -124,8 +127,10 @@ func New(d *gpu.Device) (*Renderer, error) {
 	storage := gpu.Entry{Kind: gpu.ReadStorage, Stages: gpu.Vertex | gpu.Compute}
 	texture, filter := gpu.Entry{Kind: gpu.FloatTexture}, gpu.Entry{Kind: gpu.FilterSampler}
 
-	r.sceneLayout = layout("scene", uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), gpu.Entry{Kind: gpu.ReadStorage},
-		gpu.Entry{Kind: gpu.UnfilteredTexture}, texture, filter, filter, gpu.Entry{Kind: gpu.DepthTexture}, gpu.Entry{Kind: gpu.CompareSampler})
+	scene := []gpu.Entry{uniforms(sizeOf[sceneBlock]()), uniforms(sizeOf[lightingBlock]()), {Kind: gpu.ReadStorage},
+		{Kind: gpu.UnfilteredTexture}, texture, filter, filter, {Kind: gpu.DepthTexture}, {Kind: gpu.CompareSampler}}
+	r.sceneLayout = layout("scene", scene...)
+	r.volumeLayouts = newVolumeLayouts(scene, layout)
 	r.drawLayout = layout("draw", uniforms(sizeOf[drawUniforms]()), storage, storage, storage,
 		gpu.Entry{Kind: gpu.ReadStorage})
 	r.stageLayout = layout("stage", uniforms(sizeOf[stageUniforms]()), written(hdrFormat))
@@ -239,7 +244,10 @@ func (r *Renderer) record(p *drawing) error {
 	if err := r.gather(p); err != nil {
 		return err
 	}
-	p.planShadows()
+	if err := r.gatherVolumes(p); err != nil {
+		return err
+	}
+	p.planShadows(r.volumes.visible())
 	for i := range p.items {
 		it := &p.items[i]
 		if !it.visible && !it.casts {
@@ -256,6 +264,9 @@ func (r *Renderer) record(p *drawing) error {
 		}
 	}
 	r.lightList = p.appendLights(r.lightList[:0])
+	for range r.volumes.fires { // The GPU fills these in.
+		r.lightList = append(r.lightList, light{})
+	}
 	if err := r.lights.put(r.device, "lights", gpu.Bytes(r.lightList)); err != nil {
 		return err
 	}
@@ -292,6 +303,7 @@ func (r *Renderer) Image() (*image.NRGBA, error) {
 func (r *Renderer) age(scale int) {
 	r.groups.age(scale * groupLife)
 	r.targets.age(scale * dataLife)
+	r.grids.age(scale * dataLife)
 	r.slots.age(scale * dataLife)
 	r.meshes.age(scale * dataLife)
 	r.records.age(scale * dataLife)

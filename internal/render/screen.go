@@ -25,9 +25,17 @@ func (r *Renderer) shadeStage(p *drawing, shadowMap *gpu.Texture) *gpu.Texture {
 		stage.GroundDepth = p.groundDepth
 	}
 	backdrop := r.canvas(p, "backdrop", hdrFormat)
-	r.paint(paintKey{label: "stage"}, backdrop, func() (string, []*gpu.Layout) {
-		return wgslFile("finite", "prelude", "lighting", "stage"), []*gpu.Layout{r.sceneLayout, r.stageLayout}
-	}, r.sceneGroup(r.noDepth, r.white, shadowMap).With(gpu.BytesOf(&p.scene)), r.group(r.stageLayout, backdrop).With(gpu.BytesOf(&stage)))
+	label, volumes := "stage", r.volumes.present()
+	if volumes {
+		label = "stage with volumes"
+	}
+	r.paint(paintKey{label: label}, backdrop, func() (string, []*gpu.Layout) {
+		source := wgslFile("finite", "prelude", "lighting", "rays", "stage")
+		if volumes {
+			source = withVolumeShadows(source)
+		}
+		return source, []*gpu.Layout{r.litLayout(volumes), r.stageLayout}
+	}, r.litGroup(r.noDepth, r.white, shadowMap).With(gpu.BytesOf(&p.scene)), r.group(r.stageLayout, backdrop).With(gpu.BytesOf(&stage)))
 	return backdrop
 }
 

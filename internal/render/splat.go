@@ -57,7 +57,7 @@ func (k *splatKernels) Release() {
 
 // planSplats chooses the items to splat: great numbers of additive billboards, whose order cannot matter.
 func (r *Renderer) planSplats(p *drawing, items []item) {
-	if p.RasterOnly || r.splats.fewest == 0 || sumBytes*p.Width*p.Height > r.device.Limits().BufferSize {
+	if p.RasterOnly || r.volumes.present() || r.splats.fewest == 0 || sumBytes*p.Width*p.Height > r.device.Limits().BufferSize {
 		return
 	}
 	for i := range items {

@@ -43,10 +43,17 @@ type paintKey struct {
 
 // paint records such a kernel over a target, compiling it on first need, unless something has failed.
 func (r *Renderer) paint(key paintKey, into *gpu.Texture, describe func() (source string, layouts []*gpu.Layout), binds ...gpu.Bind) {
-	if r.err != nil {
-		return
+	if pipeline := r.painter(key, "main", describe); r.err == nil {
+		const side = 8 // of a workgroup
+		pipeline.DispatchGroups(groupsOf(into.Desc().Width, side), groupsOf(into.Desc().Height, side), 1, binds...)
 	}
-	var pipeline *gpu.ComputePipeline
+}
+
+// painter returns such a kernel. After a failure it returns nil, and r.err holds the cause.
+func (r *Renderer) painter(key paintKey, entry string, describe func() (source string, layouts []*gpu.Layout)) (pipeline *gpu.ComputePipeline) {
+	if r.err != nil {
+		return nil
+	}
 	pipeline, r.err = share(r.device, &r.painters, key, nil, func() (*gpu.ComputePipeline, error) {
 		source, layouts := describe()
 		module, err := r.device.NewShader(key.label, source)
@@ -54,10 +61,7 @@ func (r *Renderer) paint(key paintKey, into *gpu.Texture, describe func() (sourc
 			return nil, err
 		}
 		defer module.Release()
-		return r.device.NewComputePipeline(gpu.ComputeDesc{Label: key.label, Shader: module, Layouts: layouts})
+		return r.device.NewComputePipeline(gpu.ComputeDesc{Label: key.label, Shader: module, Entry: entry, Layouts: layouts})
 	})
-	if r.err == nil {
-		const side = 8 // of a workgroup
-		pipeline.DispatchGroups(groupsOf(into.Desc().Width, side), groupsOf(into.Desc().Height, side), 1, binds...)
-	}
+	return pipeline
 }

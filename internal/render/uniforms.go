@@ -50,7 +50,7 @@ type light struct {
 	Position            vec.Vec3
 	InverseRangeSquared float32
 	Color               vec.Vec3
-	_                   float32
+	Spread              float32
 }
 
 // sceneUniforms are the two blocks of @group(0).

@@ -13,6 +13,7 @@ type frameCache struct {
 	edition    uint64 // the instance's Edition for which it is valid, or 0
 	incomplete bool   // the frame has a part that the cache cannot describe
 	draws      []cachedDraw
+	volumes    []frame.Volume
 	lightSets  []*lightSet
 }
 
@@ -26,12 +27,14 @@ type cachedDraw struct {
 func (r *frameCache) reset() {
 	clear(r.draws)
 	clear(r.lightSets)
-	*r = frameCache{draws: r.draws[:0], lightSets: r.lightSets[:0]}
+	clear(r.volumes)
+	*r = frameCache{draws: r.draws[:0], volumes: r.volumes[:0], lightSets: r.lightSets[:0]}
 }
 
 // cachedFrame returns false after an error. The caller then evaluates the graph, which finds the error again and locates it.
 func (c *Composer) cachedFrame(ctx context.Context) bool {
 	c.frame.Draws, c.frame.Lights = c.frame.Draws[:0], c.frame.Lights[:0]
+	c.frame.Volumes = append(c.frame.Volumes[:0], c.cache.volumes...)
 	var lists []*frame.Instances
 	for i := range c.cache.draws {
 		d := &c.cache.draws[i]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/engine/eval"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/expr"
@@ -109,7 +110,7 @@ func (c *Composer) compose(ctx context.Context, transform vec.Mat4) (*frame.Fram
 	if err := c.in.Evaluate(ctx, c.roots...); err != nil {
 		return nil, err
 	}
-	f.Draws, f.Lights, f.Values = f.Draws[:0], f.Lights[:0], f.Values[:0]
+	f.Draws, f.Volumes, f.Lights, f.Values = f.Draws[:0], f.Volumes[:0], f.Lights[:0], f.Values[:0]
 	for i := range c.outputs {
 		if err := c.add(ctx, &c.outputs[i]); err != nil {
 			return nil, diag.From(err, c.outputs[i].task.Node.At)
@@ -147,6 +148,9 @@ func (c *Composer) add(ctx context.Context, o *output) error {
 	switch {
 	case spec.Events != nil:
 		return nil
+	case c.in.Output(o.task, 0).Type == expr.Volume && c.in.Output(o.task, 0).Kind == expr.KindObject:
+		c.addVolume(o, spec, c.in.Output(o.task, 0).Object.(geometry.Volume))
+		return nil
 	case spec.Light != nil:
 		return c.addLights(o, spec, args)
 	case spec.MayReplaceDefaults():
@@ -180,7 +184,7 @@ func Value(ctx context.Context, in *eval.Instance, e *expr.Expr) (any, error) {
 			return "(a field)", nil //nolint:nilerr // Reading an attribute is what makes it one.
 		}
 	}
-	if e.Type.Numeric() || e.Type == expr.Text || e.Type == expr.Geometry {
+	if e.Type.Numeric() || e.Type == expr.Text || e.Type == expr.Geometry || e.Type == expr.Volume {
 		return operator.GoValue(e), nil
 	}
 	return "(" + e.Type.String() + ")", nil

@@ -231,6 +231,7 @@ func (g *Group) evaluate(ctx context.Context) (fix expr.OpenSet, ok bool) {
 	}
 	for _, t := range plan.Outputs {
 		d, value := g.dependence[t.Index], firstOf(in.cells[t.Index].outputs)
+		ok = ok && t.Node.Outputs[0].Type != expr.Volume && (value == nil || value.Type != expr.Volume) // A row has no place for one.
 		drawn := value != nil && value.Type == expr.Geometry && t.Args.Part("light") == nil && t.Args.Part("events") == nil
 		if d.simulated && drawn {
 			fix, ok = fix|d.Open, ok && !d.Time

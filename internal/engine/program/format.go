@@ -41,11 +41,12 @@ type inputSpec struct {
 	Doc     string    `port:"doc" doc:"Describes what the input changes."`
 }
 
-// An Output is an entry of "outputs". One of the first five says what kind it is.
+// An Output is an entry of "outputs". One of the first six says what kind it is.
 type Output struct {
 	Geometry *geometry.Geometry `port:"geometry,live,merged" doc:"Takes geometry to draw or export."`
 	Value    *operator.Value    `port:"value,field,stepped,live" doc:"Takes a value for the host, or for a graph that uses this one. In an image output, it is the field to bake, which is @color by default."`
 	Image    *operator.Value    `port:"image" doc:"Takes a mesh across whose UVs value is baked, or an image from image.bake."`
+	Volume   *geometry.Volume   `port:"volume,live" doc:"Takes a volume to draw as smoke and fire, or to export."`
 	Light    *geometry.Geometry `port:"light" doc:"Takes points that each become a point light."`
 	Events   *geometry.Geometry `port:"events" doc:"Takes points that each reach the host as an event, either on the step when the point appears or at its time."`
 
@@ -55,6 +56,7 @@ type Output struct {
 	Delivery
 
 	texturing.Settings
+	frame.VolumeLook
 
 	Color     field.Color `port:"color,stepped" default:"\"@color\"" doc:"Sets each light's colour."`
 	Intensity field.Float `port:"intensity,stepped" default:"1" doc:"Multiplies each light's colour."`
@@ -105,6 +107,9 @@ func mustRecord[T any]() operator.Port {
 func runOutput(r *operator.Run, in Output) (result, error) {
 	if in.Image != nil {
 		return runImage(r, in)
+	}
+	if in.Volume != nil {
+		return runVolume(r, *in.Volume)
 	}
 	if in.Value != nil {
 		return result{*in.Value}, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/field"
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/expr"
@@ -25,6 +26,7 @@ type outputKind struct {
 var outputKinds = []outputKind{
 	{"geometry", []string{"material", "castShadows", "layer", "lods", "collision", "convexCollision", "attributes"}},
 	{"image", []string{"value", "size", "uv", "padding", "srgb", "bits"}},
+	{"volume", []string{"density", "smokeColor", "anisotropy", "scattering", "fire", "kelvin", "fireColor", "flame", "fireLight", "edgeFade", "detail", "detailSize"}},
 	{"value", []string{}},
 	{"light", []string{"color", "intensity", "range"}},
 	{"events", []string{"at"}},
@@ -115,4 +117,14 @@ func runImage(r *operator.Run, in Output) (result, error) {
 	}
 	image, err := texturing.Bake(r, "image", mesh, value, in.Settings)
 	return result{operator.ValueOf(expr.Object(expr.Image, image, digest.Key{}))}, err
+}
+
+// runVolume gives the value of a volume output.
+func runVolume(r *operator.Run, v geometry.Volume) (result, error) {
+	for _, name := range frame.VolumeGrids {
+		if grid, ok := v.Grid(name); ok && grid.Type != geometry.Float {
+			return result{}, r.Locate("volume").Errorf("grid %q must hold a float to be drawn, not a %s", name, grid.Type)
+		}
+	}
+	return result{operator.ValueOf(expr.Object(expr.Volume, v, digest.Key{}))}, nil
 }

@@ -59,14 +59,20 @@ func (b *Backend) CreateBuffer(label string, size int, usage gpu.Usage) (gpu.Han
 	return b.create("createBuffer", dictionary{"label": label, "size": size, "usage": usage})
 }
 
+// dimensions names that of a texture by whether it is 3D.
+var dimensions = map[bool]string{false: "2d", true: "3d"}
+
 func (b *Backend) CreateTexture(desc gpu.TextureDesc) (gpu.Handle, error) {
 	const copied, sampled, storage, attachment = 0x3, 0x4, 0x8, 0x10 // GPUTextureUsage
 	usage := copied | sampled | attachment
 	if desc.Storage {
 		usage |= storage
 	}
+	if desc.Depth > 0 {
+		usage &^= attachment
+	}
 	return b.create("createTexture", dictionary{
-		"label": desc.Label, "size": []int{desc.Width, desc.Height}, "dimension": "2d", "format": formats[desc.Format],
+		"label": desc.Label, "size": []int{desc.Width, desc.Height, max(desc.Depth, 1)}, "dimension": dimensions[desc.Depth > 0], "format": formats[desc.Format],
 		"mipLevelCount": desc.Mips, "sampleCount": desc.Samples, "usage": usage,
 	})
 }
@@ -127,9 +133,9 @@ func (b *Backend) CreateLayout(label string, entries []gpu.Entry) (gpu.Handle, e
 		case gpu.FilterSampler, gpu.CompareSampler:
 			list[i]["sampler"] = dictionary{"type": kind}
 		case gpu.StorageTexture:
-			list[i]["storageTexture"] = dictionary{"access": kind, "format": formats[e.Format], "viewDimension": "2d"}
+			list[i]["storageTexture"] = dictionary{"access": kind, "format": formats[e.Format], "viewDimension": dimensions[e.Volume]}
 		default:
-			list[i]["texture"] = dictionary{"sampleType": kind, "multisampled": e.Multisampled, "viewDimension": "2d"}
+			list[i]["texture"] = dictionary{"sampleType": kind, "multisampled": e.Multisampled, "viewDimension": dimensions[e.Volume]}
 		}
 	}
 	return b.create("createBindGroupLayout", dictionary{"label": label, "entries": list})

@@ -8,7 +8,7 @@ import "github.com/procgen/procgen/internal/gpu"
 var (
 	formats = map[gpu.Format]string{
 		gpu.R8: "r8unorm", gpu.R16Float: "r16float", gpu.R32Float: "r32float", gpu.R32Uint: "r32uint", gpu.RG16Float: "rg16float",
-		gpu.RGBA8: "rgba8unorm", gpu.RGBA8SRGB: "rgba8unorm-srgb", gpu.RGBA16Float: "rgba16float", gpu.RGBA32Float: "rgba32float",
+		gpu.RGBA8: "rgba8unorm", gpu.RGBA8SRGB: "rgba8unorm-srgb", gpu.RGBA16Float: "rgba16float", gpu.RGBA32Float: "rgba32float", gpu.RGBA32Uint: "rgba32uint",
 		gpu.Depth32Float: "depth32float",
 	}
 	kinds = [...]string{

@@ -51,11 +51,16 @@ func (b *Backend) CreateTexture(desc gpu.TextureDesc) (gpu.Handle, error) {
 	if desc.Storage {
 		c.usage |= textureStorage
 	}
+	if desc.Depth > 0 {
+		c.usage &^= textureAttachment
+		c.dimension, c.size = dimension3D, cExtent{uint32(desc.Width), uint32(desc.Height), uint32(desc.Depth)}
+	}
 	return create(b, lib.DeviceCreateTexture, lib.TextureRelease, b.device, c)
 }
 
 func (b *Backend) CreateView(texture gpu.Handle, format gpu.Format, firstMip, mips int) (gpu.Handle, error) {
-	c := &cTextureView{format: format, dimension: dimension2D, baseMip: uint32(firstMip), mips: uint32(mips), layers: 1, aspect: aspectAll}
+	// With no dimension, a view has that of its texture.
+	c := &cTextureView{format: format, baseMip: uint32(firstMip), mips: uint32(mips), layers: 1, aspect: aspectAll}
 	return create(b, lib.TextureCreateView, lib.TextureViewRelease, uintptr(texture), c)
 }
 
@@ -94,13 +99,17 @@ func (b *Backend) CreateLayout(label string, entries []gpu.Entry) (gpu.Handle, e
 	for i, e := range entries {
 		c := &native[i]
 		c.binding, c.visibility = uint32(e.Binding), uint64(e.Stages)
+		dimension := uint32(dimension2D)
+		if e.Volume {
+			dimension = viewDimension3D
+		}
 		switch kind := nativeKinds[e.Kind]; {
 		case e.Kind <= gpu.Storage:
 			c.buffer.kind, c.buffer.dynamic = kind, boolean(e.Kind == gpu.Uniforms)
 		case e.Kind < gpu.StorageTexture:
-			c.texture.sample, c.texture.dimension, c.texture.multisampled = kind, dimension2D, boolean(e.Multisampled)
+			c.texture.sample, c.texture.dimension, c.texture.multisampled = kind, dimension, boolean(e.Multisampled)
 		case e.Kind == gpu.StorageTexture:
-			c.storage.access, c.storage.format, c.storage.dimension = kind, e.Format, dimension2D
+			c.storage.access, c.storage.format, c.storage.dimension = kind, e.Format, dimension
 		default:
 			c.sampler.kind = kind
 		}

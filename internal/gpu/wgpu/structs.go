@@ -19,6 +19,8 @@ const (
 	loadKeep            = 1 // the next value clears
 	storeKeep           = 1 // the next value discards
 	dimension2D         = 2
+	dimension3D         = 3
+	viewDimension3D     = 6
 	aspectAll           = 1
 	undefined32         = 1<<32 - 1
 )

@@ -18,6 +18,7 @@ struct procgen_Light {
     position: vec3f,
     inverse_range_squared: f32,
     color: vec3f,
+    spread: f32,        // the mean squared radius of a light that has a size
 }
 
 @group(0) @binding(1) var<uniform> procgen_lighting: procgen_Lighting;
@@ -127,7 +128,7 @@ fn procgen_brdf(normal: vec3f, view: vec3f, light: vec3f, diffuse: vec3f, f0: ve
 fn procgen_reach(light: procgen_Light, squared: f32) -> vec3f {
     let share = squared * light.inverse_range_squared;
     let window = saturate(1.0 - share * share);
-    return light.color * (window * window / max(squared, 0.01));
+    return light.color * (window * window / max(squared + light.spread, 0.01));
 }
 
 fn procgen_lit_surface(f: Fragment, normal: vec3f, base: vec3f, metallic: f32, roughness: f32, occlusion: f32) -> vec3f {

@@ -10,12 +10,6 @@ struct Stage {
 @group(1) @binding(0) var<uniform> stage: Stage;
 @group(1) @binding(1) var backdrop: texture_storage_2d<rgba16float, write>;
 
-// The offset across the image: at 1 m ahead for a perspective camera.
-fn across(in_clip: vec2f) -> vec3f {
-    let at = in_clip + scene.projection[2].xy;
-    return scene.camera_right * (at.x / scene.projection[0].x) + scene.camera_up * (at.y / scene.projection[1].y);
-}
-
 fn hash(cell: vec2i) -> f32 {
     var h = bitcast<u32>(cell.x) * 0x9e3779b1u;
     h = (h ^ (h >> 15u) ^ (bitcast<u32>(cell.y) * 0x85ebca6bu)) * 0xc2b2ae35u;
