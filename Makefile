@@ -70,7 +70,7 @@ test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-opengl need
 lint: build need-lint need-script_lint need-web
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	golangci-lint run --build-tags hosts ./...
-	GOOS=js GOARCH=wasm golangci-lint run ./cmd/procgen-wasm ./internal/gpu/browser ./internal/base/promise
+	GOOS=js GOARCH=wasm golangci-lint run --build-tags procgen_simd --tests=false ./cmd/procgen-wasm ./internal/{gpu/browser,base/promise,expr/scalar,stream/packing}
 	ruff check --quiet --no-cache $(PYTHON)
 	mypy $(PYTHON)
 	shellcheck scripts/{build,dist,debian-app,godot,site}.sh

@@ -8,7 +8,7 @@ what=${1:?name cli, lib or wasm} folder=${2:?name the folder}
 stamp="-X $(go list -m)/internal/tool/release.stamped=${VERSION:-}"
 flags=(-trimpath)
 if [ "$what" = wasm ]; then
-  GOOS=js GOARCH=wasm exec go build "${flags[@]}" -buildvcs=false -ldflags "-s -w" -o "$folder/procgen.wasm" ./cmd/procgen-wasm
+  GOOS=js GOARCH=wasm exec go build "${flags[@]}" -buildvcs=false -tags procgen_simd -ldflags "-s -w" -o "$folder/procgen.wasm" ./cmd/procgen-wasm
 fi
 
 # Go fuses a multiplication with an addition where the processor can, which changes the last bits of results.

@@ -27,7 +27,7 @@ func (p *player) chooseView(ctx context.Context, r *request) (answer, error) {
 	}
 	var view frame.View
 	authored, g := f.View != nil, (*engine.Generator)(p.generator)
-	animated := slices.ContainsFunc(f.Draws, func(d frame.Draw) bool { return d.Material != nil && render.ReadsTime(d.Material.Shader) })
+	animated := p.program.clocked || g.Instance().Stateful() || slices.ContainsFunc(f.Draws, p.program.readsTime)
 	if authored {
 		view = *f.View
 	} else {

@@ -18,6 +18,8 @@ import (
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/base/promise"
 	"github.com/procgen/procgen/internal/gpu"
+	"github.com/procgen/procgen/internal/gpu/browser"
+	"github.com/procgen/procgen/internal/gpu/platform"
 	"github.com/procgen/procgen/vec"
 )
 
@@ -63,6 +65,7 @@ type session struct {
 func main() {
 	// The default would collect many times while the heap is small, and a page has one thread to do that on.
 	debug.SetGCPercent(200)
+	platform.Connect = browser.Connect
 	s := &session{programs: map[int]*program{}, players: map[int]*player{}}
 	host.Call("serve", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		// The goroutine runs before this call returns to JavaScript. So a method that waits for nothing answers at once.

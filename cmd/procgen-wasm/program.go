@@ -11,8 +11,10 @@ import (
 	"testing/fstest"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/base/promise"
 	"github.com/procgen/procgen/internal/engine"
+	"github.com/procgen/procgen/internal/render"
 	"github.com/procgen/procgen/internal/source/assets"
 	"github.com/procgen/procgen/internal/tool/publish/archive"
 )
@@ -21,6 +23,19 @@ import (
 type program struct {
 	*procgen.Program
 	published archive.Manifest
+	clocked   bool            // the graph reads the clock
+	timed     map[uint64]bool // whether a shader does, by its version
+}
+
+func (p *program) readsTime(d frame.Draw) bool {
+	if d.Material == nil {
+		return false
+	}
+	shader := d.Material.Shader
+	if _, known := p.timed[shader.Version]; !known {
+		p.timed[shader.Version] = render.ReadsTime(shader)
+	}
+	return p.timed[shader.Version]
 }
 
 // load reads an archive, or else a graph file whose package is its folder on a web server.
@@ -39,7 +54,7 @@ func (s *session) load(ctx context.Context, r *request) (_ answer, err error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	p.Program = (*procgen.Program)(loaded)
+	p.Program, p.clocked, p.timed = (*procgen.Program)(loaded), graph.Clocked, map[uint64]bool{}
 	s.last++
 	s.programs[s.last] = &p
 
@@ -64,7 +79,7 @@ func (s *session) load(ctx context.Context, r *request) (_ answer, err error) {
 		}
 		inputs = append(inputs, about)
 	}
-	return map[string]any{"program": s.last, "doc": p.Doc(), "loop": p.Loop(), "length": loaded.Length(), "clocked": graph.Clocked,
+	return map[string]any{"program": s.last, "doc": p.Doc(), "loop": p.Loop(), "length": loaded.Length(),
 		"seed": p.published.Seed, "inputs": inputs}, nil
 }
 

@@ -11,6 +11,12 @@ declare module "generated:hash" {
   export default hash;
 }
 
+declare module "generated:simd" {
+  /** The module that tools/simd.ts assembles. */
+  const kernels: Uint8Array<ArrayBuffer>;
+  export default kernels;
+}
+
 declare module "generated:worker" {
   /** The bundled text of view/worker.ts. */
   const source: string;

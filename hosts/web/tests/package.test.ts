@@ -9,6 +9,41 @@ import { folder, manual, open, write } from "./support.js";
 
 type Scenes = typeof scenes;
 
+/** Uses every vector kernel, on ordinary numbers and on the edges of each range. */
+const maths = (() => {
+  const floats =
+    "@a + @b; @a - @b; @a * @b; @a / @b; min(@a, @b); max(@a, @b); -@a; abs(@a); sqrt(@a); floor(@a); ceil(@a); trunc(@a); round(@a)";
+  const choices = "@a < @b; @a <= @b; @a == @b; @i < @j; @i == @j; @a < 1 ? @a : @b; @a < 1 ? @i : @j; float(@i); int(@a); rand(1)";
+  const integers = "@i & @j; @i | @j; @i ^ @j; @i + @j; @i - @j; @i * @j; min(@i, @j); max(@i, @j); sample(once, @a); sample(again, @a)";
+  const edges = (n: string) => `${n} == 0 ? sqrt(-1 - @index) : ${n} == 1 ? 3e9 : ${n} == 2 ? -3e9 : ${n} < 7 ? ${n} - 4.5`;
+  const keys = [
+    [-3, [1, 2, 3, 4]],
+    [-1, [0, 5, 1, 2], "constant"],
+    [0, [7, 1, 0, 3], "smooth"],
+    [1.5, [2, 2, 9, 0], "hermite", [1, 2, 3, 4], [4, -3, 2, 1]],
+    [4, [3, 0, 1, 8], "hermite", [-2, 1, 0, 5], [0, 0, 0, 0]],
+  ];
+  const given = {
+    a: `${edges("@index % 13")} : 10 * rand(2) - 5`,
+    b: `${edges("@index % 11")} : 10 * rand(3) - 5`,
+    i: "@index % 5 == 0 ? 7 : @index * 918273645",
+    j: "@index % 3 == 0 ? 7 : @index * 192837465",
+  };
+  const results = [floats, choices, integers]
+    .flatMap((list) => list.split("; "))
+    .map((text, n) => [`r${n}`, text.replace(/once|again/, "$$$&")]);
+  return {
+    procGraph: 1,
+    inputs: { once: { type: "ramp", default: { keys } }, again: { type: "ramp", default: { keys, repeat: true } } },
+    nodes: {
+      points: { type: "mesh.sphere" },
+      given: { type: "attribute.set", geometry: "points", set: given },
+      results: { type: "attribute.set", geometry: "given", set: Object.fromEntries(results) },
+    },
+    outputs: { results: { geometry: "results" } },
+  };
+})();
+
 beforeAll(() => {
   const project = join(folder, "project");
   const ours = JSON.parse(readFileSync(inCheckout("hosts/web/package.json"), "utf8")).devDependencies;
@@ -22,6 +57,7 @@ beforeAll(() => {
     "project/main.ts": readFileSync(inCheckout("hosts/web/tests/project/main.ts"), "utf8"),
     "project/manual.ts": manual("ts"),
     "box.procGraph": { procGraph: 1, nodes: { box: { type: "mesh.box" } }, outputs: { box: { geometry: "box" } } },
+    "maths.procGraph": maths,
     "glow.procGraph": {
       procGraph: 1,
       nodes: {
@@ -32,7 +68,7 @@ beforeAll(() => {
       outputs: { sprite: { geometry: "sprite" }, died: { events: "alive.deaths" } },
     },
   });
-  for (const graph of ["box.procGraph", "glow.procGraph", "arcane_rift"]) {
+  for (const graph of ["box.procGraph", "glow.procGraph", "maths.procGraph", "arcane_rift"]) {
     procgen(folder, "publish", graph, "--size=16x9", "--time=0", "--script=unused.js", "-o", `project/public/${graph.split(".")[0]}`);
   }
   const packed = run(inCheckout("hosts/web"), "npm", "pack", "--silent", "--pack-destination", folder).trim();
@@ -43,7 +79,10 @@ beforeAll(() => {
 });
 
 function play<Name extends keyof Scenes>(page: Page, name: Name): Promise<Awaited<ReturnType<Scenes[Name]>>> {
-  return page.evaluate((name): unknown => (window as unknown as { scenes: Scenes }).scenes[name as keyof Scenes](), name as string) as never;
+  return page.evaluate(
+    (name): unknown => (window as unknown as { scenes: Scenes }).scenes[name as keyof Scenes](),
+    name as string,
+  ) as never;
 }
 
 const [black, green] = [
@@ -70,6 +109,11 @@ test("effects take three's camera, depth and lights, with only WebGL 2", async (
 
   expect(await play(page, "pool")).toEqual({ seen: { left: black, right: [255, 0, 0] }, playing: [2, 0], deaths: ["1.2", "1.3"] });
   await expect(play(page, "solver")).rejects.toThrow("WebGPU");
+});
+
+test("the vector kernels give the native results", async () => {
+  const native = JSON.parse(procgen(folder, "eval", "maths.procGraph", "--backend=cpu", "--dump"));
+  expect(await play(await open("project/dist/"), "maths")).toEqual(native);
 });
 
 test("with WebGPU, a solver plays in three.js, and the element works from a bundle", async () => {

@@ -35,7 +35,7 @@ beforeAll(() => {
       nodes: {
         ring: { type: "script.module", module: "ring" },
         ball: { type: "mesh.sphere", radius: "$radius" },
-        rough: { type: "attribute.set", geometry: "ball", set: { P: "@P * (1 + 0.3 * noise(@P * 9))" } },
+        rough: { type: "attribute.set", geometry: "ball", set: { P: "@P * (1 + 0.3 * perlin(@P * 9))" } },
         balls: { type: "geometry.instance", geometry: "ring.points", mesh: "rough" },
         spray: { type: "particles.emit", rate: 50, lifetime: 1, speed: 3 },
         falling: { type: "particles.gravity", particles: "spray" },

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { shrink } from "./shrink.js";
+import { assembleKernels } from "./simd.js";
 
 /** Compresses the module, unless that has been done. It returns a hash of the module. */
 function compress(): string {
@@ -40,6 +41,7 @@ const goScript = readFileSync(`${goRoot}/lib/wasm/wasm_exec.js`, "utf8");
 const modules: Record<string, string> = {
   "generated:go": `/*! Includes Go's runtime. Copyright The Go Authors. BSD licence: https://go.dev/LICENSE */
     export default function (globalThis) { ${goScript}; const fs = globalThis.fs; return new globalThis.Go(); }`,
+  "generated:simd": `export default new Uint8Array([${await assembleKernels()}]);`,
   "generated:hash": `export default "${compress()}";`,
 };
 const options: BuildOptions = { bundle: true, minify: true, target: "es2022", loader: { ".css": "text" }, plugins: [generated(modules)] };

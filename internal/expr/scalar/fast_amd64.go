@@ -58,11 +58,3 @@ func mend(op *Op, f *Frame, n int) {
 		}
 	}
 }
-
-// skip drops the first n elements of an operation with one result and up to three arguments.
-func (f *Frame) skip(n int) {
-	f.Out[0] = f.Out[0][n:]
-	for i, arg := range f.In[:3] {
-		f.In[i] = arg[min(n, len(arg)):]
-	}
-}

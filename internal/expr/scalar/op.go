@@ -100,6 +100,14 @@ func each3[D word](d, a, b, c []D, f func(a, b, c D) D) {
 	}
 }
 
+// skip drops the first n elements of an operation with one result and up to three arguments.
+func (f *Frame) skip(n int) {
+	f.Out[0] = f.Out[0][n:]
+	for i, arg := range f.In[:3] {
+		f.In[i] = arg[min(n, len(arg)):]
+	}
+}
+
 func (f *Frame) ints(arg int) []int32 { return Cast[int32](f.In[arg]) }
 
 func (f *Frame) intOut() []int32 { return Cast[int32](f.Out[0]) }

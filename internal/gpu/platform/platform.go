@@ -3,7 +3,7 @@ package platform
 
 import "github.com/procgen/procgen/internal/gpu"
 
-// Connect returns a new back end. Tests replace it to watch what the engine asks of one.
+// Connect returns a new back end. The command for browsers replaces it, and so do tests that watch what the engine asks of one.
 var Connect = connect
 
 // Open returns a new device. If the runtime or an adapter is missing, the error wraps diag.ErrMissing.

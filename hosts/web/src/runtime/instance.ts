@@ -1,4 +1,5 @@
 import newGo from "generated:go";
+import kernelBytes from "generated:simd";
 import { ProcgenError, type ErrorCode } from "../types.js";
 import { find } from "./files.js";
 import { Device, type Report } from "./gpu.js";
@@ -48,8 +49,13 @@ export class Instance {
       writeTexture: (texture: number, mip: number, x: number, y: number, z: number, rowBytes: number, address: number, size: number) =>
         this.device?.writeTexture(texture, mip, [x, y, z], rowBytes, bytes(address, size)),
     };
-    const instance = await WebAssembly.instantiate(module, { ...go.importObject, procgen: imports });
+    // The kernels need the engine's memory, and so exist only after the engine, which imports them.
+    const forward = (name: string) => [name, (...args: number[]) => kernels[name]?.(...args)];
+    const simd = Object.fromEntries(["elementwise", "weave", "extremes", "sampleRamp"].map(forward));
+    const instance = await WebAssembly.instantiate(module, { ...go.importObject, procgen: imports, simd });
     this.#memory = instance.exports.mem as WebAssembly.Memory;
+    const linked = await WebAssembly.instantiate(kernelBytes, { engine: { memory: this.#memory } });
+    const kernels = linked.instance.exports as Record<string, (...args: number[]) => void>;
     void go.run(instance).finally(() => this.end("The engine has stopped, probably for lack of memory."));
   }
 

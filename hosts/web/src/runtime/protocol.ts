@@ -5,8 +5,6 @@ export type Backend = "auto" | "cpu" | "gpu";
 
 export interface Loaded extends GraphInfo {
   program: number;
-  /** The graph reads the clock. */
-  clocked: boolean;
 }
 
 export interface Light {

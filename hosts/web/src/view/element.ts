@@ -51,7 +51,9 @@ export class ProcgenView extends Base {
   #stale = false;
 
   // What the last one showed.
-  #shown?: { time: number; view: View; animated: boolean };
+  #shown?: { time: number; view: View; animated: boolean; inputs: Record<string, InputValue> };
+  /** An image that will show the latest changes, and has not been started. */
+  #queued?: Promise<void>;
   #visible = false;
   #drawing = false;
   #lastTick?: number;
@@ -141,26 +143,28 @@ export class ProcgenView extends Base {
   /** Changes one of the graph's inputs, and draws the result. If the graph refuses the value, the input keeps its old one. */
   async set(name: string, value: InputValue): Promise<void> {
     await this.#settled();
-    const old = this.#inputs[name];
     this.#inputs = { ...this.#inputs, [name]: value };
     this.#overlay.showInput(name, value);
     try {
-      await this.#draw({});
+      await this.#drawChanges();
     } catch (error) {
-      if (this.#inputs[name] === value) {
-        const published = this.#graph?.inputs.find((input) => input.name === name);
-        this.#inputs = { ...this.#inputs, [name]: old ?? published?.value ?? null };
-        if (!published) Reflect.deleteProperty(this.#inputs, name);
-        this.#overlay.showInput(name, old ?? null);
-      }
+      if (this.#inputs[name] === value) this.#revert(name);
       throw error;
     }
+  }
+
+  #revert(name: string): void {
+    const input = this.#graph?.inputs.find((input) => input.name === name);
+    const value = this.#shown?.inputs[name] ?? input?.value ?? null;
+    this.#inputs = { ...this.#inputs, [name]: value };
+    if (!input) Reflect.deleteProperty(this.#inputs, name);
+    this.#overlay.showInput(name, value);
   }
 
   /** Returns a PNG of the image, without the controls. */
   async toBlob(): Promise<Blob> {
     const session = await this.#settled();
-    await this.#draw({});
+    await this.#drawChanges();
     return session.png();
   }
 
@@ -207,7 +211,7 @@ export class ProcgenView extends Base {
   #unload(): void {
     if (!this.#session) return;
     this.#session.close();
-    this.#session = this.#graph = this.#shown = this.#scrubbed = undefined;
+    this.#session = this.#graph = this.#shown = this.#scrubbed = this.#queued = undefined;
     this.#drawing = false;
     if (this.#ready.settled) this.#ready = deferred();
     this.#context?.transferFromImageBitmap(null);
@@ -260,23 +264,31 @@ export class ProcgenView extends Base {
     return point ? { [name]: point } : {};
   }
 
+  /** All the changes that are made while one image is drawn, as by a slider, share the next. */
+  #drawChanges(): Promise<void> {
+    return (this.#queued ??= this.#draw({}, () => (this.#queued = undefined)));
+  }
+
   /** Draws an image after those that have been asked for, and shows it or else its error. */
-  async #draw(asked: Partial<Shot>): Promise<void> {
+  async #draw(asked: Partial<Shot>, onStart?: () => void): Promise<void> {
+    let inputs = this.#inputs;
     const session = this.#session as Session;
     const side = (pixels: number) => Math.max(Math.round(pixels), 1);
     try {
       const { image, time, view, animated, warnings } = await session.draw(() => {
+        onStart?.();
+        inputs = this.#inputs;
         const { clientWidth, clientHeight } = this;
         const scale = Math.min(devicePixelRatio, largestSide / Math.max(clientWidth, clientHeight));
         const size = { width: side(clientWidth * scale), height: side(clientHeight * scale) };
         const view = this.#moved ?? { ...this.#point("eye"), ...this.#point("target") };
         this.#stale = false;
-        return { ...size, view, seed: this.#seed, inputs: this.#inputs, advance: 0, refit: false, ...asked };
+        return { ...size, view, seed: this.#seed, inputs, advance: 0, refit: false, ...asked };
       });
       const { width, height } = image;
       if (this.#canvas.width !== width || this.#canvas.height !== height) [this.#canvas.width, this.#canvas.height] = [width, height];
       this.#context?.transferFromImageBitmap(image);
-      this.#shown = { time, view, animated };
+      this.#shown = { time, view, animated, inputs };
       this.#poster.hidden = true;
       this.#overlay.showError();
       this.#overlay.showProgress();

@@ -38,7 +38,6 @@ export class Player {
   /** Set to end a long seek early. */
   interrupted = false;
   #instance!: Instance;
-  #graph!: Loaded;
   #player = 0;
   #status?: Status;
   #settings: Settings = {};
@@ -50,9 +49,9 @@ export class Player {
 
   async open({ module, source: { data, ...place }, backend }: Opening): Promise<Loaded> {
     this.#instance = await Instance.start(module, { backend });
-    this.#graph = await this.#instance.call("load", place, data);
-    this.#player = await this.#instance.call("generator", { program: this.#graph.program });
-    return this.#graph;
+    const graph = await this.#instance.call("load", place, data);
+    this.#player = await this.#instance.call("generator", { program: graph.program });
+    return graph;
   }
 
   async draw(shot: Shot): Promise<Drawn> {
@@ -80,8 +79,7 @@ export class Player {
     // While it plays, the GPU draws one image as the next is prepared.
     await device.catchUp(shot.advance > 0 ? 1 : 0);
     const status = this.#status as Status;
-    const animated = framing.animated || status.stateful || this.#graph.clocked;
-    return { image: device.present(texture), time: status.time, view, animated, warnings: status.warnings ?? [] };
+    return { image: device.present(texture), time: status.time, view, animated: framing.animated, warnings: status.warnings ?? [] };
   }
 
   /** Gives the generator a shot's inputs and seed, and says whether any has changed. */

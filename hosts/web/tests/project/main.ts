@@ -72,6 +72,10 @@ export const scenes = {
     return { seen, playing: [playing, pool.playing], deaths: events.map(({ position }) => position.x.toFixed(1)) };
   },
 
+  async maths() {
+    return (await (await load("maths")).createGenerator()).dump();
+  },
+
   async solver() {
     const rift = await (await load("arcane_rift")).createGenerator();
     rift.position.y = -1;
