@@ -12,12 +12,18 @@ import (
 
 // godotLayers returns what replaces the engine's WGSL in Godot.
 func godotLayers(t traits, v hostVariant) []string {
-	settings := fmt.Sprintf("const PROCGEN_GODOT_LIGHTS = %t;\nconst PROCGEN_GODOT_PREMULTIPLIES = %t;\n", t.shades || t.scatters, godotBlends[v.blend] == "")
+	settings := fmt.Sprintf("const PROCGEN_GODOT_LIGHTS = %t;\nconst PROCGEN_GODOT_PREMULTIPLIES = %t;\n", t.shades || t.scatters || t.sixWay, godotBlends[v.blend] == "")
 	settings += fmt.Sprintf("const PROCGEN_GODOT_SOFT_SHADOW = %t;\n", v.softShadow)
 	if v.blend == material.Opaque {
 		settings += "struct procgen_Coverage { alpha: f32, weight: f32 }\n"
 	} else if godotBlends[v.blend] != "" {
 		settings += "struct procgen_Coverage { @builtin(ALPHA) alpha: f32, weight: f32 }\n"
+	}
+	if t.sixWay {
+		settings += "struct procgen_Lightmaps { @builtin(PROCGEN_RIGHT) right: vec3f, @builtin(PROCGEN_TOP) top: vec3f, " +
+			"@builtin(PROCGEN_POSITIVE) positive: vec3f, @builtin(PROCGEN_NEGATIVE) negative: vec3f }\n"
+	} else {
+		settings += "struct procgen_Lightmaps { right: vec3f, top: vec3f, positive: vec3f, negative: vec3f }\n"
 	}
 	return []string{wgslFile("godot"), settings}
 }
@@ -56,6 +62,19 @@ void light() {
 }
 `
 
+// godotSixWay is procgen_six_way of lighting.wgsl, for one of Godot's lights. The fragment function fills in godotLightmaps.
+const (
+	godotLightmaps = "varying vec3 PROCGEN_RIGHT;\nvarying vec3 PROCGEN_TOP;\nvarying vec3 PROCGEN_POSITIVE;\nvarying vec3 PROCGEN_NEGATIVE;\n"
+	godotSixWay    = `
+void light() {
+	vec3 toward = vec3(dot(LIGHT, PROCGEN_RIGHT), dot(LIGHT, PROCGEN_TOP), -dot(LIGHT, NORMAL));
+	float response = dot(toward * toward, mix(PROCGEN_NEGATIVE, PROCGEN_POSITIVE, step(0.0, toward)));
+	float reach = LIGHT_IS_DIRECTIONAL ? ATTENUATION : ATTENUATION / (1.0 + 0.25 * ATTENUATION);
+	DIFFUSE_LIGHT += LIGHT_COLOR * (reach * response / PI);
+}
+`
+)
+
 // godotShader completes the translation of a material.
 func godotShader(body string, t traits, v hostVariant) string {
 	if strings.Contains(body, "procgen_decode(") {
@@ -64,7 +83,9 @@ func godotShader(body string, t traits, v hostVariant) string {
 	if godotBlends[v.blend] == "" {
 		body = godotWeight + body
 	}
-	if t.scatters && !t.shades {
+	if t.sixWay {
+		body = godotLightmaps + body + godotSixWay
+	} else if t.scatters && !t.shades {
 		body += godotScatter
 	}
 	modes := []string{"skip_vertex_transform", "diffuse_lambert", cmp.Or(godotBlends[v.blend], "blend_premul_alpha"), godotCulls[v.cull]}
@@ -75,7 +96,7 @@ func godotShader(body string, t traits, v hostVariant) string {
 	} else if v.blend != material.Opaque {
 		modes = append(modes, "depth_draw_always")
 	}
-	if !t.shades && !t.scatters {
+	if !t.shades && !t.scatters && !t.sixWay {
 		modes = append(modes, "unshaded")
 	}
 	if v.blend == material.Multiply || v.blend == material.Distortion { // Their results are not light, which Godot's fog would mix with.

@@ -207,7 +207,9 @@ func (r *Renderer) prepare(p *drawing, it *item) (err error) {
 		}
 	}
 	if it.visible {
-		it.pipeline, err = r.pipeline(it.program, it.sceneKey(v, p.Samples, p.yields(it)))
+		key := it.sceneKey(v, p.Samples, p.yields(it))
+		key.surfaces = r.surfaces
+		it.pipeline, err = r.pipeline(it.program, key)
 	}
 	if err == nil && it.interleaving != nil && it.interleaving.join(it) {
 		err = r.interleave(p, it.interleaving, s)

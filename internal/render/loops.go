@@ -37,7 +37,7 @@ func (r *Renderer) watchLoops(items []item, linear *gpu.Texture) {
 			w.shaders = append(w.shaders, p.source.Name)
 		}
 	}
-	if len(w.shaders) == 0 || r.err != nil {
+	if len(w.shaders) == 0 || r.err != nil || r.surfaces { // Negative normals would pass for marks.
 		return
 	}
 	var kernel *gpu.Kernel

@@ -68,6 +68,7 @@ type pipelineKey struct {
 	depthWrite bool
 	yields     bool // it loses to what is already drawn at the same depth
 	samples    int  // 0 for the shadow map
+	surfaces   bool // see DrawSurfaces
 }
 
 func (r *Renderer) program(s *material.Shader) (*program, error) {
@@ -129,7 +130,9 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		} else if p.discards || key.blend != material.Opaque {
 			desc.Fragment = "procgen_shadow_fragment"
 		}
-		if key.samples > 0 && r.checksLoops(p) {
+		if key.surfaces {
+			desc.Fragment, desc.Targets[0].Blend = "procgen_surface_fragment", &gpu.Blend{Color: over, Alpha: over}
+		} else if key.samples > 0 && r.checksLoops(p) {
 			desc.Vertex, desc.Fragment = "procgen_checked_vertex", "procgen_checked_fragment"
 		}
 		return r.device.NewRenderPipeline(desc)

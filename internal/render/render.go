@@ -74,6 +74,7 @@ type Renderer struct {
 	scratch  cache[string, *store]
 	finished *gpu.Texture
 	loops    loopWatch
+	surfaces bool // within DrawSurfaces
 
 	// Memory that each image uses again.
 	drawing     drawing
@@ -102,6 +103,7 @@ type drawing struct {
 	groundDepth   vec.Vec3
 	shadows       shadowFit
 	shadowSide    int
+	linear        *gpu.Texture // the image before bloom and tone mapping
 
 	// For a layer.
 	host      *HostImage
@@ -278,7 +280,8 @@ func (r *Renderer) record(p *drawing) error {
 	if p.host != nil {
 		r.finished = r.drawLayer(p)
 	} else {
-		r.finished = r.develop(p, r.drawScene(p, r.drawShadows(p)))
+		p.linear = r.drawScene(p, r.drawShadows(p))
+		r.finished = r.develop(p, p.linear)
 	}
 	return r.err
 }

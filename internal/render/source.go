@@ -31,6 +31,7 @@ type traits struct {
 	hook, discards, loops  bool
 	lit                    bool // it reads the shadow map
 	shades, scatters       bool // its fragments have the engine light a surface, or a volume
+	sixWay                 bool // its fragments have the engine light six-way lightmaps
 	readsDepth, readsColor bool
 	tintsItself            bool // see zero_tint in prelude.wgsl
 }
@@ -48,7 +49,7 @@ func traitsOf(s *material.Shader) (t traits) {
 	t.hook = m.Function("vertex_clip") != nil
 	reached := map[string]bool{}
 	reach(m, "fragment", reached)
-	t.shades, t.scatters = reached["procgen_shade"], reached["procgen_scatter"]
+	t.shades, t.scatters, t.sixWay = reached["procgen_shade"], reached["procgen_scatter"], reached["procgen_six_way"]
 	t.lit = m.Mentions("procgen_shade", "procgen_scatter", "procgen_sunlight", "zero_sun_visibility")
 	t.readsDepth = m.Mentions("zero_scene_depth", "zero_soft_fade", "zero_refract")
 	t.readsColor = m.Mentions("zero_scene_color", "zero_refract")

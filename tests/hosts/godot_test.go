@@ -128,15 +128,6 @@ func godot(t *testing.T, dir string, args ...string) string {
 	return out
 }
 
-func writePNG(t *testing.T, path string, picture image.Image) {
-	t.Helper()
-	graphtest.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	file, err := os.Create(path)
-	graphtest.Must(t, err)
-	graphtest.Must(t, png.Encode(file, picture))
-	graphtest.Must(t, file.Close())
-}
-
 // godotProject returns a copy of the demo project, with the add-on built and the files of testdata/godot added.
 func godotProject(t *testing.T) string {
 	t.Helper()
@@ -231,6 +222,15 @@ func TestGodotPlaysAndDrawsGraphs(t *testing.T) {
 
 	t.Run("a texture", func(t *testing.T) {
 		newGodotShot(t, filepath.Join(project, "fx/card.procGraph"), 0).compare(t, project, resembles(0.04))
+	})
+	t.Run("a flipbook with every pass", func(t *testing.T) {
+		newGodotShot(t, writeFlipbookGraph(t, filepath.Join(project, "fx/flipbook")), 0).compare(t, project, func(t *testing.T, own, godot *image.NRGBA) {
+			share := 0.04
+			if strings.HasSuffix(t.Name(), "gl_compatibility") { // It adds a sun with shadows to the other light after sRGB encoding.
+				share = 0.35
+			}
+			resembles(share)(t, own, godot)
+		})
 	})
 	t.Run("a shader alone", func(t *testing.T) { newSphereShot(t, project).compare(t, project, resembles(0.04)) })
 	t.Run("shadows and refraction", func(t *testing.T) {

@@ -123,13 +123,19 @@ func (s shot) compare(t *testing.T, program string) {
 	t.Logf("%d of %d lit pixels differ by over 4 of 255", differing, lit)
 	if lit < 10 || differing > lit/100+2 {
 		for name, picture := range map[string]*image.NRGBA{"webgpu.png": own, "opengl.png": gl} {
-			file, err := os.Create(filepath.Join(t.ArtifactDir(), name))
-			graphtest.Must(t, err)
-			graphtest.Must(t, png.Encode(file, picture))
-			graphtest.Must(t, file.Close())
+			writePNG(t, filepath.Join(t.ArtifactDir(), name), picture)
 		}
 		t.Error("the images differ, or are empty; go test -artifacts keeps them")
 	}
+}
+
+func writePNG(t *testing.T, path string, picture image.Image) {
+	t.Helper()
+	graphtest.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	file, err := os.Create(path)
+	graphtest.Must(t, err)
+	graphtest.Must(t, png.Encode(file, picture))
+	graphtest.Must(t, file.Close())
 }
 
 func words(picture *image.NRGBA) []uint32 {
@@ -179,6 +185,9 @@ func TestOpenGLDrawsWhatWebGPUDraws(t *testing.T) {
 			shot{graph: graph, time: showingTime(graph, loaded.Loop()), width: 192, height: 108, language: frame.GLSL}.compare(t, program)
 		})
 	}
+	t.Run("a flipbook with every pass", func(t *testing.T) {
+		shot{graph: writeFlipbookGraph(t, t.TempDir()), width: 128, height: 80, language: frame.ESSL}.compare(t, program)
+	})
 	// This graph has soft particles and refraction over a solid, so it reads the depth and the colour.
 	behind, err := filepath.Abs("testdata/behind.procGraph")
 	graphtest.Must(t, err)

@@ -41,7 +41,7 @@ func shippedGraphs(t *testing.T) (paths []string) {
 func shippedShaders(t *testing.T, language frame.Language) (shaders []frame.Shader) {
 	t.Helper()
 	seen := map[string]bool{}
-	for _, name := range append(shippedGraphs(t), writeRowGraph(t, languageSource(t), languageRows()), writeRandomGraph(t, randomRows(1))) {
+	for _, name := range append(shippedGraphs(t), writeFlipbookGraph(t, t.TempDir()), writeRowGraph(t, languageSource(t), languageRows()), writeRandomGraph(t, randomRows(1))) {
 		program, err := graphtest.Engine(t, procgen.CPU).Load(t.Context(), name)
 		graphtest.Must(t, err)
 		all, err := program.Shaders(t.Context(), language)

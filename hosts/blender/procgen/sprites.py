@@ -13,7 +13,7 @@ _SQUARE, _GLOW, _SMOKE, _RING, _STAR, _DISC = 0, 2, 4, 6, 7, 8
 
 
 def is_sprite(material: library.Material | None) -> bool:
-    return material is not None and bool(material.shader == b"@builtin::sprite")
+    return material is not None and bool(material.shader in (b"@builtin::sprite", b"@builtin::flipbook"))
 
 
 def arrange(columns: dict[str, np.ndarray], material: library.Material, camera: Matrix) -> None:

@@ -1,6 +1,7 @@
 package looks
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -31,10 +32,11 @@ type Sprites struct {
 	Up           vec.Vec3          `port:"up" default:"[0, 1, 0]" doc:"Sets the axis of a vertical billboard, or the normal of a horizontal one."`
 	Orient       field.Vec4        `port:"orient" default:"\"@orient\"" doc:"Rotates a fixed billboard from the XY plane. A velocity billboard at rest aligns with this rotation's Y axis."`
 	Flipbook     *Flipbook         `port:"flipbook" doc:"Plays the texture as a flipbook, which is a sprite sheet of frames."`
-	Variation    field.Float       `port:"variation" default:"\"rand(0)\"" doc:"Chooses a variation of the smoke or flame shape, from 0 to 1."`
-	Lit          bool              `port:"lit" default:"false" doc:"Lights the billboard as if it were a sphere, by the sun, the sky and point lights."`
-	Translucency float32           `port:"translucency" default:"0" range:"0.." slider:"0..2" doc:"Sets how much light from behind shines through a lit billboard."`
-	CastShadows  bool              `port:"castShadows" default:"false" doc:"Makes an alpha or premultiplied billboard cast a shadow. An opaque one always does, unless its output turns shadows off."`
+	FlipbookMaps
+	Variation    field.Float `port:"variation" default:"\"rand(0)\"" doc:"Chooses a variation of the smoke or flame shape, from 0 to 1."`
+	Lit          bool        `port:"lit" default:"false" doc:"Lights the billboard as if it were a sphere, by the sun, the sky and point lights."`
+	Translucency float32     `port:"translucency" default:"0" range:"0.." slider:"0..2" doc:"Sets how much light from behind shines through a lit billboard."`
+	CastShadows  bool        `port:"castShadows" default:"false" doc:"Makes an alpha or premultiplied billboard cast a shadow. An opaque one always does, unless its output turns shadows off."`
 	Style
 }
 
@@ -52,19 +54,23 @@ type Flipbook struct {
 
 var facings = []string{"camera", "velocity", "axial", "vertical", "horizontal", "fixed"}
 
-// Look returns the attributes that sprite.shader reads, and the material.
+// Look returns the attributes that the sprite shaders read, and the material.
 func (s *Sprites) Look(ctx context.Context) (Attributes, []*material.Material, error) {
 	r := operator.From(ctx)
 	if s.Up == (vec.Vec3{}) {
 		return nil, nil, r.Locate("up").Errorf("up cannot be zero")
 	}
 	var p properties
-	p.whole("shape", s.shape(s.Shape, spriteShapes))
+	shape := s.Shape
+	if s.FlipbookMaps.given() {
+		shape = cmp.Or(shape, "square")
+	}
+	p.whole("shape", s.shape(shape, spriteShapes))
 	p.whole("facing", slices.Index(facings, s.Facing))
 	p.floats("up", s.Up[:]...)
 	p.floats("pivot", s.Pivot[:]...)
 	p.flag("roll_first", s.RollFirst)
-	p.flag("lit", s.Lit)
+	p.flag("lit", s.Lit || s.SixWayPositive.Name != "")
 	p.floats("translucency", s.Translucency)
 	frame, err := s.Flipbook.position(r, &p)
 	if err != nil {
@@ -93,7 +99,14 @@ func (s *Sprites) Look(ctx context.Context) (Attributes, []*material.Material, e
 	if s.Facing == "velocity" || s.Facing == "fixed" {
 		attributes = append(attributes, Attribute{"orient", s.Orient})
 	}
-	m, err := s.materials(r, "@builtin::sprite", p, s.CastShadows)
+	style, shader := s.Style, "@builtin::sprite"
+	if s.FlipbookMaps.given() {
+		shader = "@builtin::flipbook"
+		if err := s.FlipbookMaps.apply(r, &style, &p); err != nil {
+			return nil, nil, err
+		}
+	}
+	m, err := style.materials(r, shader, p, s.CastShadows)
 	return attributes, m, err
 }
 

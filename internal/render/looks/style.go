@@ -40,6 +40,10 @@ func (p *properties) add(name string, e *expr.Expr) {
 	*p = append(*p, operator.Entry[operator.Value]{Name: name, Value: operator.ValueOf(e)})
 }
 
+func (p *properties) file(name string, f graph.File) {
+	*p = append(*p, operator.Entry[operator.Value]{Name: name, Value: operator.ValueAt(expr.TextOf(f.Name), f.At, operator.Origin(f))})
+}
+
 func (p *properties) floats(name string, x ...float32) {
 	p.add(name, expr.Literal(expr.VectorValue(x...)))
 }
@@ -56,7 +60,7 @@ func (s *Style) shape(given string, known []string) int {
 
 // materials returns the one material of a look, with the shader's own properties added to the style's.
 func (s *Style) materials(r *operator.Run, shader string, p properties, castShadows bool) ([]*material.Material, error) {
-	p = append(p, operator.Entry[operator.Value]{Name: "texture", Value: operator.ValueAt(expr.TextOf(s.Texture.Name), s.Texture.At, operator.Origin(s.Texture))})
+	p.file("texture", s.Texture)
 	p.floats("soft", s.Soft)
 	p.floats("distortion", s.Distortion)
 	p.flag("raw", s.Raw)

@@ -153,6 +153,17 @@ fn procgen_scatter(f: Fragment, normal: vec3f) -> vec3f {
     return vec3f(procgen_light_level);
 }
 
+// The lightmaps for godotSixWay of godot.go, which declares their struct. The albedo has their sum, and these are shares of it.
+var<private> procgen_lightmaps: procgen_Lightmaps;
+
+fn procgen_six_way(f: Fragment, maps: procgen_SixWay, sunlight: f32, radius: f32) -> vec3f {
+    let sum = max(dot(maps.positive + maps.negative, vec3f(PROCGEN_SKY_SHARE)), 1e-6);
+    procgen_lit = procgen_Lit(-maps.axes[2], vec3f(1.0), 0.0, 1.0, 0.0, 1.0);
+    procgen_lightmaps = procgen_Lightmaps(
+        (scene.view * vec4f(maps.axes[0], 0.0)).xyz, (scene.view * vec4f(maps.axes[1], 0.0)).xyz, maps.positive / sum, maps.negative / sum);
+    return vec3f(procgen_light_level * sum);
+}
+
 struct procgen_Surface {
     @builtin(ALBEDO) albedo: vec3f,
     @builtin(EMISSION) emission: vec3f,
@@ -164,6 +175,7 @@ struct procgen_Surface {
     @builtin(AO) openness: f32,
     @builtin(BACKLIGHT) backlight: vec3f,
     coverage: procgen_Coverage,
+    lightmaps: procgen_Lightmaps,
 }
 
 // Godot takes any shader that sets ALPHA for a transparent one, so godot.go takes from this what a blend does not need.
@@ -233,5 +245,5 @@ fn procgen_fragment(view: procgen_View, given: procgen_Carried, @builtin(FRAGCOO
         procgen_for_godot(albedo * gain, view.encoded), procgen_for_godot(emission * gain, view.encoded),
         (scene.view * vec4f(lit.normal, 0.0)).xyz, (scene.view * vec4f(c.world, 1.0)).xyz,
         lit.metallic, lit.roughness, 0.5 * (1.0 - lit.volume), 1.0 - lit.occlusion, vec3f(0.4 * lit.volume),
-        procgen_Coverage(alpha, weight));
+        procgen_Coverage(alpha, weight), procgen_lightmaps);
 }

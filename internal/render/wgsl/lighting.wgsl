@@ -28,6 +28,9 @@ struct procgen_Light {
 
 var<private> procgen_pixel: vec2f;
 
+// The normal that the fragment was last lit with, for the normal pass of a flipbook.
+var<private> procgen_lit_normal: vec3f;
+
 // The sun's visibility in one cascade. `at` is in texels and depth; `slope` is the receiver's depth a texel.
 // On a surface the penumbra widens with the distance to the caster: Fernando, "Percentage-Closer Soft Shadows" (2005).
 // A volume, drawn many layers deep, takes the widest with few taps.
@@ -182,11 +185,43 @@ fn procgen_clarity(world: vec3f) -> f32 {
     return exp(-scene.fog * distance(world, scene.camera_position));
 }
 
-// Materials call these two, so that a host that does its own lighting can replace them.
+// Six-way lightmaps at one fragment: the fraction of a light that reaches the camera, from along each axis and from against it.
+struct procgen_SixWay {
+    axes: mat3x3f,      // the image's right, top and back, in the world
+    positive: vec3f,
+    negative: vec3f,
+}
+
+fn procgen_six_way_response(maps: procgen_SixWay, light: vec3f) -> f32 {
+    let toward = light * maps.axes;
+    return dot(toward * toward, select(maps.negative, maps.positive, toward >= vec3f()));
+}
+
+// Each lightmap stands for a sixth of the sky, and a whole sky gives four times the mean of a light of its colour.
+const PROCGEN_SKY_SHARE = 4.0 / 6.0;
+
+// Materials call the next three, so that a host that does its own lighting can replace them.
+// Here sunlight is the sun's visibility. The smoke is never all at a point light, so `radius` metres are added to the distance.
+fn procgen_six_way(f: Fragment, maps: procgen_SixWay, sunlight: f32, radius: f32) -> vec3f {
+    let upward = vec3f(0.0, 0.5, 0.0) * maps.axes;
+    let above = dot(maps.positive, 0.5 + upward) + dot(maps.negative, 0.5 - upward);
+    let below = dot(maps.positive, 0.5 - upward) + dot(maps.negative, 0.5 + upward);
+    var color = (scene.ambient * above + procgen_bounce() * below) * PROCGEN_SKY_SHARE;
+    color += scene.sun_color * (sunlight * procgen_six_way_response(maps, scene.sun_direction));
+    for (var i = 0u; i < procgen_lighting.light_count; i++) {
+        let light = procgen_lights[i];
+        let toward = light.position - f.world;
+        color += procgen_reach(light, dot(toward, toward) + radius * radius) * procgen_six_way_response(maps, zero_unit(toward, f.view));
+    }
+    return color;
+}
+
 fn procgen_shade(f: Fragment, normal: vec3f, base: vec3f, metallic: f32, roughness: f32, occlusion: f32) -> vec3f {
+    procgen_lit_normal = normal;
     return procgen_lit_surface(f, normal, base, metallic, roughness, occlusion);
 }
 
 fn procgen_scatter(f: Fragment, normal: vec3f) -> vec3f {
+    procgen_lit_normal = normal;
     return procgen_lit_volume(f, normal);
 }

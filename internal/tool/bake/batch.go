@@ -4,10 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/procgen/procgen/internal/base/atomicfile"
 	"github.com/procgen/procgen/internal/source/assets"
@@ -42,24 +45,10 @@ type Description struct {
 	Recipe  string            `json:"recipe"`
 }
 
-// A Flipbook describes a sprite sheet. Frames run row by row from the top left, sRGB-encoded, with straight alpha.
-type Flipbook struct {
-	Image       string  `json:"image"`
-	Frames      int     `json:"frames"`
-	Columns     int     `json:"columns"`
-	Rows        int     `json:"rows"`
-	FrameWidth  int     `json:"frameWidth"`
-	FrameHeight int     `json:"frameHeight"`
-	FPS         float64 `json:"fps"`
-	Start       float64 `json:"start"`
-	Duration    float64 `json:"duration"`
-	Loops       bool    `json:"loops"`
-}
-
 func (b *Batch) assetName(v Variant) string { return v.Name + b.Extension }
 
 func (b *Batch) descriptionName(v Variant) string {
-	if b.qualified {
+	if b.qualified || !b.sweep && strings.EqualFold(b.Extension, ".exr") { // The same flipbook is often baked as a PNG too.
 		return b.assetName(v) + ".json"
 	}
 	return v.Name + ".json"
@@ -107,7 +96,10 @@ func (b *Batch) Make(v Variant, write func(files *output.Set, path string, d *De
 	if err := files.Write(description, encode(d)); err != nil {
 		return false, err
 	}
-	return true, files.Commit()
+	if err := files.Commit(); err != nil {
+		return false, err
+	}
+	return true, b.removeStale(files, earlier, d)
 }
 
 // checkDescription refuses to replace a file that is not this asset's description.
@@ -134,9 +126,32 @@ func (b *Batch) ownEarlier(files *output.Set, v Variant) (earlier Description, d
 	}
 	files.Own(path)
 	for name := range earlier.Files {
-		files.Own(b.Dir + filepath.Base(name))
+		// An image that has changed counts as damaged, but a graph that has changed is someone's work.
+		if !strings.HasSuffix(name, playerSuffix) || b.unchanged(earlier, name) {
+			files.Own(b.Dir + filepath.Base(name))
+		}
 	}
 	return earlier, false
+}
+
+// unchanged reports whether one of an asset's files is as it was made.
+func (b *Batch) unchanged(d Description, name string) bool {
+	now, err := hashFile(b.Dir + filepath.Base(name))
+	return err == nil && now == d.Files[name]
+}
+
+// removeStale removes the passes of an earlier flipbook that its replacement lacks, since they no longer match its frames.
+// A file that has been edited, or that the graph reads, stays.
+func (b *Batch) removeStale(files *output.Set, earlier, now Description) error {
+	for name := range earlier.Files {
+		path := b.Dir + filepath.Base(name)
+		if earlier.Flipbook != nil && now.Files[filepath.Base(name)] == "" && b.unchanged(earlier, name) && files.Check(path) == nil {
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // upToDate reports whether an asset's files, and the files that it was made from, are as they were when it was made.
@@ -146,8 +161,8 @@ func (b *Batch) upToDate(d Description) bool {
 			return false
 		}
 	}
-	for name, sum := range d.Files {
-		if now, err := hashFile(b.Dir + filepath.Base(name)); err != nil || now != sum {
+	for name := range d.Files {
+		if !b.unchanged(d, name) {
 			return false
 		}
 	}

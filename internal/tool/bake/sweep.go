@@ -1,4 +1,4 @@
-// Package bake makes many assets from one graph, in runs that can be interrupted, resumed and sharded.
+// Package bake makes flipbooks, and sweeps of many assets from one graph in runs that can be interrupted, resumed and sharded.
 package bake
 
 import (

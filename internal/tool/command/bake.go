@@ -11,12 +11,13 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/formats/picture"
 	"github.com/procgen/procgen/internal/tool/bake"
 )
 
 type bakeCommand struct {
 	graphArgs
-	Output string     `short:"o" required:"" placeholder:"OUT" help:"A .png for one flipbook, or a folder for a sweep."`
+	Output string     `short:"o" required:"" placeholder:"OUT" help:"A .png or .exr for one flipbook, or a folder for a sweep."`
 	Seeds  bake.Seeds `placeholder:"LIST" help:"Make an asset for each of these seeds, such as 0..99 or 1,5,7."`
 	Vary   []setting  `sep:"none" placeholder:"NAME=VALUES" help:"Make an asset for each value of an input: 1,2,5 or 0..1:5 or '1,0,0;0,1,0'. May be repeated."`
 	Shard  bake.Shard `placeholder:"K/N" help:"Make only the K-th of N parts of the sweep."`
@@ -27,11 +28,15 @@ type bakeCommand struct {
 
 // bakedLook holds the flags that affect the content of every asset.
 type bakedLook struct {
-	Format   string   `enum:"png,glb,obj,ply" default:"png" help:"What a sweep makes: ${enum}."`
-	Duration positive `placeholder:"S" help:"Seconds to bake, starting at --time. A flipbook defaults to one loop, a whole one-shot effect, or else 2. A GLB gets this much of its instances' motion."`
-	Frames   count    `placeholder:"N" help:"Frames in a flipbook. The default is the number that --fps gives, or else 64."`
-	Columns  count    `placeholder:"N" help:"Frames in a row. By default the flipbook is nearly square."`
-	Size     pixels   `default:"256x256" help:"Width and height of one frame."`
+	Format    string       `enum:"png,exr,glb,obj,ply" default:"png" help:"What a sweep makes: ${enum}."`
+	Duration  positive     `placeholder:"S" help:"Seconds to bake, starting at --time. A flipbook defaults to one loop, a whole one-shot effect, or else 2. A GLB gets this much of its instances' motion."`
+	Frames    count        `placeholder:"N" help:"Frames in a flipbook. The default is the number that --fps gives, or else 64."`
+	Columns   count        `placeholder:"N" help:"Frames in a row. By default the flipbook is nearly square."`
+	Size      pixels       `default:"256x256" help:"Width and height of one frame."`
+	Passes    bake.Passes  `placeholder:"LIST" help:"What to write beside colour: any of emission, motion, normal, depth and sixway, or all."`
+	Framing   bake.Framing `enum:"auto,fit,view" default:"auto" help:"fit frames all that is visible in any frame, view keeps the graph's view, and auto fits unless that view already shows it all."`
+	Loop      bool         `help:"Make the flipbook loop, even if the graph does not."`
+	Crossfade *seconds     `placeholder:"S" help:"Seconds over which a loop's end fades into its start, if they differ. The default is a quarter of the loop."`
 	cameraFlags
 	Raw       bool   `help:"Turn off bloom and tone mapping."`
 	Opaque    bool   `help:"Draw the sky and ground too."`
@@ -44,18 +49,36 @@ func (c *bakeCommand) AfterApply(parsed *kong.Context) error {
 	return nil
 }
 
-func (c *bakeCommand) single() bool { return strings.EqualFold(filepath.Ext(c.Output), ".png") }
+func (c *bakeCommand) single() bool {
+	extension := strings.ToLower(filepath.Ext(c.Output))
+	return extension == ".png" || extension == ".exr"
+}
+
+// imageFormat returns the format of the flipbooks, or "" for a sweep of models.
+func (c *bakeCommand) imageFormat() picture.Format {
+	if c.single() {
+		return picture.Format(strings.ToLower(filepath.Ext(c.Output)))
+	}
+	if c.Format == "png" || c.Format == "exr" {
+		return picture.Format("." + c.Format)
+	}
+	return ""
+}
 
 func (c *bakeCommand) usage() error {
 	switch extension := strings.ToLower(filepath.Ext(c.Output)); {
 	case c.Output == "":
-		return errors.New("-o must name a .png or a folder")
-	case c.single() && (len(c.Seeds)+len(c.Vary) > 0 || c.Format != "png" || c.Shard != bake.Shard{}):
+		return errors.New("-o must name an .exr, a .png or a folder")
+	case c.single() && (len(c.Seeds)+len(c.Vary) > 0 || c.Format != "png" && "."+c.Format != extension || c.Shard != bake.Shard{}):
 		return errors.New("a sweep makes many files, so -o must name a folder")
 	case slices.Contains([]string{".glb", ".gltf", ".obj", ".ply", ".gif", ".mp4", ".jpg", ".jpeg", ".json"}, extension):
-		return fmt.Errorf("-o must be a .png or a folder, not a %s; --format chooses what a sweep makes", extension)
+		return fmt.Errorf("-o must be an .exr, a .png or a folder, not a %s; --format chooses what a sweep makes", extension)
 	case c.Duration > 0 && (c.Format == "obj" || c.Format == "ply"):
 		return errors.New("only a flipbook or a GLB has a --duration")
+	case c.imageFormat() == "" && (c.Passes != bake.Passes{} || c.Loop || c.Crossfade != nil || c.Framing != bake.FrameAuto):
+		return errors.New("only a flipbook has --passes, --framing, --loop or --crossfade")
+	case c.Opaque && (c.Passes.Emission || c.Passes.Normal || c.Passes.Depth):
+		return errors.New("with --opaque the only pass is motion, because the others have no sky or ground")
 	case len(c.Seeds) > 0 && c.Seed != 0:
 		return errors.New("give --seed or --seeds, not both")
 	}
@@ -85,7 +108,7 @@ func (c *bakeCommand) Run(s *session) error {
 	if batch.Recipe, err = b.recipe(variants[0]); err != nil {
 		return err
 	}
-	if c.Format == "png" { // A mistake in the flags should show before anything is written.
+	if c.imageFormat() != "" { // A mistake in the flags should show before anything is written.
 		if _, err := b.layout(variants[0]); err != nil {
 			return err
 		}

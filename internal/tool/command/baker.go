@@ -7,16 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
 	"maps"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/internal/base/digest"
-	"github.com/procgen/procgen/internal/formats/picture"
+	"github.com/procgen/procgen/internal/engine"
+	"github.com/procgen/procgen/internal/render"
 	"github.com/procgen/procgen/internal/tool/bake"
 	"github.com/procgen/procgen/internal/tool/output"
 	"github.com/procgen/procgen/internal/tool/release"
@@ -38,7 +37,7 @@ type baker struct {
 	s        *session
 	engine   *procgen.Engine
 	program  *procgen.Program
-	renderer *procgen.Renderer
+	renderer *render.Renderer
 
 	common map[source]bool   // the files that the recipe covers
 	hashes map[string]string // what sourceHash has returned
@@ -115,7 +114,7 @@ func (b *baker) write(files *output.Set, path string, d *bake.Description) (err 
 		return err
 	}
 	defer g.Close()
-	if b.Format == "png" {
+	if b.imageFormat() != "" {
 		d.Flipbook, err = b.flipbook(files, g, d.Variant, path)
 	} else {
 		export := exportCommand{graphArgs: b.graphArgs, Output: path, Instances: b.Instances, Duration: b.Duration}
@@ -216,29 +215,62 @@ func (b *baker) layout(v bake.Variant) (book bake.Flipbook, err error) {
 	if width, height := columns*float64(b.Size.X), rows*float64(b.Size.Y); max(width, height) > largestSide {
 		return book, fmt.Errorf("a flipbook of %.0fx%.0f is over the limit of 16,384 pixels a side", width, height)
 	}
-	if err := b.budget().Reserve(4 * columns * rows * float64(b.Size.X*b.Size.Y)); err != nil {
+	if err := b.budget().Reserve(bake.TexelBytes(b.imageFormat(), b.Passes) * columns * rows * float64(b.Size.X*b.Size.Y)); err != nil {
 		return book, fmt.Errorf("the flipbook is too large: %w", err)
 	}
 	book.Frames, book.Columns, book.Rows = int(frames), int(columns), int(rows)
-	book.FPS, book.Loops = frames/book.Duration, book.Duration == b.program.Loop()
-	return book, nil
+	book.FPS, book.Loops = frames/book.Duration, b.Loop || book.Duration == b.program.Loop()
+	book.Crossfade, err = b.crossfade(book)
+	return book, err
+}
+
+// crossfade returns how many frames may be faded together to close a flipbook's loop.
+func (b *baker) crossfade(book bake.Flipbook) (int, error) {
+	switch {
+	case b.Crossfade == nil && book.Loops:
+		return book.Frames / 4, nil
+	case b.Crossfade == nil || *b.Crossfade == 0:
+		return 0, nil
+	case !book.Loops:
+		return 0, usageError{errors.New("only a loop has a --crossfade; add --loop")}
+	case float64(*b.Crossfade) > book.Duration:
+		return 0, usageError{fmt.Errorf("--crossfade is longer than the loop, which lasts %g s", book.Duration)}
+	}
+	return max(int(math.Round(float64(*b.Crossfade)*book.FPS)), 1), nil
+}
+
+// framing settles what --framing auto means for a graph.
+func (b *baker) framing(hasView bool) bake.Framing {
+	switch {
+	case b.Framing != bake.FrameAuto:
+		return b.Framing
+	case b.Opaque || b.Eye != nil || b.Target != nil:
+		return bake.FrameView
+	case hasView:
+		return bake.FrameAuto
+	}
+	return bake.FrameFit
 }
 
 func (b *baker) flipbook(files *output.Set, g *procgen.Generator, v bake.Variant, path string) (*bake.Flipbook, error) {
 	book, err := b.layout(v)
 	if err == nil && b.renderer == nil {
-		b.renderer, err = b.engine.NewRenderer()
+		b.renderer, err = (*engine.Engine)(b.engine).NewRenderer()
 	}
 	if err != nil {
 		return nil, err
 	}
-	book.Image = filepath.Base(path)
-	out := picture.NewSheet(path, image.Point(b.Size), book.Columns, book.Rows, files.Create)
-	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, cameraFlags: b.cameraFlags, Raw: b.Raw, Transparent: !b.Opaque}
-	camera.Time = seconds(book.Start)
-	shot := shot{renderCommand: camera, s: b.s, subject: scene.Alone(g), renderer: b.renderer, out: out, fps: book.FPS, length: book.Frames, sprite: true}
-	if err := b.s.repeat(book.Frames, book.Image, shot.draw); err != nil {
+	first, err := g.Frame(b.s)
+	if err != nil {
 		return nil, err
 	}
-	return &book, out.Finish()
+	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, cameraFlags: b.cameraFlags, Transparent: !b.Opaque}
+	camera.Time = seconds(book.Start)
+	shot := shot{renderCommand: camera, s: b.s, subject: scene.Alone(g), fps: book.FPS, length: book.Frames}
+	job := bake.Job{
+		Book: book, Format: b.imageFormat(), Passes: b.Passes, Framing: b.framing(first.View != nil), Raw: b.Raw, Opaque: b.Opaque,
+		Renderer: b.renderer, Frames: shot.framesAt, Repeat: b.s.repeat,
+	}
+	err = job.Make(files, path)
+	return &job.Book, err
 }

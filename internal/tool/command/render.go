@@ -123,27 +123,26 @@ type shot struct {
 	out      picture.Writer
 	fps      float64
 	length   int
-	sprite   bool        // each frame is a cell of a sprite sheet
 	fitted   *frame.View // for a graph with no view
 }
 
 func (t *shot) seek(n int) error { return t.subject.Seek(t.s, float64(t.Time)+float64(n)/t.fps) }
 
-func (t *shot) draw(n int) error {
+// framesAt returns what there is to draw in frame n, and the view of it.
+func (t *shot) framesAt(n int) (frames []*frame.Frame, view frame.View, err error) {
 	if err := t.seek(n); err != nil {
-		return err
+		return nil, view, err
 	}
-	frames, err := t.subject.Frames(t.s)
-	if err != nil {
-		return err
+	if frames, err = t.subject.Frames(t.s); err != nil {
+		return nil, view, err
 	}
 	if frames[0].View == nil && t.fitted == nil {
 		if err := t.fit(); err != nil {
-			return err
+			return nil, view, err
 		}
-		return t.draw(n)
+		return t.framesAt(n)
 	}
-	view := *cmp.Or(t.s.view, frames[0].View, t.fitted)
+	view = *cmp.Or(t.s.view, frames[0].View, t.fitted)
 	if t.Eye != nil {
 		view.Eye = vec.Vec3(*t.Eye)
 	}
@@ -151,12 +150,20 @@ func (t *shot) draw(n int) error {
 		view.Target = vec.Vec3(*t.Target)
 	}
 	if view.Eye == view.Target {
-		return errors.New("the camera's eye and target are the same point; give both --eye and --target")
+		return nil, view, errors.New("the camera's eye and target are the same point; give both --eye and --target")
 	}
-	options := procgen.RenderOptions{Width: t.Size.X, Height: t.Size.Y, View: &view, Raw: t.Raw, Transparent: t.Transparent, FadeBloom: t.sprite && t.Transparent}
 	if t.Transparent {
 		t.warnOfDistortion(frames)
 	}
+	return frames, view, nil
+}
+
+func (t *shot) draw(n int) error {
+	frames, view, err := t.framesAt(n)
+	if err != nil {
+		return err
+	}
+	options := procgen.RenderOptions{Width: t.Size.X, Height: t.Size.Y, View: &view, Raw: t.Raw, Transparent: t.Transparent}
 	if err := t.renderer.Draw(options, frames...); err != nil {
 		return err
 	}
