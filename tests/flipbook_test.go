@@ -233,3 +233,45 @@ func TestABakeReplacesOnlyItsOwnPasses(t *testing.T) {
 	run(t, strings.Fields(bake+"color --loop --crossfade 9")...).fails(2, "longer than the loop")
 	run(t, "bake", "g.procGraph", "-o", "out", "--format", "glb", "--loop").fails(2, "only a flipbook")
 }
+
+func TestThePassesOfAVolumeMatchTheirIntegrals(t *testing.T) {
+	// A ball of smoke with a radius of 1 m, whose density falls evenly from its middle, in a much larger box. A faint card lies behind it.
+	inFolder(t, "g.procGraph", `{"procGraph": 1, "view": {"eye": [0, 0, 6], "orthoHeight": 9}, "nodes": {
+		"smoke": {"type": "volume.create", "center": [0, 0, 0], "size": [3, 3, 3], "resolution": 36, "set": {"density": "max(1 - length(@P), 0)"}},
+		"p": {"type": "points.list", "positions": [[0, 0, -2]]},
+		"card": {"type": "particles.sprites", "geometry": "p", "shape": "square", "size": 0.4, "color": [0, 0, 0, 0.5]}},
+		"outputs": {"smoke": {"volume": "smoke", "density": 2, "detail": 0, "scattering": 0, "anisotropy": 0, "smokeColor": [1, 1, 1]}, "card": {"geometry": "card"}}}`)
+	book := bakeFlipbook(t, "--frames 1 --size 40x40 --passes all --framing fit")
+	size, pivot := book.Billboard.Size, book.Billboard.Pivot
+	expectVector(t, "the fitted size", vec.Vec3{size[0]}, vec.Vec3{2 / 0.925}, 0.12)
+	density := func(p vec.Vec3) float32 { return 2 * max(1-p.Length(), 0) }
+	const step = 0.01
+	through := func(p, toward vec.Vec3) float32 {
+		var sum float32
+		for s := float32(step / 2); s < 2; s += step {
+			sum += density(p.Add(toward.Scale(s))) * step
+		}
+		return float32(math.Exp(float64(-sum)))
+	}
+	for _, at := range []image.Point{{20, 20}, {27, 16}, {13, 27}} {
+		texel := func(name string) vec.Vec4 { return book.stored(readPNG(t, book.Passes[name]), 0, at.X, at.Y) }
+		x, y := ((float32(at.X)+0.5)/40-pivot[0])*size[0], (pivot[1]-(float32(at.Y)+0.5)/40)*size[1]
+		var alpha float32
+		var surface, lit vec.Vec3
+		for z := float32(1); z > -1; z -= step {
+			p := vec.Vec3{x, y, z}
+			weight := density(p) * step * through(p, vec.Vec3{0, 0, 1})
+			alpha, surface = alpha+weight, surface.Add(vec.Vec3{p.Unit()[0], p.Unit()[1], -z}.Scale(weight))
+			// Smoke that scatters evenly sends on a quarter of the light's colour.
+			lit = lit.Add(vec.Vec3{through(p, vec.Vec3{1, 0, 0}), through(p, vec.Vec3{0, 1, 0}), through(p, vec.Vec3{0, 0, -1})}.Scale(weight / 4))
+		}
+		if at.X == 20 {
+			surface[2], alpha = surface[2]+(1-alpha)/2*2, alpha+(1-alpha)/2
+		}
+		normal, positive := texel("normal"), texel("sixway_positive")
+		depth := book.DepthRange[0] + texel("depth")[0]*(book.DepthRange[1]-book.DepthRange[0])
+		expectVector(t, fmt.Sprint("the normal and depth at ", at), vec.Vec3{2*normal[0] - 1, 2*normal[1] - 1, depth}, surface.Scale(1/alpha), 0.05)
+		expectVector(t, fmt.Sprint("the opacity at ", at), vec.Vec3{positive[3]}, vec.Vec3{alpha}, 0.02)
+		expectVector(t, fmt.Sprint("the light at ", at), decodedRGB(positive).Scale(book.SixWayScale), lit.Scale(1/alpha), 0.02)
+	}
+}

@@ -11,7 +11,7 @@ import (
 )
 
 // DrawSurfaces is Draw with the shape of each surface in place of its colour, for Linear to read. Red and green are the shading
-// normal along the camera's right and up. Blue is the depth in metres behind the generator's origin. Transparent layers are
+// normal along the camera's right and up. Blue is the depth in metres behind the world's origin. Transparent layers are
 // blended by their opacity, or by their brightness if they add light, and alpha is the total weight.
 func (r *Renderer) DrawSurfaces(options Options, frames ...*frame.Frame) error {
 	options.Raw, options.Transparent, options.RasterOnly = true, true, true

@@ -132,6 +132,9 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		}
 		if key.surfaces {
 			desc.Fragment, desc.Targets[0].Blend = "procgen_surface_fragment", &gpu.Blend{Color: over, Alpha: over}
+			if key.volumes {
+				desc.Fragment = "procgen_veiled_surface_fragment"
+			}
 		} else if key.samples > 0 && r.checksLoops(p) {
 			desc.Vertex, desc.Fragment = "procgen_checked_vertex", "procgen_checked_fragment"
 		}

@@ -181,9 +181,13 @@ func (r *Renderer) drawVolumes(p *drawing, target *surface, veils bool) {
 		knots = r.target(gpu.TextureDesc{Label: "volume knots", Width: 2 * p.Width, Height: p.Height, Format: gpu.RGBA32Uint, Storage: true})
 		s.knots, lens[3] = knots, 1
 	}
-	march := l.march[p.Samples/4]
-	r.paint(paintKey{"march volumes", p.Samples}, marched, func() (string, []*gpu.Layout) {
-		return samplesHead(p.Samples) + volumeKernels("volume_march"), []*gpu.Layout{r.sceneLayout, l.inputs, march}
+	march, label := l.march[p.Samples/4], "march volumes"
+	if r.surfaces {
+		label = "march volumes for normals"
+	}
+	r.paint(paintKey{label, p.Samples}, marched, func() (string, []*gpu.Layout) {
+		head := samplesHead(p.Samples) + fmt.Sprintf("const SURFACES = %t;\n", r.surfaces)
+		return head + volumeKernels("volume_march"), []*gpu.Layout{r.sceneLayout, l.inputs, march}
 	}, r.sceneGroup(r.noDepth, r.white, r.noShadow).With(gpu.BytesOf(&p.scene)), r.volumeInputs(volumePass{source: s.light}).With(nil),
 		r.group(march, target.depth, marched, knots).With(gpu.BytesOf(&lens)))
 

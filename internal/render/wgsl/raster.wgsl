@@ -19,17 +19,19 @@ fn procgen_shadow_fragment(c: procgen_Carried, @builtin(front_facing) front: boo
     }
 }
 
-// This gives the normal and the depth in place of the colour. DrawSurfaces describes them.
 @fragment
 fn procgen_surface_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    procgen_lit_normal = procgen_surface(c, front).normal;
-    let color = procgen_color(c, front);
+    return procgen_normal_and_depth(c, front, procgen_color(c, front));
+}
+
+// What DrawSurfaces draws in place of a fragment's colour.
+fn procgen_normal_and_depth(c: procgen_Carried, front: bool, color: vec4f) -> vec4f {
     var weight = color.a;
     if PROCGEN_BLEND == PROCGEN_DISTORTION {
         weight = 0.0;
     } else if PROCGEN_BLEND != PROCGEN_ALPHA && PROCGEN_BLEND != PROCGEN_MULTIPLY {
         weight = saturate(max(max(color.r, color.g), max(color.b, color.a)));
     }
-    let normal = procgen_lit_normal;
-    return vec4f(dot(normal, scene.camera_right), dot(normal, scene.camera_up), dot(c.world - scene.origin, scene.camera_forward), 1.0) * weight;
+    let normal = zero_unit(procgen_lit_normal, procgen_surface(c, front).normal);
+    return vec4f(dot(normal, scene.camera_right), dot(normal, scene.camera_up), dot(c.world, scene.camera_forward), 1.0) * weight;
 }

@@ -1,4 +1,5 @@
 // Marches each pixel's ray through all the volumes at once, as far as the solid surface behind them. `source` is the cells' light.
+// With SURFACES, the normal and the depth take the place of light, as DrawSurfaces describes.
 
 @group(2) @binding(0) var<uniform> lens: vec4f;     // as in depth.wgsl; w is 1 if knots are wanted
 @group(2) @binding(1) var solids: procgen_Depth;
@@ -63,6 +64,26 @@ fn scattered(volume: u32, lit: vec4f) -> vec3f {
     return albedo * (lit.rgb + 0.25 * scene.sun_color * sun);
 }
 
+// How much a texel of the medium counts toward normals and depth. Fire counts by its brightness.
+fn presence(volume: u32, here: vec4f) -> f32 {
+    let glow = emission(volume, here);
+    return max(max(here.r, glow.r), max(glow.g, glow.b));
+}
+
+// The normal points down the slope of presence.
+fn normal_and_depth(volume: u32, at: vec3f, world: vec3f) -> vec3f {
+    let size = procgen_volumes[volume].size;
+    let corner = procgen_volumes[volume].corner;
+    var normal = vec3f();
+    for (var axis = 0; axis < 3; axis++) {
+        let apart = vec3f(vec3i(0, 1, 2) == vec3i(axis));
+        let fall = presence(volume, procgen_linear(medium, corner, size, at - apart)) - presence(volume, procgen_linear(medium, corner, size, at + apart));
+        normal += procgen_volumes[volume].to_world[axis].xyz * fall;
+    }
+    normal = zero_unit(normal, vec3f());
+    return vec3f(dot(normal, scene.camera_right), dot(normal, scene.camera_up), dot(world, scene.camera_forward));
+}
+
 fn sample_volume(volume: u32, world: vec3f) -> Sample {
     let to_cells = procgen_volumes[volume].to_cells;
     let size = procgen_volumes[volume].size;
@@ -83,11 +104,15 @@ fn sample_volume(volume: u32, world: vec3f) -> Sample {
         at += detail * noise3(TURN * (at * procgen_volumes[volume].detail_frequency - vec3f(0.0, 2.0 * procgen_volumes[volume].time, 0.0)));
     }
     let here = procgen_smooth(medium, corner, size, at);
+    let scale = length(along) * procgen_volumes[volume].per_cell;
+    if SURFACES {
+        let weight = presence(volume, here) * scale;
+        return Sample(normal_and_depth(volume, at, world) * weight, weight, 0.0);
+    }
     var out = emission(volume, here);
     if here.r > 1e-4 {
         out += here.r * scattered(volume, procgen_smooth(source, corner, size, at));
     }
-    let scale = length(along) * procgen_volumes[volume].per_cell;
     return Sample(out * scale, here.r * scale, 0.0);
 }
 
@@ -98,7 +123,7 @@ var<private> knots: array<vec3f, KNOTS + 1>;
 var<private> knot_count: i32;
 
 fn add_knot(ahead: f32) {
-    let knot = vec3f(ahead, depth, light.r + light.g + light.b);
+    let knot = vec3f(ahead, depth, select(light.r + light.g + light.b, 1.0 - exp(-depth), SURFACES));
     if knot_count == 0 {
         for (var i = 0; i < KNOTS; i++) {
             knots[i] = knot;
@@ -163,7 +188,7 @@ fn march_stretch(start: f32, s: Stretch) {
             sum = Sample(sum.light + one.light, sum.extinction + one.extinction, min(sum.clear, one.clear));
         }
         let thickness = sum.extinction * stride;
-        let filled = thickness + (sum.light.r + sum.light.g + sum.light.b) * stride > 1e-6;
+        let filled = thickness + dot(abs(sum.light), vec3f(stride)) > 1e-6;
         if lens.w > 0.0 && (filled != (unknotted > 0) || unknotted > 4) {
             add_knot(t);
             unknotted = 0;
@@ -183,7 +208,7 @@ fn march_stretch(start: f32, s: Stretch) {
 
 // The premultiplied colour so far, as four halves.
 fn packed_color() -> vec2u {
-    let color = procgen_finite(vec4f(light, select(1.0 - exp(-depth), 1.0, depth >= OPAQUE)));
+    let color = procgen_finite(vec4f(abs(light), select(1.0 - exp(-depth), 1.0, depth >= OPAQUE))) * vec4f(select(vec3f(1.0), vec3f(-1.0), light < vec3f()), 1.0);
     return vec2u(pack2x16float(color.rg), pack2x16float(color.ba));
 }
 

@@ -40,3 +40,10 @@ fn procgen_color(c: procgen_Carried, front: bool) -> vec4f {
     }
     return vec4f(color.rgb * through + veil.rgb * color.a, color.a);
 }
+
+@fragment
+fn procgen_veiled_surface_fragment(c: procgen_Carried, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let own = procgen_normal_and_depth(c, front, procgen_unveiled_color(c, front));
+    let veil = procgen_veil(vec2i(c.clip.xy), dot(c.world - scene.camera_position, scene.camera_forward));
+    return vec4f(own.rgb * (1.0 - veil.a) + veil.rgb * own.a, own.a);
+}
