@@ -144,6 +144,11 @@ need_blender() {
   debian_app sid blender python3-numpy
 }
 
+# OpenVDB's own tools and Python module, which judge .vdb files.
+need_openvdb() {
+  apt_install libopenvdb-tools python3-openvdb
+}
+
 need_godot() {
   apt_install xvfb xauth
   debian_app sid godot

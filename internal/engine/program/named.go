@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/base/numbered"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/source/assets"
@@ -136,6 +137,11 @@ func (s *textScope) name(node *Node, a *operator.Arg) {
 	for _, name := range names.list {
 		if file := node.File().Resolve(name, extensions...); file != nil {
 			s.Files = append(s.Files, file)
+		} else if numbered.Is(name) {
+			frames, _ := node.File().Frames(name) // The node reports a missing sequence when it runs.
+			for _, frame := range frames {
+				s.Files = append(s.Files, frame.File)
+			}
 		}
 	}
 }

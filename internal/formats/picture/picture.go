@@ -10,11 +10,10 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/procgen/procgen/internal/base/atomicfile"
+	"github.com/procgen/procgen/internal/base/numbered"
 )
 
 // Format is a file's extension, in lower case.
@@ -49,7 +48,7 @@ func (c Clip) FileOf(path string, n int) string {
 	if format, _ := FormatOf(path); format != PNG || c.Still {
 		return path
 	}
-	return FrameName(path, n)
+	return numbered.Name(path, n)
 }
 
 // A Writer takes frames in order. It keeps no frame that it is given.
@@ -84,30 +83,6 @@ func writePNG(drafts Drafts, path string, picture image.Image) error {
 		return err
 	}
 	return file.Fill(func(w io.Writer) error { return png.Encode(w, picture) })
-}
-
-// numberPattern splits a name at its last %d, %04d or ####.
-var numberPattern = regexp.MustCompile(`^(.*)%(\d{0,2})d(.*)$|^(.*[^#]|)(#+)([^#]*)$`)
-
-// Numbered reports whether a file's name has a place for a frame's number. A lone #, as in take#2, does not count.
-func Numbered(path string) bool {
-	m := numberPattern.FindStringSubmatch(filepath.Base(path))
-	return m != nil && m[5] != "#"
-}
-
-// FrameName returns the file of frame n, counted from 0. The number replaces a %04d or #### in the file's name,
-// or else goes before the extension.
-func FrameName(path string, n int) string {
-	dir, name := filepath.Split(path)
-	extension := filepath.Ext(name)
-	before, width, after := strings.TrimSuffix(name, extension)+"_", 4, extension
-	if m := numberPattern.FindStringSubmatch(name); m != nil && m[5] != "" {
-		before, width, after = m[4], len(m[5]), m[6]
-	} else if m != nil {
-		before, after = m[1], m[3]
-		width, _ = strconv.Atoi(m[2])
-	}
-	return fmt.Sprintf("%s%s%0*d%s", dir, before, width, n, after)
 }
 
 // A sequence writes each frame as a whole file of its own.

@@ -74,17 +74,6 @@ func blurredError(a, b *image.RGBA) float64 {
 	return math.Sqrt(sum / blocks)
 }
 
-func TestFrameName(t *testing.T) {
-	for pattern, want := range map[string]string{
-		"a.png": "a_0012.png", "out/f%04d.png": "out/f0012.png", "%d.png": "12.png", "f.###.png": "f.012.png", "####.png": "0012.png",
-		"take #2/a.png": "take #2/a_0012.png", "100%s.png": "100%s_0012.png", "#1_%03d.png": "#1_012.png", "#1_###.png": "#1_012.png",
-	} {
-		if got := FrameName(pattern, 12); got != want {
-			t.Errorf("%s: got %s, want %s", pattern, got, want)
-		}
-	}
-}
-
 func TestGIFPlaysTheFrames(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.GIF")
 	record(t, path, 6)

@@ -37,6 +37,10 @@ type Package struct {
 	missed         map[location]int64 // with the greatest size that was allowed
 	searchedInVain bool
 
+	// Also for Changed: the numbered sequences that were listed, and the files whose data was not kept.
+	sequences map[location][]Frame
+	streamed  map[location]streamedFile
+
 	locateOnly bool // files are found but not read; see File.Resolve
 }
 
@@ -52,7 +56,7 @@ type location struct {
 
 // New returns a package over its own folder, followed by any extra ones.
 func New(roots ...Root) *Package {
-	p := &Package{files: map[location]*File{}, missed: map[location]int64{}}
+	p := &Package{files: map[location]*File{}, missed: map[location]int64{}, sequences: map[location][]Frame{}, streamed: map[location]streamedFile{}}
 	for _, r := range roots {
 		p.roots = append(p.roots, &root{r, sync.OnceValue(func() []string { return list(r.FS) })})
 	}
@@ -74,13 +78,18 @@ func (p *Package) Names() (names []string) {
 	return names
 }
 
-// Files returns every file that has been read, in no order.
+// Files returns every file that has been read, in no order. One that was only streamed has no data.
 func (p *Package) Files() []*File {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	files := make([]*File, 0, len(p.files))
 	for _, f := range p.files {
 		files = append(files, f)
+	}
+	for at, f := range p.streamed {
+		if p.files[at] == nil {
+			files = append(files, f.File)
+		}
 	}
 	return files
 }
@@ -111,8 +120,7 @@ func (f *File) find(name string, extensions []string, limit int64) (*File, error
 	spellings := spell(slashed, extensions)
 	candidates := p.candidates(f.at, spellings)
 	if len(candidates) == 0 {
-		return nil, diag.Span{}.Errorf("%q is outside the package", name).
-			Hintf("move it inside, put a %s in a folder above both, or allow its folder with --path", Manifest)
+		return nil, errOutside(name)
 	}
 	for _, at := range candidates {
 		if found, err := p.read(at, limit); !errors.Is(err, fs.ErrNotExist) {
@@ -120,6 +128,11 @@ func (f *File) find(name string, extensions []string, limit int64) (*File, error
 		}
 	}
 	return p.search(f.at, slashed, spellings, extensions, limit)
+}
+
+func errOutside(name string) error {
+	return diag.Span{}.Errorf("%q is outside the package", name).
+		Hintf("move it inside, put a %s in a folder above both, or allow its folder with --path", Manifest)
 }
 
 // spell returns the file names that name may mean.

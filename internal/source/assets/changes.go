@@ -33,7 +33,7 @@ func (p *Package) Changed() bool {
 			return true
 		}
 	}
-	return searched && slices.ContainsFunc(p.roots, func(r *root) bool { return !slices.Equal(r.listing(), list(r.FS)) })
+	return p.sequencesChanged() || searched && slices.ContainsFunc(p.roots, func(r *root) bool { return !slices.Equal(r.listing(), list(r.FS)) })
 }
 
 // Unchanged reports whether each of the files that was read through p has the same content at the same place in next.
@@ -71,7 +71,7 @@ func (p *Package) Shadowed(next *Package) bool {
 			return true
 		}
 	}
-	return false
+	return p.sequencesChanged()
 }
 
 // twin returns the file of next that lies where a location of p does, or nil.

@@ -12,15 +12,15 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/base/numbered"
 	"github.com/procgen/procgen/internal/formats"
-	"github.com/procgen/procgen/internal/formats/picture"
 	"github.com/procgen/procgen/internal/formats/vat"
 	"github.com/procgen/procgen/internal/tool/output"
 )
 
 // isSequence reports whether each frame gets a file of its own.
 func (c *exportCommand) isSequence(format string) bool {
-	return c.Duration > 0 && (format != ".glb" || picture.Numbered(c.Output))
+	return c.Duration > 0 && (format != ".glb" || numbered.Is(c.Output))
 }
 
 func (c *exportCommand) rate() float64 { return float64(cmp.Or(c.FPS, defaultFPS)) }
@@ -51,7 +51,7 @@ func (c *exportCommand) writeSequence(s *session, files *output.Set, g *procgen.
 	err := c.sample(s, g, func(n int, _ float64) error {
 		scene := &formats.Scene{Budget: c.budget(), Warnings: warnings}
 		defer func() { warnings = scene.Warnings }()
-		path := picture.FrameName(c.Output, n)
+		path := numbered.Name(c.Output, n)
 		out, err := files.Create(path)
 		if err == nil {
 			err = addOutputs(s, g, scene)

@@ -52,7 +52,7 @@ func (f *sharedFlags) budget() table.Budget {
 }
 
 // assetKinds are the extensions of the files that graphs name, other than models.
-var assetKinds = []string{".shader", ".computeshader", ".shadermodule", ".material", ".module", ".png", ".jpg", ".jpeg"}
+var assetKinds = []string{".shader", ".computeshader", ".shadermodule", ".material", ".module", ".png", ".jpg", ".jpeg", ".vdb"}
 
 // notGraph refuses a file whose name says that it is something else.
 func notGraph(file string) error {

@@ -81,6 +81,10 @@ func Archive(p *engine.Program, m archive.Manifest) ([]byte, error) {
 	used = slices.Compact(used)
 	files, usedDirs := map[string][]byte{}, make([]string, len(used))
 	for _, file := range read {
+		file, err := p.Package().Read(headroom.Reading(), file) // A file that was streamed has no data yet.
+		if err != nil {
+			return nil, err
+		}
 		files[archive.Path(slices.Index(used, file.Folder()), file.Path())] = file.Data
 	}
 	for i, folder := range used {
