@@ -24,20 +24,24 @@ import (
 
 type exportCommand struct {
 	graphArgs
-	Output    string   `short:"o" required:"" placeholder:"OUT" help:"A .glb, .obj or .ply for the geometry, or a .png, .exr or .r16 for the images."`
+	Output    string   `short:"o" required:"" placeholder:"OUT" help:"A .glb, .obj or .ply for the geometry, a .png, .exr or .r16 for the images, or a .vdb for the volumes."`
 	Instances string   `enum:"nodes,gpu,realize" default:"nodes" help:"How a GLB stores instances: as nodes that share a mesh, as EXT_mesh_gpu_instancing, or as one mesh: ${enum}."`
-	Duration  positive `placeholder:"S" help:"Bake this many seconds of motion, starting at --time. The frame rate is --fps, or else 30. An .obj, a .ply or a name with #### or %04d gives a numbered file for each frame."`
+	Duration  positive `placeholder:"S" help:"Bake this many seconds of motion, starting at --time. The frame rate is --fps, or else 30. An .obj, a .ply, a .vdb or a name with #### or %04d gives a numbered file for each frame."`
 	Deform    string   `enum:"morph,vat" default:"morph" help:"How a GLB stores a mesh that deforms: as morph targets, or as vertex-animation textures with a Godot scene that plays them: ${enum}."`
+	Up        string   `enum:"y,z" default:"y" help:"The axis that is up in a .vdb. Blender expects z: ${enum}."`
 }
 
 func (c *exportCommand) Run(s *session) error {
 	format := strings.ToLower(filepath.Ext(c.Output))
 	images := slices.Contains([]picture.Format{picture.PNG, picture.EXR, picture.R16}, picture.Format(format))
-	if !images && !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
-		return usageError{fmt.Errorf("cannot export to %s: the name must end in .glb, .obj, .ply, .png, .exr or .r16", c.Output)}
+	if !images && !slices.Contains([]string{".glb", ".obj", ".ply", ".vdb"}, format) {
+		return usageError{fmt.Errorf("cannot export to %s: the name must end in .glb, .obj, .ply, .png, .exr, .r16 or .vdb", c.Output)}
 	}
-	if c.Duration > 0 && !slices.Contains([]string{".glb", ".obj", ".ply"}, format) {
-		return usageError{errors.New("only a .glb, .obj or .ply can hold the motion that --duration bakes")}
+	if c.Duration > 0 && images {
+		return usageError{errors.New("only a .glb, .obj, .ply or .vdb can hold the motion that --duration bakes")}
+	}
+	if c.Up == "z" && format != ".vdb" {
+		return usageError{errors.New("--up applies only to a .vdb")}
 	}
 	if c.Deform == "vat" && (c.Duration == 0 || c.isSequence(format)) {
 		return usageError{errors.New("--deform vat needs --duration, and one .glb to write")}
@@ -48,6 +52,8 @@ func (c *exportCommand) Run(s *session) error {
 		write := c.write
 		if images {
 			write = c.writeImages
+		} else if format == ".vdb" {
+			write = c.writeVolumes
 		} else if c.isSequence(format) {
 			write = c.writeSequence
 		}
@@ -143,6 +149,8 @@ func addOutputs(s *session, g *procgen.Generator, scene *formats.Scene) error {
 	for _, o := range outputs {
 		if o.Kind == procgen.ImageOutput {
 			omitted.Add("these image outputs are left out; export them to a .png, .exr or .r16", o.Name)
+		} else if o.Kind == procgen.VolumeOutput {
+			omitted.Add("these volume outputs are left out; export them to a .vdb", o.Name)
 		} else if o.Kind != procgen.GeometryOutput && o.Kind != procgen.LightOutput {
 			omitted.Add("a model cannot hold values or events, so these outputs are left out", o.Name)
 		}
