@@ -115,7 +115,7 @@ func TestShowcasePlaysSoundly(t *testing.T) {
 	for _, name := range showcaseNames(t) {
 		t.Run(name, func(t *testing.T) {
 			graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
-				s := playShow(t, backend, name, nil)
+				s := playShow(t, backend, name, graphtest.LightInputs(name))
 				times := []float64{0.05, 0.4, 1.5}
 				if loop := s.program.Loop(); loop > 0 {
 					times = []float64{0.05, 0.2 * loop, 0.6 * loop, 1.05 * loop}

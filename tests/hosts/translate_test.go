@@ -23,7 +23,7 @@ func shippedGraphs(t *testing.T) (paths []string) {
 			if needsMore {
 				return fs.SkipDir
 			}
-			if path.Ext(name) == ".procGraph" && graphtest.LightInputs(name) == nil { // The heavy examples use only the default shader.
+			if path.Ext(name) == ".procGraph" && (folder != "../../examples" || graphtest.LightInputs(name) == nil) { // The heavy examples use only the default shader.
 				absolute, err := filepath.Abs(name)
 				paths = append(paths, absolute)
 				return err

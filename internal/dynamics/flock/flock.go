@@ -35,6 +35,7 @@ type state struct {
 
 	spec   Spec
 	points *sim.Points
+	ids    []int32 // of the points, if they store any
 	next   []vec.Vec3
 }
 
@@ -52,12 +53,36 @@ func (s *state) Update(c *sim.Context, spec Spec) error {
 	if s.onGPU != nil {
 		return s.onGPU.Update(c, asSolver(c, spec))
 	}
-	s.spec, s.points = spec, c.Points("flock", solver.InIDOrder(spec.Geometry), "P", "v")
+	g := solver.InIDOrder(spec.Geometry)
+	carried := s.carry(g)
+	s.spec, s.points = spec, c.Points("flock", g, "P", "v")
+	if carried.Count > 0 {
+		s.points.Write(0, carried)
+	}
 	if err := c.Reserve(12 * float64(s.points.Count())); err != nil {
 		return err
 	}
 	s.next = slices.Grow(s.next[:0], s.points.Count())[:s.points.Count()]
 	return nil
+}
+
+// carry returns the positions and velocities for an input whose ids have changed, or else nothing.
+// A point that was in the flock keeps its own, and a new one starts from the input.
+func (s *state) carry(g geometry.Geometry) geometry.Geometry {
+	ids, stored := g.Stored("id")
+	before := s.ids
+	if s.ids = ids.Ints; !stored || len(before) == 0 || slices.Equal(before, ids.Ints) {
+		return geometry.Geometry{}
+	}
+	start, _ := g.Lookup("v")
+	positions, velocities := slices.Clone(g.Positions()), slices.Clone(start.Vec3s())
+	p, v := s.points.Column("P").Vec3s(), s.points.Column("v").Vec3s()
+	for i, id := range ids.Ints {
+		if was, found := slices.BinarySearch(before, id); found {
+			positions[i], velocities[i] = p[was], v[was]
+		}
+	}
+	return geometry.Points(positions).With("v", geometry.ColumnOf(velocities))
 }
 
 func (s *state) Start(c *sim.Context) error {

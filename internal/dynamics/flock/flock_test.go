@@ -64,3 +64,22 @@ func TestAnEmptyFlockPlays(t *testing.T) {
 		}
 	})
 }
+
+func TestAFlockFollowsParticlesThatSpawnAndDie(t *testing.T) {
+	// The particles stand still, so only the flock's pull moves them. A lone one swings toward the goal as on a spring.
+	const nodes = `"emit": {"type": "particles.emit", "rate": 10, "lifetime": 0.55, "set": {"P": ["10 * @id", 0, 0]}},
+		"live": {"type": "particles.simulate", "particles": "emit"},
+		"out": {"type": "sim.flock", "geometry": "live", "goal": [0, 100, 0], "goalPull": 0.1, "maxSpeed": 100}`
+	graphtest.BothBackends(t, func(t *testing.T, backend procgen.Backend) {
+		g := graphtest.Case{Graph: graphtest.Nodes(nodes), Backend: backend, Time: 1}.Outputs(t)["out"].Geometry
+		ages, _ := g.Stored("age")
+		for i, p := range g.Positions() {
+			if age := ages.Floats[i]; p[1] < 5*age*age-0.01 || p[1] > 5*(age+0.04)*(age+0.04) {
+				t.Errorf("a point of age %v has risen %v", age, p[1])
+			}
+		}
+		if g.Count < 5 {
+			t.Errorf("there are %d points", g.Count)
+		}
+	})
+}
