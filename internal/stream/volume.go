@@ -184,7 +184,7 @@ func (c *cells) computesOn(device *gpu.Device, name string) bool {
 		return s.schema.Device == device
 	}
 	field := s.attributes[gridPrefix+name]
-	return field != nil && s.env.Backend != operator.CPU && s.env.Opened() == device && !(device.Software() && expr.CastsManyRays(field))
+	return field != nil && s.env.Backend != operator.CPU && s.env.Opened() == device && (!device.Software() || !expr.CastsManyRays(field))
 }
 
 func (g *GridCopy) aim(from copied) {

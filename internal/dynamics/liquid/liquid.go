@@ -176,7 +176,7 @@ func (s *state) substep() {
 
 func (s *state) Outputs() Result { return Result{s.supply.points.Geometry()} }
 
-func (s *state) Save(context.Context) (any, error) { return s.supply.ledger.clone(), nil }
+func (s *state) Save(context.Context) (any, error) { return s.supply.clone(), nil }
 
 func (s *state) Restore(from any) error {
 	was := from.(ledger)

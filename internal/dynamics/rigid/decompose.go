@@ -122,7 +122,7 @@ func decompose(ctx context.Context, whole *part, shells []int32, tolerance, thic
 // bestCut tries the planes of the deepest triangles, planes across the deepest one, and planes across the axes.
 func (p *part) bestCut(thickness float64) (best plane, found bool) {
 	var cuts []plane
-	add := func(normal, through vector) bool {
+	add := func(normal, through vector) {
 		cut := plane{normal, normal.dot(through)}
 		known := slices.ContainsFunc(cuts, func(c plane) bool {
 			return c.normal.dot(normal) > 0.99 && math.Abs(c.offset-c.normal.dot(through)) < thickness
@@ -130,7 +130,6 @@ func (p *part) bestCut(thickness float64) (best plane, found bool) {
 		if !known {
 			cuts = append(cuts, cut)
 		}
-		return !known
 	}
 	order := make([]int, len(p.sample))
 	for i := range order {

@@ -66,7 +66,7 @@ func TestTouchingChangesNothing(t *testing.T) {
 }
 
 func TestTheSpongeHasItsGenus(t *testing.T) {
-	expect(t, apply(Difference, cube, bars(3)), math.Pow(20.0/27, 3), 2-2*1409)
+	expect(t, apply(Difference, cube, bars(3)), 8000.0/19683, 2-2*1409)
 }
 
 func TestAttributesFollowTheirSurfaces(t *testing.T) {

@@ -87,8 +87,8 @@ func (m *mesh) flip(h int32) {
 	m.edge[a], m.edge[b], m.edge[c], m.edge[d] = next(g), next(h), h2, g2
 }
 
-// split puts a new vertex on an edge, and returns it. Afterwards h runs from its old start to that vertex.
-func (m *mesh) split(h int32, p vec.Vec3) int32 {
+// split puts a new vertex on an edge. Afterwards h runs from its old start to that vertex.
+func (m *mesh) split(h int32, p vec.Vec3) {
 	g := m.twin[h]
 	b, c, d, v := m.corners[g], m.corners[previous(h)], m.corners[previous(g)], m.addVertex(p, true)
 	left, right := m.addTriangle(v, b, c, m.origins[h/3]), m.addTriangle(b, v, d, m.origins[g/3])
@@ -99,7 +99,6 @@ func (m *mesh) split(h int32, p vec.Vec3) int32 {
 	m.join(left+2, next(h))
 	m.join(right+1, previous(g))
 	m.edge[v], m.edge[b] = left, right
-	return v
 }
 
 // joined reports whether an edge joins two vertices. It takes time in proportion to the smaller fan.

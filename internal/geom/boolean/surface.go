@@ -97,7 +97,7 @@ func (in inputs) appendSamples(samples []sample, m *mesh, v int32, slots []int32
 		slot := len(samples) - 1 // the likeliest is the last
 		for ; slot >= start; slot-- {
 			old := &samples[slot]
-			if old.side == made.side && old.flipped == made.flipped && (old.mix == made.mix || !(found && old.original()) && s.alike(old.mix, made.mix, slack)) {
+			if old.side == made.side && old.flipped == made.flipped && (old.mix == made.mix || (!found || !old.original()) && s.alike(old.mix, made.mix, slack)) {
 				break
 			}
 		}

@@ -140,7 +140,7 @@ func evaluate(ctx context.Context, mesh geometry.Geometry, e *expr.Expr, coverag
 		if faces != nil {
 			rows := make([]int32, len(numbers))
 			for i, texel := range numbers {
-				rows[i] = int32(table.FaceOf(mesh.Faces, int(coverage.Triangle(int(texel)))))
+				rows[i] = table.FaceOf(mesh.Faces, int(coverage.Triangle(int(texel))))
 			}
 			for _, a := range table.Gather(geometry.Geometry{Count: faces[0].Len(), Attributes: faces}, rows).Attributes {
 				points = points.With(a.Name, a.Column)
