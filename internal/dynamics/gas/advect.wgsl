@@ -6,6 +6,7 @@
 //   forces   the change of velocity, and the rate of expansion
 
 const GAS_FASTEST = 64.0; // cells in a substep
+const GAS_CORRECTION = 0.45; // Slightly less than half damps ripples of velocity that are one cell long.
 
 fn gas_limited(v: vec3f) -> vec3f {
     let fastest = GAS_FASTEST * params.Cell / params.Substep;
@@ -189,7 +190,7 @@ fn gas_correct_face(at: u32, cell: vec3u, axis: u32) -> f32 {
     var value = forward[at][axis];
     if trace.w == 0.0 && max(gas_outside(origin - shift), gas_outside(destination - shift)) == 0.0 {
         let back = gas_face_taps(destination, axis);
-        value += 0.5 * (flow[at][axis] - dot(mix(gas_forwards(back.near, axis), gas_forwards(back.far, axis), back.t.z), gas_square(back.t)));
+        value += GAS_CORRECTION * (flow[at][axis] - dot(mix(gas_forwards(back.near, axis), gas_forwards(back.far, axis), back.t.z), gas_square(back.t)));
         let there = gas_face_taps(origin, axis);
         let low = min(gas_flows(there.near, axis), gas_flows(there.far, axis));
         let high = max(gas_flows(there.near, axis), gas_flows(there.far, axis));

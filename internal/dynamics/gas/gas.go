@@ -34,9 +34,10 @@ type Spec struct {
 	Wind           *vec.Vec3  `port:"wind" doc:"Sets the velocity of the air that enters through open sides. Without it, that air moves as the gas at the side does."`
 	Drag           float32    `port:"drag" default:"0" range:"0.." slider:"0..5" doc:"Sets how quickly the gas takes on the wind's velocity, or comes to rest, per second."`
 
-	Dissipation float32 `port:"dissipation" default:"0" range:"0.." slider:"0..3" doc:"Sets how quickly the density fades, per second."`
-	Cooling     float32 `port:"cooling" default:"0.5" range:"0.." slider:"0..5" doc:"Sets how quickly the temperature falls toward 0, per second."`
-	Radiation   float32 `port:"radiation" default:"0" range:"0.." slider:"0..5" doc:"Sets further cooling that grows with the fourth power of the temperature, so that flames are short and smoke stays warm."`
+	Dissipation    float32 `port:"dissipation" default:"0" range:"0.." slider:"0..3" doc:"Sets how quickly the density fades, per second."`
+	Cooling        float32 `port:"cooling" default:"0.5" range:"0.." slider:"0..5" doc:"Sets how quickly the temperature falls toward 0, per second."`
+	Radiation      float32 `port:"radiation" default:"0" range:"0.." slider:"0..5" doc:"Sets further cooling that grows with the fourth power of the temperature, so that flames are short and smoke stays warm."`
+	MaxTemperature float32 `port:"maxTemperature" default:"10000" slider:"0.5..3" doc:"Limits the temperature, so that sources which overlap do not glow white."`
 
 	Ignition  float32 `port:"ignition" default:"0.05" slider:"-0.1..1" doc:"Sets the temperature above which fuel burns. At -0.1 it burns in cold air."`
 	BurnRate  float32 `port:"burnRate" default:"4" range:"0.." slider:"0..20" doc:"Sets how quickly lit fuel burns, per second."`
@@ -78,7 +79,7 @@ type uniforms struct {
 	Substep, Clock, Buoyancy, Weight, Vorticity float32
 	Turbulence, TurbulenceSize, Radiation       float32
 	Drag, Burn                                  float32 // the shares of velocity and of lit fuel that a substep takes
-	Ignition, Heat, Soot, Expansion             float32
+	Ignition, Heat, Soot, Expansion, Hottest    float32
 	Seed                                        int32
 	Collide, Windy                              bool
 }
@@ -173,7 +174,7 @@ func (s *state) setUniforms(h float64) {
 	u.Substep, u.Kept, u.Drag, u.Burn = float32(h), vec.Vec3{kept(spec.Dissipation), kept(spec.Cooling), 1}, 1-kept(spec.Drag), 1-kept(spec.BurnRate)
 	u.Up, u.Buoyancy, u.Weight, u.Radiation = spec.Up.Unit(), spec.Buoyancy, spec.Weight, spec.Radiation
 	u.Vorticity, u.Turbulence, u.TurbulenceSize, u.Seed = min(spec.Vorticity, float32(0.5/h)), spec.Turbulence, spec.TurbulenceSize, int32(spec.Seed)
-	u.Ignition, u.Heat, u.Soot, u.Expansion = spec.Ignition, spec.Heat, spec.Soot, spec.Expansion
+	u.Ignition, u.Heat, u.Soot, u.Expansion, u.Hottest = spec.Ignition, spec.Heat, spec.Soot, spec.Expansion, spec.MaxTemperature
 	if u.Wind, u.Windy = (vec.Vec3{}), spec.Wind != nil; u.Windy {
 		u.Wind = *spec.Wind
 	}

@@ -108,14 +108,16 @@ fn gas_react(i: u32) {
     let burning = s.z * smoothstep(0.0, 1.0, (s.y - params.Ignition) / 0.1);
     let burnt = burning * params.Burn;
     s += burnt * vec3f(params.Soot, params.Heat, -1.0);
-    s *= params.Kept;
+    let swelling = min(params.Expansion * burnt, 1.0);
+    s *= params.Kept / vec3f(1.0 + swelling, 1.0, 1.0 + swelling); // The same smoke and fuel fill more room.
+    s.y = min(s.y, params.Hottest);
     s.y *= pow(1.0 + 3.0 * params.Radiation * h * abs(s.y * s.y * s.y), -1.0 / 3.0); // the solution of dT/dt = −radiation · T⁴
     scalars[i] = vec4f(s, burning);
 
     // A source speeds the gas up along its own direction, as a fan does.
     let push = gas_limited(supply.velocity);
     let lack = saturate(1.0 - dot(gas_v(i), push) / max(dot(push, push), 1e-12));
-    forces[i] = vec4f(push * (lack * min(30.0 * h, 1.0)), min(params.Expansion * burnt, 1.0) / h);
+    forces[i] = vec4f(push * (lack * min(30.0 * h, 1.0)), swelling / h);
 
     if params.Vorticity > 0.0 {
         let dx = gas_velocity(cell + vec3i(1, 0, 0)) - gas_velocity(cell - vec3i(1, 0, 0));

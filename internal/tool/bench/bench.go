@@ -179,7 +179,7 @@ func (r *Result) summarize(times []float64, engine *procgen.Engine) {
 
 func (r *Result) describe(o procgen.Output) {
 	s := report.Summarize(o.Geometry)
-	r.Points, r.Curves, r.Triangles, r.Instances = s.Points, s.Curves, s.Triangles, s.Instances
+	r.Points, r.Curves, r.Triangles, r.Instances = s.Points+o.Volume.Count(), s.Curves, s.Triangles, s.Instances
 	if _, spins := o.Geometry.Stored("w"); spins && s.Instances > 0 {
 		r.Top = new(slices.MaxFunc(o.Geometry.Positions(), func(p, q vec.Vec3) int { return cmp.Compare(p[1], q[1]) })[1])
 	}
