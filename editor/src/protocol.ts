@@ -207,6 +207,7 @@ export interface ProduceRequest {
   node: string;
   seed: number;
   time: number;
+  autoStart: boolean;
   duration: number;
   width: number;
   height: number;

@@ -1,6 +1,7 @@
-import { useState, type KeyboardEvent, type MouseEvent, type PointerEvent } from "react";
+import { useState, type MouseEvent, type PointerEvent } from "react";
 import { inOrder, packed, sample, slopesAt, withKey, withoutKey, withNewKey, withSlopes, type Key, type Ramp } from "../model/ramp";
 import type { Json } from "../protocol";
+import { onDeleteKey } from "../widgets/deleteKey";
 import { clamp, roundStep, snap, startDrag, ticks } from "../widgets/drag";
 import { useSize } from "../widgets/useSize";
 import { channelColor, curvePaths, valueSpan, type Span } from "./drawing";
@@ -18,6 +19,7 @@ interface Props {
 }
 
 const handleLength = 38; // pixels
+const nearCurve = 8;
 const margin = 14;
 
 /** Drag a key or a tangent; Alt moves one tangent alone. A double click adds a key, and Delete removes one. */
@@ -82,16 +84,15 @@ export function CurveEditor({ label, ramp, span, height, inset, selected, onSele
     const { left, top } = event.currentTarget.getBoundingClientRect();
     const t = clamp(snap(span[0] + (event.clientX - left - inset) / across, timeStep), ...span);
     const value = snap(low + (height - margin - (event.clientY - top)) / up, valueStep);
-    const added = withNewKey(ramp, t, ramp.width === 1 ? [value] : sample(ramp, t));
+    const onCurve = ramp.width > 1 || Math.abs(y(sample(ramp, t)[0] ?? 0) - y(value)) < nearCurve;
+    const added = withNewKey(ramp, t, onCurve ? undefined : [value]);
     onChange(added.value);
     onSelect(added.index);
   };
-  const removeKey = (event: KeyboardEvent) => {
-    if (!["Delete", "Backspace", "x"].includes(event.key) || !key || ramp.keys.length < 2) return;
-    event.stopPropagation();
-    onChange(withoutKey(ramp, key));
+  const removeKey = onDeleteKey(() => {
+    if (key && ramp.keys.length > 1) onChange(withoutKey(ramp, key));
     onSelect(undefined);
-  };
+  });
 
   return (
     <svg

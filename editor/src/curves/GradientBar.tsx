@@ -1,7 +1,8 @@
 import type { MouseEvent, PointerEvent } from "react";
 import { hexOf } from "../model/color";
-import { inOrder, withKey, withNewKey, type Key, type Ramp } from "../model/ramp";
+import { inOrder, withKey, withNewKey, withoutKey, type Key, type Ramp } from "../model/ramp";
 import type { Json } from "../protocol";
+import { onDeleteKey } from "../widgets/deleteKey";
 import { clamp, roundStep, snap, startDrag } from "../widgets/drag";
 import { gradient, type Span } from "./drawing";
 
@@ -10,11 +11,11 @@ interface Props {
   ramp: Ramp;
   span: Span;
   selected?: number;
-  onSelect(index: number): void;
+  onSelect(index: number | undefined): void;
   onChange(ramp: Json): void;
 }
 
-/** A colour ramp with stops to drag. A double click adds one. */
+/** A colour ramp with stops to drag. A double click adds one, and X removes one. */
 export function GradientBar({ label, ramp, span, selected, onSelect, onChange }: Props) {
   const length = span[1] - span[0];
   const step = roundStep(length / 500);
@@ -34,8 +35,13 @@ export function GradientBar({ label, ramp, span, selected, onSelect, onChange }:
     onChange(added.value);
     onSelect(added.index);
   };
+  const remove = onDeleteKey(() => {
+    const key = ramp.keys[selected ?? -1];
+    if (key && ramp.keys.length > 1) onChange(withoutKey(ramp, key));
+    onSelect(undefined);
+  });
   return (
-    <div className="gradient chequered" onDoubleClick={add}>
+    <div className="gradient chequered" tabIndex={-1} onDoubleClick={add} onKeyDown={remove}>
       <span style={{ background: gradient(ramp, span) }} />
       {ramp.keys.map((key, i) => (
         <button

@@ -1,40 +1,37 @@
-import { useState } from "react";
 import { Dialog } from "../widgets/Dialog";
-import { NumberField } from "../widgets/NumberField";
 import { Select } from "../widgets/Select";
-import { produce } from "./produce";
+import { automaticStart, produce } from "./produce";
+import { useExportSettings, useTimeRange } from "./settings";
+import { TimeField } from "./TimeField";
 
-const seconds = { type: "float", range: { min: 0 } };
+const set = useExportSettings.setState;
 
 export function ExportDialog() {
-  const [job, setJob] = useState({ format: "glb", instances: "nodes", duration: 0 });
+  const job = useExportSettings();
+  const [{ start, duration = 0 }, setRange] = useTimeRange("export");
   const glb = job.format === "glb";
+  const moves = glb && duration !== 0;
   return (
-    <Dialog title="Export" action="Export" onSubmit={(signal) => produce({ ...job, duration: glb ? job.duration : 0 }, signal)}>
+    <Dialog title="Export" action="Export" onSubmit={(signal) => produce({ ...job, start, duration: moves ? duration : 0 }, signal)}>
       <div className="form">
-        Format{" "}
-        <Select label="Format" value={job.format} choices={["glb", "obj", "ply"]} onChange={(format) => setJob({ ...job, format })} />
+        Format <Select label="Format" value={job.format} choices={["glb", "obj", "ply"]} onChange={(format) => set({ format })} />
         {glb && (
           <>
-            Instances{" "}
+            Instances
             <Select
               label="Instances"
               value={job.instances}
               choices={["nodes", "gpu", "realize"]}
-              onChange={(instances) => setJob({ ...job, instances })}
+              onChange={(instances) => set({ instances })}
             />
-            Seconds of motion{" "}
-            <NumberField
-              label="Seconds of motion"
-              port={seconds}
-              value={job.duration}
-              onChange={(duration) => setJob({ ...job, duration })}
-            />
+            <TimeField label="Seconds of motion" value={duration} onChange={(duration) => setRange({ duration })} />
           </>
         )}
+        {moves && <TimeField label="Start" value={start} onChange={(start) => setRange({ start })} />}
       </div>
       <p className="muted">
-        {glb && job.duration > 0 ? "The motion is baked from time 0." : "The geometry as it is at the playhead."}
+        {moves ? `The motion is baked. ${automaticStart}` : "This is the geometry as it is at the playhead."} Sprites face the viewport's
+        camera.
       </p>
     </Dialog>
   );

@@ -13,12 +13,13 @@ const keys = [
   ["V", "View the node alone"],
   ["Tab, double-click", "Enter a subgraph or open a shader; Tab also leaves"],
   ["F", "Frame"],
+  ["Ctrl F", "Find nodes by name or type; Enter steps through them"],
   ["Space", "Play or pause"],
   ["Ctrl Z, Ctrl Shift Z", "Undo, redo"],
   ["Ctrl S, Ctrl O", "Save, open"],
   ["In the viewport", "Drag orbits, Shift or right drag pans, the wheel zooms"],
   ["On a number", "Drag it, with Shift for fine steps, or click and type"],
-  ["On a curve", "Double-click adds a key; Alt drags one tangent alone"],
+  ["On a curve", "Double-click adds a key; X removes it; Alt drags one tangent alone"],
 ];
 
 export function KeysDialog() {

@@ -13,7 +13,9 @@ export function NewDialog() {
   return (
     <Dialog title="New graph" action="Create" onSubmit={create}>
       <input className="field" aria-label="Name" required value={name} onChange={(event) => setName(event.target.value)} />
-      <p className="muted">This is its path within the package. The file is written when you save your first change.</p>
+      <p className="muted">
+        This is its path within the package. The file is written when you save your first change. The empty canvas offers starter graphs.
+      </p>
     </Dialog>
   );
 }

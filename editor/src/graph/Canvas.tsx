@@ -24,6 +24,7 @@ import { nodeIdOf, edgesOf, flowId, nodesOf, type FlowNode } from "./elements";
 import { FarWires } from "./FarWires";
 import { NodeView } from "./NodeView";
 import { Palette, type PaletteRequest } from "./Palette";
+import { Starters } from "./Starters";
 import { useCanvasKeys } from "./useCanvasKeys";
 import { useFar } from "./useFar";
 import { canWire, cut, looseEnd, offerPorts, rewire, wire } from "./wiring";
@@ -34,12 +35,14 @@ const extending = ["Control", "Meta", "Shift"];
 const asNode = (id: string) => ({ id: flowId(id) });
 const nodeColor = (element: FlowNode) => familyColor(element.data.node.type);
 
-/** A graph too large to be read when framed opens at its top left corner. An empty one must not jump at its first node. */
+/** A graph too large to be read when framed opens at the node nearest to its top left corner. An empty one must not jump at its first node. */
 function openingView(nodes: FlowNode[]): Viewport | undefined {
   const [xs, ys] = [nodes.map(({ position }) => position.x), nodes.map(({ position }) => position.y)];
-  const [left, top, zoom] = [Math.min(...xs), Math.min(...ys), 0.8];
-  if (nodes.length === 0) return { x: 0, y: 0, zoom };
-  return Math.max(...xs) - left < 1900 && Math.max(...ys) - top < 600 ? undefined : { x: 30 - left * zoom, y: 20 - top * zoom, zoom };
+  const [first] = nodes.map(({ position }) => position).sort((a, b) => a.x + a.y - b.x - b.y);
+  const zoom = 0.8;
+  if (!first) return { x: 0, y: 0, zoom };
+  const fits = Math.max(...xs) - Math.min(...xs) < 1900 && Math.max(...ys) - Math.min(...ys) < 600;
+  return fits ? undefined : { x: 30 - first.x * zoom, y: 20 - first.y * zoom, zoom };
 }
 
 /** xyflow's drags keep a press from moving the focus, which is what commits a field and gives the canvas the keys. */
@@ -167,6 +170,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           connectOnClick={false}
           elevateEdgesOnSelect={false}
           connectionRadius={14}
+          nodeDragThreshold={5}
           attributionPosition="bottom-left"
           forceColorMode="dark"
         >
@@ -174,6 +178,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           {nodes.length > 12 && <MiniMap pannable zoomable nodeColor={nodeColor} style={{ width: 150, height: 96 }} />}
         </ReactFlow>
         {nodes.length === 0 && <p className="empty over">Right-click, or press Shift A, to add a node.</p>}
+        <Starters graph={graph} onPick={() => frame(true)} />
       </div>
       {palette && <Palette request={palette} onClose={() => setPalette(undefined)} />}
     </section>

@@ -30,7 +30,9 @@ export const NodeView = memo(function NodeView({ id, data: { node } }: NodeProps
   return (
     <div className={className}>
       <header style={{ background: familyColor(node.type) }} title={typeof node.value.doc === "string" ? node.value.doc : node.doc}>
-        <span className="name">{node.section === "inputs" ? node.id : node.name}</span>
+        <span className="name" title={node.name.length > 18 ? node.name : undefined}>
+          {node.section === "inputs" ? node.id : node.name}
+        </span>
         {node.signature?.files && (
           <IconButton icon="enter" label={`Open the file of ${node.name}`} keys="Tab" onClick={() => enter(node)} />
         )}

@@ -1,8 +1,9 @@
 import { useMemo, useState, type KeyboardEvent } from "react";
 import type { Position } from "../model/layout";
+import { search } from "../model/search";
 import { clamp } from "../widgets/drag";
 import { Popover } from "../widgets/Popover";
-import { addToGraph, additions, fits, search, type Addition, type LooseEnd } from "./additions";
+import { addToGraph, additions, fits, type Addition, type LooseEnd } from "./additions";
 import { familyColor, familyOf, socketColor } from "./colors";
 
 export interface PaletteRequest {
@@ -63,6 +64,7 @@ export function Palette({ request: { x, y, at, end }, onClose }: { request: Pale
       <aside>
         <h3>{active?.type ?? "Nothing matches"}</h3>
         <p>{active?.doc}</p>
+        {active?.keywords && <p>Also found by: {active.keywords.join(", ")}.</p>}
         {active?.inputs.map((port) => (
           <span key={port.name} className="chip">
             <i style={{ background: socketColor(port.element?.type ?? port.type) }} />

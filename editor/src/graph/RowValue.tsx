@@ -2,7 +2,7 @@ import { RampThumbnail } from "../curves/RampThumbnail";
 import { print } from "../json/edit";
 import { isNumbers, isObject, type Path } from "../json/tree";
 import type { Row } from "../model/graph";
-import { isRamp, isText, widthOf } from "../model/ports";
+import { clearedValue, isRamp, isText, widthOf } from "../model/ports";
 import { setValue } from "../state/graph";
 import { NumberField, shortNumber } from "../widgets/NumberField";
 import { Swatch } from "../widgets/Swatch";
@@ -17,7 +17,18 @@ export function RowValue({ row, path }: { row: Row; path: Path }) {
   if (row.wired || value === undefined) return name;
   if (typeof value === "number" && port.type !== "list") {
     const set = (x: number | string) => setValue(path, x);
-    return <NumberField label={`${path[1]} ${label}`} caption={label} port={port} value={value} onChange={set} onExpression={set} />;
+    const clear = () => setValue(path, clearedValue(port, path));
+    return (
+      <NumberField
+        label={`${path[1]} ${label}`}
+        caption={label}
+        port={port}
+        value={value}
+        onChange={set}
+        onExpression={set}
+        onClear={clear}
+      />
+    );
   }
   const widget = () => {
     if (typeof value === "boolean") {

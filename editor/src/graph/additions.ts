@@ -1,17 +1,17 @@
-// What the palette offers: every type in the registry, and the kinds of input and output.
+// What the palette offers: every type in the registry, some ready-made values, and the kinds of input and output.
 import { nodeId, readGraph, wireableInputs, type GraphNode, type Graph, type Row, type Section } from "../model/graph";
 import type { Position } from "../model/layout";
 import { addNode, connect, nameFor } from "../model/operations";
 import { accepts, isWireOnly, startingValue } from "../model/ports";
 import { isIdentifier } from "../model/references";
-import type { JsonObject, Port } from "../protocol";
+import type { Searchable } from "../model/search";
+import type { Json, JsonObject, Port } from "../protocol";
 import { editGraph } from "../state/graph";
 import { registry } from "../state/session";
 import { select } from "../state/ui";
+import { noteReplaced } from "./wiring";
 
-export interface Addition {
-  type: string;
-  doc: string;
+export interface Addition extends Searchable {
   section: Section;
   name: string;
   value: JsonObject;
@@ -22,11 +22,30 @@ export interface Addition {
 /** One end of a wire that has been dragged out. */
 export type LooseEnd = { node: GraphNode; output: number } | { node: GraphNode; row: Row };
 
+const readyValue = (name: string, type: string, value: Json, doc: string, keywords: string[]): Addition => ({
+  type: `value.${name}`,
+  doc: `A value node that holds ${doc}`,
+  keywords,
+  section: "nodes",
+  name,
+  value: { type: "value", value },
+  inputs: [],
+  outputs: [{ type }],
+});
+
+/** What other programs have nodes for, and procgen writes as an expression or a ramp. */
+const readyValues = [
+  readyValue("noise", "float", "fbm(@P, 4)", "fractal noise, from −1 to 1.", ["noise texture", "perlin", "turbulent noise"]),
+  readyValue("cells", "float", "worley(@P)", "cellular noise, from 0 to 1.", ["voronoi texture", "worley noise"]),
+  readyValue("random", "float", "rand(0)", "a random number for each point, from 0 to 1.", ["random value"]),
+  readyValue("ramp", "ramp", startingValue({ type: "ramp" }), "a curve, which sample() reads.", ["float curve", "color ramp", "gradient"]),
+];
+
 export function additions(): Addition[] {
   const { types, parts, outputKinds } = registry();
-  const nodes = types.map(({ type, doc, inputs, outputs }): Addition => {
+  const nodes = types.map(({ type, doc, keywords, inputs, outputs }): Addition => {
     const last = type.split(".").at(-1) ?? "";
-    return { type, doc, section: "nodes", name: isIdentifier(last) ? last : "node", value: { type }, inputs, outputs };
+    return { type, doc, keywords, section: "nodes", name: isIdentifier(last) ? last : "node", value: { type }, inputs, outputs };
   });
   const outputs = parts.output.flatMap((port): Addition[] => {
     const { name = "", doc = "" } = port;
@@ -36,6 +55,7 @@ export function additions(): Addition[] {
           {
             type: `output.${name}`,
             doc,
+            keywords: ["group output", "result"],
             section: "outputs",
             name: name === "geometry" ? "result" : name,
             value,
@@ -51,6 +71,7 @@ export function additions(): Addition[] {
     return {
       type: `input.${type}`,
       doc,
+      keywords: ["group input", "parameter"],
       section: "inputs",
       name: isWireOnly({ type }) ? type : "amount",
       value,
@@ -58,7 +79,7 @@ export function additions(): Addition[] {
       outputs: [{ type }],
     };
   });
-  return [...nodes, ...outputs, ...inputs];
+  return [...nodes, ...readyValues, ...outputs, ...inputs];
 }
 
 const typeOf = (end: LooseEnd) => ("row" in end ? end.row.port.type : (end.node.outputs[end.output]?.type ?? "any"));
@@ -66,29 +87,6 @@ const typeOf = (end: LooseEnd) => ("row" in end ? end.row.port.type : (end.node.
 export function fits({ inputs, outputs }: Addition, end: LooseEnd): boolean {
   if (!("row" in end)) return inputs.some((port) => accepts((port.type === "list" && port.element?.type) || port.type, typeOf(end)));
   return outputs.length === 0 ? inputs.some((port) => port.type === "file") : outputs.some((port) => accepts(typeOf(end), port.type));
-}
-
-/** Returns the entries that contain every word of the query, with the closest names first. */
-export function search(all: Addition[], query: string): Addition[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const rank = ({ type, doc }: Addition, word: string) => {
-    const name = type.toLowerCase();
-    const parts = [name, name.split(".").at(-1) ?? ""];
-    return parts.includes(word)
-      ? 0
-      : parts.some((part) => part.startsWith(word))
-        ? 1
-        : name.includes(word)
-          ? 2
-          : doc.toLowerCase().includes(word)
-            ? 5
-            : Infinity;
-  };
-  const ranked = all.map((addition) => ({ addition, rank: words.reduce((sum, word) => sum + rank(addition, word), 0) }));
-  return ranked
-    .filter(({ rank }) => rank < Infinity)
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ addition }) => addition);
 }
 
 function wired(graph: Graph, added: GraphNode, end: LooseEnd): string {
@@ -112,5 +110,6 @@ export function addToGraph({ section, name: wanted, value }: Addition, at: Posit
     id = nodeId(section, name);
     return end && next && added ? wired(next, added, end) : text;
   });
+  if (end && "row" in end) noteReplaced(end.row);
   select([id]);
 }

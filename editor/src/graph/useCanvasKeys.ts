@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { Position } from "../model/layout";
 import { chord, isTyping } from "../shell/keys";
 import { selectedNodes } from "../state/graph";
@@ -17,7 +17,11 @@ const isForCanvas = (event: Event) =>
   !isTyping(event) && (document.activeElement === document.body || document.activeElement?.closest(".canvas") != null);
 
 export function useCanvasKeys(canvas: Canvas): void {
+  // Enter takes the focus from a field, but until the next click Backspace and Delete are still meant for its text.
+  const typedLast = useRef(false);
   const key = useEffectEvent((event: KeyboardEvent) => {
+    if (isTyping(event)) typedLast.current = true;
+    const erase = typedLast.current ? undefined : removeSelected;
     const active = selectedNodes().at(-1);
     const depth = useUI.getState().trail.length;
     const tab = active?.signature?.files ? () => enter(active) : depth > 1 ? () => leaveTo(depth - 2) : undefined;
@@ -25,12 +29,13 @@ export function useCanvasKeys(canvas: Canvas): void {
       "shift+a": canvas.add,
       "shift+d": () => duplicate(selectedNodes()),
       "mod+a": selectAll,
+      "mod+f": () => document.querySelector<HTMLElement>(".canvas .find")?.focus(),
       f: canvas.frame,
       m: bypassSelected,
       v: () => toggleSolo(active),
       x: removeSelected,
-      delete: removeSelected,
-      backspace: removeSelected,
+      delete: erase,
+      backspace: erase,
       tab,
     };
     const command = isForCanvas(event) ? commands[chord(event)] : undefined;
@@ -48,6 +53,7 @@ export function useCanvasKeys(canvas: Canvas): void {
   useEffect(() => {
     const listening = new AbortController();
     addEventListener("keydown", key, listening);
+    addEventListener("pointerdown", () => (typedLast.current = false), { signal: listening.signal, capture: true });
     for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, clipboard, listening);
     return () => listening.abort();
   }, []);

@@ -1,11 +1,12 @@
 // Dragging wires between sockets.
 import type { Connection, Edge, FinalConnectionState } from "@xyflow/react";
-import { wireableInputs, type Graph } from "../model/graph";
+import { isObject } from "../json/tree";
+import { wireableInputs, type Graph, type Row } from "../model/graph";
 import { connect, disconnect } from "../model/operations";
-import { accepts } from "../model/ports";
+import { accepts, isRamp } from "../model/ports";
 import { beginGesture } from "../state/history";
 import { editGraph, useGraph } from "../state/graph";
-import { showMenu } from "../state/ui";
+import { notify, showMenu } from "../state/ui";
 import type { LooseEnd } from "./additions";
 import { nodeIdOf, outputOf } from "./elements";
 
@@ -29,9 +30,18 @@ export function canWire(connection: Connection | Edge): boolean {
   return accepts(ends.row.port.type, ends.from.outputs[ends.output]?.type ?? "any") && !dependsOn(ends.graph, ends.from.id, ends.to.id);
 }
 
+/** Says so if a new wire has replaced more than a constant or another wire. */
+export function noteReplaced({ label, value, wired, expressions }: Partial<Row>): void {
+  if (wired || !(expressions?.length || isObject(value))) return;
+  const old = typeof value === "string" ? `expression ${value}` : isRamp(value) ? "curve" : "value";
+  notify(`The wire replaced the ${old} in ${label}. Ctrl Z brings it back.`);
+}
+
 export function wire(connection: Connection): void {
   const ends = endsOf(connection);
-  if (ends) editGraph(({ text }) => connect(text, ends.from, ends.output, ends.to, ends.row));
+  if (!ends) return;
+  editGraph(({ text }) => connect(text, ends.from, ends.output, ends.to, ends.row));
+  noteReplaced(ends.row);
 }
 
 export const cut = (edge: Edge) =>
@@ -67,7 +77,10 @@ export function offerPorts(event: MouseEvent, end: LooseEnd, id: string): void {
     .map((input) => ({
       label: input.label,
       hint: input.port.type,
-      run: () => editGraph(({ text }) => connect(text, end.node, end.output, to, input)),
+      run: () => {
+        editGraph(({ text }) => connect(text, end.node, end.output, to, input));
+        noteReplaced(input);
+      },
     }));
   showMenu(event, items, items.length > 0 ? `Wire ${end.node.id} to` : `${to.name} takes no ${type}`);
 }

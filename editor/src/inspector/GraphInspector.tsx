@@ -21,7 +21,10 @@ export function GraphInspector({ graph }: { graph: Graph }) {
   const keepView = () => {
     const camera = useSession.getState().preview?.camera;
     const rest = isObject(graph.top.view) ? graph.top.view : {};
-    if (camera) setValue(["view"], { ...rest, eye: camera.eye.map((x) => tidy(x, 2)), target: camera.target.map((x) => tidy(x, 2)) });
+    if (!camera) return;
+    const lens = (["fov", "orthoHeight"] as const).flatMap((key) => (key in rest ? [[key, tidy(camera[key])]] : []));
+    const [eye, target] = [camera.eye, camera.target].map((point) => point.map((x) => tidy(x, 2)));
+    setValue(["view"], { ...rest, ...Object.fromEntries(lens), eye, target });
   };
   return (
     <>

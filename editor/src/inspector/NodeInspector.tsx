@@ -2,8 +2,10 @@ import { familyColor } from "../graph/colors";
 import { bypassSelected, removeSelected } from "../graph/commands";
 import { nodeId, pathOf, type GraphNode } from "../model/graph";
 import { nameError, rename } from "../model/operations";
+import { outputNamedAfter } from "../model/tracks";
 import type { Port } from "../protocol";
 import { editGraph, useGraph } from "../state/graph";
+import { beginGesture } from "../state/history";
 import { goTo, toggleSolo } from "../state/navigation";
 import { problemText, useProblemsOf } from "../state/problems";
 import { registry } from "../state/session";
@@ -20,9 +22,13 @@ const notes: Port[] = [
 
 function renameNode(node: GraphNode, name: string): void {
   const { graph } = useGraph.getState();
-  const failure = graph && nameError(graph, node, name);
+  const failure = graph && nameError(graph, node, name, registry().clock);
   if (failure) return showError(failure);
+  const output = graph && outputNamedAfter(graph, node);
+  const finish = beginGesture();
   editGraph((current) => rename(current, node, name));
+  if (output && !graph.nodes.has(nodeId("outputs", name))) editGraph((current) => rename(current, output, name));
+  finish();
   const { solo } = useUI.getState();
   select([nodeId(node.section, name)], { solo: solo === node.id ? name : solo });
 }

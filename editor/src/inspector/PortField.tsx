@@ -38,7 +38,7 @@ export function PortField({ heading, extras = [], ...field }: Props) {
     <div className={`port ${value === undefined ? "unset" : ""} ${wide ? "wide" : ""}`} onContextMenu={open}>
       <span className="name" title={[`${label} (${port.type})`, port.doc].filter(Boolean).join("\n")}>
         <i className={port.field ? "dot diamond" : "dot"} style={{ background: socketColor(port.type) }} />
-        {heading ?? <span>{label}</span>}
+        {heading ?? <span>{label.split(/(?=\p{Lu})|(?<=_)/u).flatMap((word, i) => [<wbr key={i} />, word])}</span>}
       </span>
       <div className="value">
         <ValueField {...field} />

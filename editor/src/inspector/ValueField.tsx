@@ -1,10 +1,11 @@
 import { RampField } from "../curves/RampField";
 import { isNumbers, isObject } from "../json/tree";
-import { isRamp, isText, isWireOnly, startingValue, widthOf } from "../model/ports";
+import { clearedValue, isRamp, isText, isWireOnly, startingValue, widthOf } from "../model/ports";
 import { setValue } from "../state/graph";
 import { ColorField } from "../widgets/ColorField";
 import { ExpressionField } from "../widgets/ExpressionField";
 import { isNumeral, NumberField } from "../widgets/NumberField";
+import { Select } from "../widgets/Select";
 import type { FieldProps } from "./field";
 import { ListField } from "./ListField";
 import { MemberFields } from "./MemberFields";
@@ -21,7 +22,7 @@ export function ValueField(field: FieldProps) {
   if (isText(port) && !isObject(value)) return <TextPortField {...field} />;
   if (isRamp(value)) return <RampField label={label} path={path} value={value} isColor={port.type === "color" || undefined} />;
   if (isObject(value) && value.expr === undefined) {
-    return <MemberFields {...field} ports={["min", "max"].map((name) => ({ ...port, name, default: undefined }))} />;
+    return <MemberFields {...field} ports={["min", "max"].map((name) => ({ ...port, name, required: true, default: undefined }))} />;
   }
   if (typeof value === "string" || isObject(value) || (!widthOf(port.type) && value === undefined) || isWireOnly(port)) {
     const at = isObject(value) ? [...path, "expr"] : path;
@@ -35,6 +36,11 @@ export function ValueField(field: FieldProps) {
     const hint = isWireOnly(port) ? `a ${port.type} node` : "expression";
     return <ExpressionField label={label} text={text} hint={hint} onChange={(typed) => setValue(at, typed, true)} onLeave={leave} />;
   }
+  if (port.type === "bool" && port.default === undefined && !plain) {
+    // Left out, such a port is neither on nor off: the node decides.
+    const choose = (choice: string) => setValue(path, choice ? choice === "on" : undefined);
+    return <Select label={label} value={value === undefined ? "" : value ? "on" : "off"} choices={["", "on", "off"]} onChange={choose} />;
+  }
   if (typeof value === "boolean" || port.type === "bool") {
     return <input type="checkbox" aria-label={label} checked={Boolean(value)} onChange={(event) => setValue(path, event.target.checked)} />;
   }
@@ -44,7 +50,7 @@ export function ValueField(field: FieldProps) {
       ? [value ?? startingValue(port)].flat()
       : undefined;
   if (!parts) {
-    const set = (x: number | string) => setValue(path, x === "" ? undefined : x);
+    const set = (x: number | string) => setValue(path, x);
     return (
       <NumberField
         label={label}
@@ -52,16 +58,18 @@ export function ValueField(field: FieldProps) {
         value={typeof value === "number" ? value : undefined}
         onChange={set}
         onExpression={plain ? undefined : set}
+        onClear={() => setValue(path, clearedValue(port, path))}
       />
     );
   }
   const all = parts.length === 1 ? Array.from({ length: widthOf(port.type) }, () => parts[0] ?? 0) : parts;
   if (port.type === "color" && isNumbers(all))
     return <ColorField label={label} color={all} onChange={(color, picked) => setValue(path, color, picked)} />;
-  const component = { ...port, type: "float", default: undefined };
+  const usual = [port.default ?? startingValue(port)].flat();
   return (
     <div className={isNumbers(all) ? "across joined" : "components"}>
       {all.map((part, i) => {
+        const component = { ...port, type: "float", default: usual[i] ?? usual[0] };
         const name = `${label} ${"xyzw"[i] ?? i}`;
         const set = (x: number | string) => setValue(path, all.with(i, x));
         if (typeof part !== "number") return <ValueField key={i} label={name} port={component} path={[...path, i]} value={part} />;

@@ -111,8 +111,9 @@ function describe(
       min: typeof value.min === "number" ? value.min : undefined,
       max: typeof value.max === "number" ? value.max : undefined,
     };
+    const slider = isNumbers(value.slider) ? { min: Math.min(...value.slider), max: Math.max(...value.slider) } : undefined;
     const choices = Array.isArray(value.choices) ? value.choices.map(String) : undefined;
-    const port: Port = { name: "default", type, range, choices, doc: "Its value unless a host or another graph gives one." };
+    const port: Port = { name: "default", type, range, slider, choices, doc: "Its value unless a host or another graph gives one." };
     return {
       type: "input",
       doc: "A value that a host, or another graph, may set.",

@@ -66,8 +66,9 @@ function arrangeBand(graph: Graph, band: GraphNode[]): Map<GraphNode, Position> 
 /** Gives each node its position from the file, or else its previous position, or else a free one beside a node that it is wired to. */
 export function resolvePositions(graph: Graph, before: Positions | undefined): Positions {
   const positions: Positions = new Map();
+  const oldIds = renamedIds(graph, before);
   for (const id of graph.nodes.keys()) {
-    const position = graph.layout.get(id) ?? before?.get(id);
+    const position = graph.layout.get(id) ?? before?.get(oldIds.get(id) ?? id);
     if (position) positions.set(id, position);
   }
   if (positions.size === 0) return arrange(graph);
@@ -76,6 +77,13 @@ export function resolvePositions(graph: Graph, before: Positions | undefined): P
       positions.set(node.id, freePosition(graph, positions, nextToNeighbour(graph, positions, node), nodeHeight(node)));
   }
   return positions;
+}
+
+/** The old id of each renamed node. Nodes count as renamed if as many have appeared as have gone, as they also do after an undo. */
+function renamedIds(graph: Graph, before: Positions = new Map()): Map<string, string | undefined> {
+  const gone = [...before.keys()].filter((id) => !graph.nodes.has(id));
+  const appeared = [...graph.nodes.keys()].filter((id) => !before.has(id));
+  return new Map(gone.length === appeared.length ? appeared.map((id, i) => [id, gone[i]]) : []);
 }
 
 function nextToNeighbour(graph: Graph, positions: Positions, node: GraphNode): Position {

@@ -70,8 +70,9 @@ function renameReferences(graph: Graph, names: Map<string, string>): string {
   }, graph.text);
 }
 
-/** Why a node cannot take a name, if it cannot. */
-export function nameError(graph: Graph, node: GraphNode, name: string): string | undefined {
+/** Why a node cannot take a name, if it cannot. builtIn lists the inputs that every graph has. */
+export function nameError(graph: Graph, node: GraphNode, name: string, builtIn: string[]): string | undefined {
+  if (node.section === "inputs" && builtIn.includes(name)) return `$${name} is built in, so an input cannot have that name.`;
   if (graph.nodes.has(nodeId(node.section, name))) return `The name ${name} is taken.`;
   if (name === "" || (node.section !== "outputs" && !isIdentifier(name))) return "A name is a letter, then letters, digits or _.";
 }
@@ -103,10 +104,10 @@ export function inputFor(port: Port, given: Json | undefined): JsonObject | unde
   const type = port.type === "any" ? byShape : port.type;
   if (type !== "ramp" && !widthOf(type)) return undefined;
   const input: JsonObject = { type, default: value };
-  const { min = port.range?.min, max = port.range?.max } = port.slider ?? {};
-  const numbers = [value].flat().map(Number);
-  if (min !== undefined) input.min = Math.min(min, ...numbers);
-  if (max !== undefined) input.max = Math.max(max, ...numbers);
+  const { range, slider } = port;
+  if (range?.min !== undefined) input.min = range.min;
+  if (range?.max !== undefined) input.max = range.max;
+  if (slider?.min !== undefined && slider.max !== undefined) input.slider = [slider.min, slider.max];
   return { ...input, ...doc };
 }
 

@@ -1,4 +1,4 @@
-import { isObject, own } from "../json/tree";
+import { isObject, own, type Path } from "../json/tree";
 import type { Json, Port, Registry, Signature } from "../protocol";
 
 export const anyPort: Port = { type: "any", field: true };
@@ -58,3 +58,7 @@ export function startingValue(port: Port): Json {
   const zero = Math.min(Math.max(0, port.range?.min ?? 0), port.range?.max ?? Infinity);
   return widthOf(port.type) > 1 ? Array<number>(widthOf(port.type)).fill(zero) : zero;
 }
+
+/** What clearing a number leaves: nothing if the file may leave the port out, and otherwise its starting value. */
+export const clearedValue = (port: Port, path: Path) =>
+  port.required || typeof path.at(-1) === "number" ? startingValue(port) : undefined;

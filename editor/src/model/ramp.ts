@@ -94,11 +94,18 @@ export const withoutKey = (ramp: Ramp, key: Key) =>
     ramp.keys.filter((k) => k !== key).map((k) => k.written),
   );
 
-/** Adds a key, on the curve unless a value is given, and says which it is. */
+/** Adds a key, and says which it is. It continues the segment that it splits, so on the curve it leaves the shape as it was. */
 export function withNewKey(ramp: Ramp, t: number, value = sample(ramp, t)): { value: JsonObject; index: number } {
   const index = ramp.keys.filter((key) => key.t <= t).length;
+  const [before, after] = [inOrder(ramp)[index - 1], inOrder(ramp)[index]];
+  const how = before && before.interpolation !== (ramp.written.interpolation ?? "linear") ? [before.interpolation] : [];
   const keys = ramp.keys.map((key) => key.written);
-  return { value: withKeys(ramp, keys.toSpliced(index, 0, [t, packed(value)])), index };
+  const added = readRamp(withKeys(ramp, keys.toSpliced(index, 0, [t, packed(value), ...how])));
+  const key = added.keys[index];
+  if (!key || !before || !after || !["smooth", "hermite"].includes(before.interpolation)) return { value: added.written, index };
+  const [from, to] = [Math.max(t - 1e-6, before.t), Math.min(t + 1e-6, after.t)];
+  const slope = sample(ramp, to).map((y, i) => (y - (sample(ramp, from)[i] ?? 0)) / (to - from));
+  return { value: withSlopes(added, key, { in: slope, out: slope }), index };
 }
 
 /** Gives a key new slopes. The segments on those sides become Hermite, and their far ends keep the slopes that they had. */

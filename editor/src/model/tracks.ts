@@ -80,6 +80,25 @@ export function clipsOf(node: GraphNode): Clip[] {
   ];
 }
 
+/** The row of each clip in its track, so that none covers another. A clip takes up at least `least` seconds. */
+export function clipRows(clips: Clip[], least: number): Map<Clip, number> {
+  const ends: number[] = [];
+  const rows = new Map<Clip, number>();
+  for (const clip of [...clips].sort((a, b) => a.start - b.start)) {
+    const free = ends.findIndex((end) => end <= clip.start + 1e-9);
+    const row = free < 0 ? ends.length : free;
+    ends[row] = clip.start + Math.max(clip.length, least);
+    rows.set(clip, row);
+  }
+  return rows;
+}
+
+/** The seconds that a timeline shows: the preview's length, or more if that would hide the start of a clip. */
+export function timelineLength(tracks: GraphNode[], length: number): number {
+  const hidden = tracks.flatMap(clipsOf).filter(({ start }) => start >= length);
+  return Math.max(length, ...hidden.map(({ start }) => 1.2 * start));
+}
+
 /** An emitter, and the nodes after it that serve no other track and no other geometry: its forces, simulation, look and output. */
 export function chainOf(graph: Graph, track: GraphNode): GraphNode[] {
   const spine = graph.wires.filter(({ row }) => row.wired && ["geometry", "particles"].includes(row.port.type) && row.path[0] !== "mesh");
@@ -92,6 +111,10 @@ export function chainOf(graph: Graph, track: GraphNode): GraphNode[] {
   }
   return [...chain];
 }
+
+/** The output of a track that has the track's name, and so should follow it when it is renamed. */
+export const outputNamedAfter = (graph: Graph, node: GraphNode) =>
+  isTrack(node) ? chainOf(graph, node).find(({ section, name }) => section === "outputs" && name === node.name) : undefined;
 
 /** A track's automation lanes, and then the curves over life along its chain. */
 export function lanesOf(graph: Graph, track: GraphNode): Lane[] {

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { Backup, FileContent } from "../protocol";
 import { discardBackups, newestOf, restoreBackups } from "../state/backups";
 import { closeFile, overwrite, revert } from "../state/disk";
@@ -6,6 +6,7 @@ import { isEdited, useFiles } from "../state/files";
 import { openGraph, requestClose } from "../state/navigation";
 import { useSession } from "../state/session";
 import { openGraphFile, showError } from "../state/ui";
+import { Difference } from "./Difference";
 
 function Banner({ tone = "warning", text, children }: { tone?: string; text: string; children?: ReactNode }) {
   return (
@@ -16,15 +17,20 @@ function Banner({ tone = "warning", text, children }: { tone?: string; text: str
   );
 }
 
-function ChangedBanner({ path, disk, graph }: { path: string; disk: FileContent; graph?: string }) {
+function ChangedBanner({ path, disk, text, graph }: { path: string; disk: FileContent; text: string; graph?: string }) {
+  const [comparing, setComparing] = useState(false);
   return (
     <Banner text={`${path} has changed on disk since you began to edit it.`}>
+      <button className="button" onClick={() => setComparing(!comparing)}>
+        {comparing ? "Hide" : "Show"} the difference
+      </button>
       <button className="button" title="Discard your changes. You can undo this." onClick={() => revert([path], graph)}>
         Reload from disk
       </button>
       <button className="button" onClick={() => void overwrite(path, disk)}>
         Overwrite it with mine
       </button>
+      {comparing && <Difference disk={disk.text} mine={text} />}
     </Banner>
   );
 }
@@ -74,7 +80,7 @@ export function Banners() {
     <div className="banners">
       {[...buffers].map(([path, buffer]) =>
         buffer.conflict?.version ? (
-          <ChangedBanner key={path} path={path} disk={buffer.conflict} graph={buffer.graph} />
+          <ChangedBanner key={path} path={path} disk={buffer.conflict} text={buffer.text} graph={buffer.graph} />
         ) : (
           buffer.conflict && <MissingBanner key={path} path={path} disk={buffer.conflict} edited={isEdited(buffer)} />
         ),

@@ -2,13 +2,15 @@ import type { KeyboardEvent, MouseEvent, PointerEvent } from "react";
 import type { GraphNode } from "../model/graph";
 import type { Clip } from "../model/tracks";
 import { select, showMenu } from "../state/ui";
+import { onDeleteKey } from "../widgets/deleteKey";
 import { clamp, roundStep, snap, startDrag } from "../widgets/drag";
 import { clipMenu, moveClip, removeClip } from "./commands";
 
+export const rowPitch = 26; // pixels
 const percent = (share: number) => `${100 * share}%`;
 
 /** A clip or a burst on its track. Its middle drags it, and its ends stretch it; Shift takes finer steps. */
-export function ClipBar({ track, clip, length }: { track: GraphNode; clip: Clip; length: number }) {
+export function ClipBar({ track, clip, row, length }: { track: GraphNode; clip: Clip; row: number; length: number }) {
   const shown = Math.min(clip.length, Math.max(length - clip.start, 0));
   const press = (part: "start" | "middle" | "end") => (event: PointerEvent) => {
     select([track.id]);
@@ -30,16 +32,16 @@ export function ClipBar({ track, clip, length }: { track: GraphNode; clip: Clip;
     event.stopPropagation();
     showMenu(event, clipMenu(track, clip));
   };
-  const key = (event: KeyboardEvent) => {
+  const key = (event: KeyboardEvent<HTMLElement>) => {
     const direction = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     const step = roundStep(length / 200);
     if (direction && !clip.computed) moveClip(clip, Math.max(snap(clip.start + direction * step, step), 0), clip.length);
-    if (["Delete", "Backspace", "x"].includes(event.key)) removeClip(clip);
+    onDeleteKey(() => removeClip(clip))(event);
   };
   return (
     <div
       className={`clip ${clip.lengthKey === "lifetime" ? "burst" : ""} ${clip.length > shown ? "open-ended" : ""}`}
-      style={{ left: percent(clip.start / length), width: percent(shown / length) }}
+      style={{ top: 4 + row * rowPitch, left: percent(clip.start / length), width: percent(shown / length) }}
       role="button"
       tabIndex={0}
       aria-label={`${track.name} ${clip.kind} at ${clip.start}`}

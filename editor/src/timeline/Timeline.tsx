@@ -1,5 +1,5 @@
 import { useState, type WheelEvent } from "react";
-import { isTrack } from "../model/tracks";
+import { isTrack, timelineLength } from "../model/tracks";
 import { useGraph } from "../state/graph";
 import { Playhead } from "../viewport/Playhead";
 import { scrub, usePreviewLength } from "../viewport/transport";
@@ -12,17 +12,23 @@ import { Track } from "./Track";
 /** The graph's emitters along the effect's time. The wheel over the ruler zooms. */
 export function Timeline() {
   const graph = useGraph((state) => state.graph);
-  const length = usePreviewLength();
+  const played = usePreviewLength();
   const [ruler, { width }] = useSize();
   const [zoom, setZoom] = useState(1);
+  const [held, setHeld] = useState<number>(); // the scale is fixed during a drag
   if (!graph) return null;
   const tracks = [...graph.nodes.values()].filter(isTrack);
-  const end = typeof graph.top.length === "number" && graph.top.length < length ? graph.top.length : undefined;
+  const length = held ?? timelineLength(tracks, played);
+  const end = Math.min(played, (typeof graph.top.length === "number" && graph.top.length) || played);
+  const hold = () => {
+    setHeld(length);
+    addEventListener("pointerup", () => setHeld(undefined), { once: true });
+  };
   const at = (time: number) => ({ left: `${(100 * time) / length}%` });
   const marks = ticks(0, length * 0.98, (56 * length) / width);
   const wheel = ({ deltaY }: WheelEvent) => setZoom(clamp(zoom * (deltaY < 0 ? 1.25 : 0.8), 1, 20));
   return (
-    <div className="scroll timeline">
+    <div className="scroll timeline" onPointerDownCapture={({ button }) => button === 0 && hold()}>
       <div className="tracks" style={{ width: `${100 * zoom}%` }}>
         <div className="track-row ruler">
           <div className="head">
@@ -30,7 +36,7 @@ export function Timeline() {
               <Icon name="plus" /> Add a track
             </button>
           </div>
-          <div ref={ruler} className="lane" onPointerDown={scrub} onWheel={wheel}>
+          <div ref={ruler} className="lane" onPointerDown={(press) => scrub(press, length)} onWheel={wheel}>
             {marks.map((time) => (
               <span key={time} className="mark" style={at(time)}>
                 {time}
@@ -47,7 +53,7 @@ export function Timeline() {
           {marks.map((time) => (
             <i key={time} style={at(time)} />
           ))}
-          {end !== undefined && <span className="after-end" style={at(end)} />}
+          {end < length && <span className="after-end" style={at(end)} />}
           <Playhead length={length} />
         </div>
       </div>

@@ -1,14 +1,14 @@
 import { useState, type MouseEvent } from "react";
 import { pathOf, type GraphNode, type Graph } from "../model/graph";
-import { clipsOf, lanesOf } from "../model/tracks";
+import { clipRows, clipsOf, lanesOf } from "../model/tracks";
 import { setValue } from "../state/graph";
 import { reveal } from "../state/navigation";
 import { useSession } from "../state/session";
 import { nodePrefix, showMenu, useUI } from "../state/ui";
 import { Icon } from "../widgets/Icon";
 import { IconButton } from "../widgets/IconButton";
-import { ClipBar } from "./ClipBar";
-import { additionsTo, copyTrack } from "./commands";
+import { ClipBar, rowPitch } from "./ClipBar";
+import { additionsTo, copyTrack, removeTrack } from "./commands";
 import { LaneRow } from "./LaneRow";
 
 const hues = [28, 200, 275, 150, 345, 55];
@@ -19,6 +19,7 @@ export function Track({ graph, track, index, length }: { graph: Graph; track: Gr
   const full = useSession(({ status }) => status?.shortPools.includes(nodePrefix() + track.name));
   const muted = track.value.mute === true;
   const clips = clipsOf(track);
+  const rows = clipRows(clips, length / 50);
   const lanes = lanesOf(graph, track);
   const open = chosen ?? (lanes.length > 0 && (lanes.length <= 2 || lanes.some((lane) => lane.timed)));
   const offerAt = (event: MouseEvent) => {
@@ -59,10 +60,16 @@ export function Track({ graph, track, index, length }: { graph: Graph; track: Gr
             label={`${muted ? "Unmute" : "Mute"} ${track.name}`}
             onClick={() => setValue(pathOf(track, ["mute"]), muted ? undefined : true)}
           />
+          <IconButton icon="trash" label={`Delete ${track.name}`} onClick={() => removeTrack(track)} />
         </div>
-        <div className="lane" onContextMenu={offerAt} onDoubleClick={offerAt}>
+        <div
+          className="lane"
+          style={{ minHeight: 5 + rowPitch * (1 + Math.max(0, ...rows.values())) }}
+          onContextMenu={offerAt}
+          onDoubleClick={offerAt}
+        >
           {clips.map((clip) => (
-            <ClipBar key={clip.path.join()} track={track} clip={clip} length={length} />
+            <ClipBar key={clip.path.join()} track={track} clip={clip} row={rows.get(clip) ?? 0} length={length} />
           ))}
           {clips.length === 0 && (
             <span className="hint">{track.value.from ? `spawns from ${track.value.from}` : "Right-click to add a clip"}</span>

@@ -1,4 +1,4 @@
-import { copyOf, pasteAt } from "../graph/commands";
+import { copyOf, pasteAt, removeSelected } from "../graph/commands";
 import { add, print, remove, set } from "../json/edit";
 import { pathOf, type GraphNode } from "../model/graph";
 import { nodeHeight, nodeWidth } from "../model/layout";
@@ -9,7 +9,7 @@ import { chainOf, laneTargets, type Clip, type Lane } from "../model/tracks";
 import type { JsonObject } from "../protocol";
 import { beginGesture } from "../state/history";
 import { editGraph, selectedNodes, setValue, useGraph } from "../state/graph";
-import { select, useUI, type MenuItem } from "../state/ui";
+import { notify, select, useUI, type MenuItem } from "../state/ui";
 import starter from "./track.procGraph?raw";
 
 /** A position below everything on the canvas. */
@@ -48,6 +48,15 @@ export function copyTrack(track: GraphNode): void {
   finish();
   select(copies.slice(chain.indexOf(track)).map(({ id }) => id));
   selectFirst();
+}
+
+/** Deletes a track with its forces, look and output. */
+export function removeTrack(track: GraphNode): void {
+  const { graph } = useGraph.getState();
+  const ids = (graph ? chainOf(graph, track) : []).map(({ id }) => id);
+  select(ids);
+  removeSelected();
+  notify(`Deleted ${ids.join(", ")}. Ctrl Z brings them back.`);
 }
 
 const append = (track: GraphNode, port: string, item: JsonObject) => setValue(pathOf(track, [port]), [...itemsOf(track.value[port]), item]);

@@ -29,7 +29,7 @@ export function TransportBar() {
       <IconButton icon="start" label="To the start" onClick={() => seekTo(0)} />
       <IconButton icon={playing ? "pause" : "play"} label={playing ? "Pause" : "Play"} keys="Space" onClick={togglePlaying} />
       <Clock />
-      <div className="scrubber" aria-label="Scrub" onPointerDown={scrub}>
+      <div className="scrubber" aria-label="Scrub" onPointerDown={(press) => scrub(press, length)}>
         <Playhead length={length} />
       </div>
       <NumberField label="Length" caption="of" port={seconds} value={length} onChange={setLength} />

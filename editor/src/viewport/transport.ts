@@ -1,7 +1,7 @@
 import type { PointerEvent } from "react";
 import { useFiles } from "../state/files";
 import { useSession } from "../state/session";
-import { previewLength } from "../state/sync";
+import { graphTiming, previewLength } from "../state/sync";
 import { seekTo, useUI } from "../state/ui";
 import { clamp, startDrag } from "../widgets/drag";
 
@@ -24,14 +24,29 @@ export function usePlayhead(): number {
   return scrubbed ?? time;
 }
 
-/** Moves the playhead with a pointer that has been pressed on an element as wide as the preview is long. */
-export function scrub(press: PointerEvent): void {
+/** Which pass of its loop an image shows, from 0. Each pass has its own random values, and inherits particles from the one before. */
+export function passOf(image = useSession.getState().preview): number {
+  const { loop } = graphTiming();
+  return loop && image ? Math.round((image.clock - image.time) / loop) : 0;
+}
+
+const justBefore = 0.002; // seconds; a loop's very end is the start of its next pass
+
+/** Seeks to a time, which for a looping graph is within one pass. */
+export function seekWithin(time: number, pass = passOf()): void {
+  const { loop } = graphTiming();
+  seekTo(loop ? pass * loop + Math.min(Math.max(time, 0), loop - justBefore) : time);
+}
+
+/** Moves the playhead with a pointer that has been pressed on an element that spans some seconds. */
+export function scrub(press: PointerEvent, span: number): void {
+  const pass = passOf();
   const { left, width } = press.currentTarget.getBoundingClientRect();
   const { playing } = useUI.getState();
   const move = ({ clientX }: { clientX: number }) => {
-    const time = clamp((clientX - left) / width, 0, 1) * previewLength();
+    const time = clamp((span * (clientX - left)) / width, 0, previewLength());
     useUI.setState({ playing: false, scrubbed: time });
-    seekTo(time);
+    seekWithin(time, pass);
   };
   move(press);
   startDrag(press, { move, end: () => useUI.setState({ playing, scrubbed: undefined }) });

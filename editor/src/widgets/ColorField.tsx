@@ -8,8 +8,8 @@ interface Props {
   onChange(color: number[], picked?: boolean): void;
 }
 
-const open = { type: "float", range: { min: 0 } };
-const unit = { type: "float", slider: { min: 0, max: 1 } };
+const open = { type: "float", default: 1, range: { min: 0 } };
+const unit = { type: "float", default: 1, slider: { min: 0, max: 1 } };
 
 /** A linear colour, which may be brighter than white. */
 export function ColorField({ label, color, onChange }: Props) {

@@ -15,13 +15,15 @@ interface Props {
   onChange(value: number): void;
   /** Takes typed text that is not a number. */
   onExpression?(text: string): void;
+  /** Takes an emptied field, which otherwise gets the port's default, or else keeps its number. */
+  onClear?(): void;
 }
 
 export const isNumeral = (text: string) => /^\s*-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text) && Number.isFinite(Number(text));
 export const shortNumber = (x: number) => String(Number.isInteger(x) ? x : Number(x.toPrecision(4)));
 
 /** A slider: drag it, with Shift for fine steps, or click it and type. Only dragging is limited to the range. */
-export function NumberField({ label, caption, port, value, places, onChange, onExpression }: Props) {
+export function NumberField({ label, caption, port, value, places, onChange, onExpression, onClear }: Props) {
   const [typing, setTyping] = useState(false);
   const { min = port.range?.min, max = port.range?.max } = port.slider ?? {};
   const span = min !== undefined && max !== undefined && max > min && max - min <= 10_000 ? max - min : undefined;
@@ -54,8 +56,10 @@ export function NumberField({ label, caption, port, value, places, onChange, onE
     event.stopPropagation();
   };
 
+  const clear = onClear ?? (() => typeof port.default === "number" && onChange(port.default));
   const commit = (text: string) => {
-    if (isNumeral(text)) onChange(Number(text));
+    if (text.trim() === "") clear();
+    else if (isNumeral(text)) onChange(Number(text));
     else if (onExpression) onExpression(text);
     else showError(`${label} takes a number such as ${whole ? 2 : 1.5}, not "${text}".`);
   };

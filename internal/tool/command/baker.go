@@ -128,8 +128,7 @@ func (b *baker) write(files *output.Set, path string, d *bake.Description) (err 
 // start returns the time at which a variant's flipbook starts if the flags do not say. A loop whose particles carry over starts
 // with too few of them, so its flipbook would jump at each repeat. It is therefore baked from the first period that is full.
 func (b *baker) start(v bake.Variant) (float64, error) {
-	period := b.program.Loop()
-	if period == 0 {
+	if b.program.Loop() == 0 {
 		return 0, nil
 	}
 	g, err := b.generator(v)
@@ -137,8 +136,14 @@ func (b *baker) start(v bake.Variant) (float64, error) {
 		return 0, err
 	}
 	defer g.Close()
+	return firstFullPeriod(b.s, b.program, g)
+}
+
+// firstFullPeriod returns the start of the first period of a loop that begins with as many particles as the next.
+func firstFullPeriod(s *session, program *procgen.Program, g *procgen.Generator) (float64, error) {
+	period := program.Loop()
 	for n, before := 0.0, 0; ; n++ {
-		if err := g.Seek(b.s, n*period+removalLag/b.program.StepRate()); err != nil {
+		if err := g.Seek(s, n*period+removalLag/program.StepRate()); err != nil {
 			return 0, err
 		}
 		const slack = 1.02 // A stream's count wavers by a particle or two.

@@ -1,13 +1,16 @@
 package command
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -80,16 +83,22 @@ func (c *editCommand) listen() (net.Listener, error) {
 
 // produce runs render, export or publish for the editor's buttons, so that they do just what the command line does.
 func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) error {
-	run := &session{Context: ctx, out: io.Discard, log: io.Discard, nodes: s.nodes, load: job.Load}
+	run := &session{Context: ctx, out: io.Discard, log: cmp.Or(job.Warnings, io.Discard), nodes: s.nodes, load: job.Load}
+	if view := job.Camera; view != nil && (view.FieldOfView != 0 || view.OrthoHeight != 0) { // no flag sets these
+		run.view = (*frame.View)(view)
+	}
+	if job.AutoStart {
+		var err error
+		if job.Time, err = c.autoStart(run, job); err != nil {
+			return err
+		}
+	}
 	args := []string{"export", "--instances=" + job.Instances}
 	if job.IsRender() {
 		args = []string{"render", fmt.Sprintf("--size=%dx%d", job.Width, job.Height), fmt.Sprint("--transparent=", job.Transparent)}
 		if view := job.Camera; view != nil {
 			args = append(args, fmt.Sprintf("--eye=%v,%v,%v", view.Eye[0], view.Eye[1], view.Eye[2]),
 				fmt.Sprintf("--target=%v,%v,%v", view.Target[0], view.Target[1], view.Target[2]))
-			if view.FieldOfView != 0 || view.OrthoHeight != 0 { // no flag sets these
-				run.view = (*frame.View)(view)
-			}
 		}
 	}
 	if job.Duration != 0 {
@@ -104,5 +113,31 @@ func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) e
 	if err != nil {
 		return err
 	}
-	return parsed.Run(run)
+	if err := parsed.Run(run); err != nil {
+		return errors.New(withoutFlags.Replace(err.Error()))
+	}
+	return nil
+}
+
+// withoutFlags rewrites advice that names a flag, since the page's dialogs have none.
+var withoutFlags = strings.NewReplacer("; raise it with --max-steps", "; choose fewer seconds or an earlier start",
+	"raise it with --memory", "choose less, or start the editor with a higher memory limit")
+
+// autoStart returns the time at which a job's clip starts if the page does not say.
+func (c *editCommand) autoStart(s *session, job editor.Job) (float64, error) {
+	engine, err := procgen.New(procgen.Options{Backend: c.Backend, Memory: int64(c.Memory), Nodes: s.nodes})
+	if err != nil {
+		return 0, err
+	}
+	defer engine.Close()
+	program, err := job.Load(engine)
+	if err != nil || program.Loop() == 0 {
+		return 0, err
+	}
+	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: job.Seed, Node: job.Node})
+	if err != nil {
+		return 0, err
+	}
+	defer g.Close()
+	return firstFullPeriod(s, program, g)
 }

@@ -74,6 +74,17 @@ func (p *player) transformAt(t float64) vec.Mat4 {
 
 func (p *player) stepAt(t float64) int64 { return operator.WholeSteps(t * p.program.StepRate()) }
 
+// nearestStep moves a time to the nearest step of a simulation, unless that is in the next pass of the loop.
+// The page shows times rounded, so typing one that it has shown must give the same step again.
+func (p *player) nearestStep(t float64) float64 {
+	rate, loop := p.program.StepRate(), p.program.Loop()
+	nearest := math.Round(t*rate) / rate
+	if !p.in.Stateful() || loop > 0 && math.Floor((nearest+operator.Slack/rate)/loop) > math.Floor(t/loop) {
+		return t
+	}
+	return nearest
+}
+
 // replayCost estimates how long simulating again up to the current time would take.
 func (p *player) replayCost() time.Duration {
 	return time.Duration(p.stepCost * float64(p.in.Moment.Step-p.in.Moment.First) * float64(time.Second))

@@ -125,7 +125,7 @@ func (v *preview) show(ctx context.Context, w previewRequest) (time.Duration, er
 		v.touch()
 	}
 	if w.Seek != v.applied.Seek {
-		if v.clock, v.halted, v.played = w.Seek.Time, false, (time.Time{}); !v.stale {
+		if v.clock, v.halted, v.played = p.nearestStep(w.Seek.Time), false, (time.Time{}); !v.stale {
 			v.failure = nil
 		}
 		v.touch()
@@ -255,7 +255,7 @@ func (v *preview) replacePlayer(ctx context.Context, shown *procgen.Program, w p
 	next.sweep = w.Sweep
 	old, clock := v.player, v.clock
 	if old == nil || w.Seek != v.applied.Seek {
-		clock = w.Seek.Time
+		clock = next.nearestStep(w.Seek.Time)
 	}
 	// Live particles continue with the new values. When the preview is idle, they are simulated again from the start.
 	carried := old != nil && clock == v.clock && old.replayCost() > quickReplay && next.takeOver(old)

@@ -2,11 +2,14 @@ package editor
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,6 +28,7 @@ type Job struct {
 	Node        string  `json:"node"`
 	Seed        int32   `json:"seed"`
 	Time        float64 `json:"time"`
+	AutoStart   bool    `json:"autoStart"` // replaces Time by the start of the first pass of the loop that is full of particles
 	Duration    float64 `json:"duration"`
 	Width       int     `json:"width"`
 	Height      int     `json:"height"`
@@ -32,8 +36,9 @@ type Job struct {
 	Transparent bool    `json:"transparent"`
 	Instances   string  `json:"instances"`
 
-	Output string                                          `json:"-"` // the file to write, in a folder of its own
-	Load   func(*procgen.Engine) (*procgen.Program, error) `json:"-"` // reads the graph, with its unsaved changes
+	Output   string                                          `json:"-"` // the file to write, in a folder of its own
+	Warnings io.Writer                                       `json:"-"`
+	Load     func(*procgen.Engine) (*procgen.Program, error) `json:"-"` // reads the graph, with its unsaved changes
 }
 
 // A produceRequest asks for a render or an export of a graph with its unsaved texts.
@@ -46,6 +51,19 @@ type produceRequest struct {
 // IsRender reports whether the job is a render rather than an export.
 func (j Job) IsRender() bool { return slices.Contains([]string{"png", "gif", "mp4"}, j.Format) }
 
+// check refuses what the command line would, but in the words of the page's dialogs.
+func (j Job) check() error {
+	switch {
+	case j.IsRender() && min(j.Width, j.Height) < 1:
+		return errors.New("the width and the height must be at least 1 pixel")
+	case j.Duration < 0 || j.Duration == 0 && j.IsRender() && j.Format != "png":
+		return errors.New("a clip must last more than 0 seconds")
+	case j.Time < 0:
+		return errors.New("a clip cannot start before 0 seconds")
+	}
+	return nil
+}
+
 // produce answers with the file that a job makes, or a zip if it makes several. It writes nothing in the package.
 func (s *Server) produce(w http.ResponseWriter, r *http.Request) {
 	folder, err := os.MkdirTemp("", "procgen-")
@@ -55,8 +73,12 @@ func (s *Server) produce(w http.ResponseWriter, r *http.Request) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	job, err := s.readJob(r, folder)
-	if err == nil {
+	var warnings strings.Builder
+	if job.Warnings = &warnings; err == nil {
 		err = s.options.Produce(r.Context(), job)
+	}
+	if warnings.Len() > 0 {
+		w.Header().Set("Procgen-Warnings", url.PathEscape(fmt.Sprintf("%.2000s", strings.TrimSpace(warnings.String()))))
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		http.Error(w, fmt.Sprintf("The request is over the limit of %d MiB.", maxRequest>>20), http.StatusRequestEntityTooLarge)
@@ -88,7 +110,7 @@ func (s *Server) readJob(r *http.Request, folder string) (Job, error) {
 	job.Load = func(engine *procgen.Engine) (*procgen.Program, error) {
 		return s.workspace().load(r.Context(), engine, asked.Graph, asked.Drafts)
 	}
-	return job, editable(asked.Graph)
+	return job, cmp.Or(editable(asked.Graph), job.check())
 }
 
 // load is Engine.Load for the package with its drafts.
