@@ -55,7 +55,7 @@ func (g *Generator) OutputsOfKind(ctx context.Context, kinds ...OutputKind) ([]O
 	}), err
 }
 
-// Bounds returns the world-space bounding box of the generator's geometry. It reads simulations back from the GPU.
+// Bounds returns the world-space bounding box of the generator's geometry and volumes. It reads simulated geometry back from the GPU.
 func (g *Generator) Bounds(ctx context.Context) (vec.Box, error) { return g.impl().Bounds(ctx) }
 
 // A NodeReport says how a generator last evaluated one node or output.

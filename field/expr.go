@@ -73,3 +73,6 @@ func Sampler(f Field) (func(positions []vec.Vec3, values []float32), error) {
 		m.Run(0, len(values), inputs, []expr.View{expr.Planar(values)})
 	}, nil
 }
+
+// SamplesVolume reports whether a field reads a volume's grid.
+func SamplesVolume(f Field) bool { return expr.Of(f) != nil && expr.SamplesVolume(expr.Of(f)) }

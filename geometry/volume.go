@@ -36,8 +36,11 @@ type LiveVolume interface {
 // Count returns the number of cells.
 func (v Volume) Count() int { return v.Cells[0] * v.Cells[1] * v.Cells[2] }
 
-// Bounds returns the box.
+// Bounds returns the box, which is empty if there are no cells.
 func (v Volume) Bounds() vec.Box {
+	if v.Count() == 0 {
+		return vec.EmptyBox()
+	}
 	size := vec.Vec3{float32(v.Cells[0]), float32(v.Cells[1]), float32(v.Cells[2])}.Scale(v.Cell)
 	return vec.Box{Min: v.Origin, Max: v.Origin.Add(size)}
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
@@ -29,7 +30,11 @@ func procgen_generator_frame(handle C.procgen_generator, out **C.const_frame) C.
 		}
 		l := &lender{loan: &g.loan}
 		lent := l.frame(f)
-		if lent.warnings = l.text(g.Warnings().Error()); l.err == nil {
+		warnings := g.Warnings()
+		for _, v := range f.Volumes {
+			warnings = append(warnings, diag.Span{}.Warnf("output %q is a volume, which is not among the draws; draw the effect as a layer, or bake it into a flipbook", v.Output))
+		}
+		if lent.warnings = l.text(warnings.Error()); l.err == nil {
 			*out = lendOne(l.loan, lent)
 		}
 		return l.err

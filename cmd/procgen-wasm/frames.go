@@ -29,6 +29,7 @@ func copyFrames(ctx context.Context, frames []*frame.Frame) ([]*frame.Frame, err
 	copies := make([]*frame.Frame, len(frames))
 	for i, f := range frames {
 		copies[i] = new(*f)
+		copies[i].Volumes = slices.Clone(f.Volumes) // Only their names are read, when the packer refuses them.
 		copies[i].Lights, copies[i].Draws = slices.Clone(f.Lights), slices.Clone(f.Draws)
 		for k := range f.Draws {
 			if err := copyDraw(ctx, &copies[i].Draws[k]); err != nil {

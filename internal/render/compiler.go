@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/material"
 	"github.com/procgen/procgen/vec"
@@ -16,6 +17,7 @@ type Compiler struct {
 	r       *Renderer
 	samples int
 	added   map[contentKey[material.Material]]bool
+	volumes bool // the draws share their images with volumes
 }
 
 // NewCompiler returns a compiler, and compiles the renderer's own passes. samples is as in Options.
@@ -24,7 +26,7 @@ func NewCompiler(d *gpu.Device, samples int) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Compiler{r, cmp.Or(samples, 4), map[contentKey[material.Material]]bool{}}
+	c := &Compiler{r: r, samples: cmp.Or(samples, 4), added: map[contentKey[material.Material]]bool{}}
 	if err := c.compilePasses(); err != nil {
 		r.Close()
 		return nil, err
@@ -57,6 +59,16 @@ func (c *Compiler) compilePasses() error {
 		keep(r.findCutsKernel())
 	}
 	return r.err
+}
+
+// AddVolumes compiles the passes that draw volumes. Later calls of Add compile for images that have one.
+func (c *Compiler) AddVolumes() error {
+	if c.volumes {
+		return nil
+	}
+	c.volumes = true
+	cell := frame.Volume{Volume: geometry.Volume{Cell: 1, Cells: [3]int{1, 1, 1}}}
+	return c.r.Draw(Options{Width: 1, Height: 1, Samples: c.samples}, &frame.Frame{Volumes: []frame.Volume{cell}})
 }
 
 // Add compiles for the draws of a frame, including empty ones. None of them will have more than mostInstances, or than it has now.
@@ -96,7 +108,7 @@ func (c *Compiler) add(d *frame.Draw, topLayer, mostInstances int) (err error) {
 	if it.program, err = c.r.program(m.Shader); err != nil {
 		return err
 	}
-	v, pooled := variant{shape: shapeOf(d.Mesh), blend: m.Blend}, d.Instances != nil && d.Instances.Pooled
+	v, pooled := variant{shape: shapeOf(d.Mesh), blend: m.Blend, volumes: c.volumes}, d.Instances != nil && d.Instances.Pooled
 	if d.Instances != nil && !hasPoints(d.Mesh) {
 		v.shape = dots
 	}

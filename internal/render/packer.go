@@ -63,7 +63,7 @@ func (k *Packer) Pack(ctx context.Context, language frame.Language, options Opti
 	defer k.meshes.age(dataLife)
 	defer k.images.age(dataLife)
 	p := &drawing{Options: options, frames: frames, everywhere: language == frame.Godot}
-	if err := cmp.Or(checkLanguage(language), p.setUp()); err != nil {
+	if err := cmp.Or(checkLanguage(language), refuseVolumes(frames), p.setUp()); err != nil {
 		return nil, err
 	}
 	if err := k.collect(ctx, p); err != nil {

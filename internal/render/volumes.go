@@ -191,3 +191,13 @@ func (s *shelf) place(cells [3]int) (vec.Vec3, error) {
 	}
 	return vec.Vec3{float32(at[0]), float32(at[1]), float32(at[2])}, nil
 }
+
+// refuseVolumes returns the error of a host that cannot march volumes, if the frames have one.
+func refuseVolumes(frames []*frame.Frame) error {
+	for _, f := range frames {
+		if len(f.Volumes) > 0 {
+			return fmt.Errorf("output %q is a volume, which only procgen's own renderer can draw; draw the effect as a layer, or bake it into a flipbook", f.Volumes[0].Output)
+		}
+	}
+	return nil
+}

@@ -49,6 +49,7 @@ type (
 		Ramp     *expr.Ramp
 		Geometry geometry.Geometry
 		Material *material.Material
+		Volume   geometry.Volume
 	}
 )
 
@@ -68,6 +69,8 @@ func (s State) GobEncode() ([]byte, error) {
 			v.Ramp = object
 		case geometry.Geometry:
 			v.Geometry = withoutSources(object)
+		case geometry.Volume:
+			v.Volume = object
 		case *material.Material:
 			v.Material = withoutSource(object)
 		}
@@ -134,6 +137,8 @@ func (v *storedValue) expression(key digest.Key) (*expr.Expr, error) {
 		return expr.RampOf(v.Ramp), nil
 	case v.Type == expr.Geometry.String() && drawable(v.Geometry):
 		return expr.Object(expr.Geometry, v.Geometry, key), v.Geometry.Validate()
+	case v.Type == expr.Volume.String():
+		return expr.Object(expr.Volume, v.Volume, key), v.Volume.Validate()
 	case v.Type == expr.Material.String() && (v.Material == nil || whole(v.Material)):
 		return expr.Object(expr.Material, v.Material, key), nil
 	}

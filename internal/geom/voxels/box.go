@@ -25,3 +25,14 @@ func Box(center, size vec.Vec3, resolution int) (geometry.Volume, error) {
 	}
 	return v, v.Validate()
 }
+
+// Around is Box for some bounds, with room of at least a margin and two cells on every side.
+func Around(bounds vec.Box, margin float32, resolution int) (geometry.Volume, error) {
+	if bounds.Empty() {
+		return geometry.Volume{}, nil
+	}
+	size := bounds.Max.Sub(bounds.Min)
+	room := 2 * margin
+	room += 4 * (slices.Max(size[:]) + room) / float32(max(resolution-4, 1))
+	return Box(bounds.Min.Lerp(bounds.Max, 0.5), size.Add(vec.Vec3{room, room, room}), resolution)
+}

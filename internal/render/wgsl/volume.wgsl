@@ -48,8 +48,11 @@ fn procgen_smooth(image: texture_3d<f32>, corner: vec3f, size: vec3f, at: vec3f)
     let f = at - middle;
     let t = 0.5 + 0.5 * f;
     let scale = 1.0 / vec3f(textureDimensions(image));
-    let a = (corner + clamp(middle - (0.5 - f) * (0.5 - f) / (1.0 - f), vec3f(0.5), size - 0.5)) * scale;
-    let b = (corner + clamp(middle + (0.5 + f) * (0.5 + f) / (1.0 + f), vec3f(0.5), size - 0.5)) * scale;
+    // The taps close up toward the outermost texels, which so keep their own values.
+    let inside = clamp(at, vec3f(0.5), size - 0.5);
+    let apart = saturate(2.0 * min(at, size - at) - 1.0);
+    let a = (corner + mix(inside, max(middle - (0.5 - f) * (0.5 - f) / (1.0 - f), vec3f(0.5)), apart)) * scale;
+    let b = (corner + mix(inside, min(middle + (0.5 + f) * (0.5 + f) / (1.0 + f), size - 0.5), apart)) * scale;
     return mix(
         mix(procgen_tap_pair(image, a, b.x, t.x), procgen_tap_pair(image, vec3f(a.x, b.y, a.z), b.x, t.x), t.y),
         mix(procgen_tap_pair(image, vec3f(a.xy, b.z), b.x, t.x), procgen_tap_pair(image, vec3f(a.x, b.yz), b.x, t.x), t.y), t.z);

@@ -137,10 +137,10 @@ func (p *imager) view(ctx context.Context, of *player, f *frame.Frame, w preview
 		view = frame.View(*w.Camera)
 	case w.Fit == 0 && f.View != nil:
 		view = *f.View
-	case wanted == p.fittedFor && (p.fittedAny || len(f.Draws) == 0 || of.in.Stateful()):
+	case wanted == p.fittedFor && (p.fittedAny || len(f.Draws)+len(f.Volumes) == 0 || of.in.Stateful()):
 		view = p.fitted
 	default:
-		p.fittedAny = len(f.Draws) > 0
+		p.fittedAny = len(f.Draws)+len(f.Volumes) > 0
 		box, err := of.Bounds(ctx)
 		if err != nil {
 			return view, err

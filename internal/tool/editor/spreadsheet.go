@@ -22,6 +22,7 @@ func (m *monitor) spreadsheet(ctx context.Context, v *preview, w previewRequest)
 	s := spreadsheet{Node: w.Rows.Node, Columns: []column{}}
 	value, err := m.valueOf(ctx, v, w)
 	g, isGeometry := value.(geometry.Geometry)
+	volume, isVolume := value.(geometry.Volume)
 	switch {
 	case err != nil:
 		s.Summary = "It cannot be evaluated."
@@ -29,12 +30,15 @@ func (m *monitor) spreadsheet(ctx context.Context, v *preview, w previewRequest)
 			s.Summary = problems[0].Message
 		}
 		return s
+	case isVolume:
+		s.Summary, g = report.DescribeVolume(volume), geometry.Geometry{Count: volume.Count(), Attributes: volume.Grids}
 	case !isGeometry:
 		s.Summary = fmt.Sprint(value)
 		return s
+	default:
+		sum := report.Summarize(g)
+		s.Summary = fmt.Sprintf("%d points, %d curves, %d triangles, %d instances", sum.Points, sum.Curves, sum.Triangles, sum.Instances)
 	}
-	sum := report.Summarize(g)
-	s.Summary = fmt.Sprintf("%d points, %d curves, %d triangles, %d instances", sum.Points, sum.Curves, sum.Triangles, sum.Instances)
 	s.Total, s.First = g.Count, min(w.Rows.First, g.Count)
 	rows := min(w.Rows.Rows, maxRows, g.Count-s.First)
 	for _, attribute := range g.Attributes {

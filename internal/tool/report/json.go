@@ -31,6 +31,10 @@ func WriteJSON(ctx context.Context, out io.Writer, time float64, outputs []procg
 			w.image(o.Image, dump)
 			continue
 		}
+		if o.Kind == procgen.VolumeOutput {
+			w.volume(o.Volume, dump)
+			continue
+		}
 		s := Summarize(o.Geometry)
 		w.WriteString(`{"points":` + strconv.Itoa(s.Points) + `,"curves":` + strconv.Itoa(s.Curves) +
 			`,"triangles":` + strconv.Itoa(s.Triangles) + `,"instances":` + strconv.Itoa(s.Instances))

@@ -25,6 +25,10 @@ func WriteTable(out io.Writer, time float64, outputs []procgen.Output) error {
 			fmt.Fprintf(w, "\n%s = %s\n", label(o.Name), strings.ReplaceAll(fmt.Sprint(o.Value), " ", ", "))
 			continue
 		}
+		if o.Kind == procgen.VolumeOutput {
+			writeVolumeTable(w, o.Name, o.Volume)
+			continue
+		}
 		if m := o.Image; m != nil {
 			least, greatest, nans := extent(texelsOf(m))
 			fmt.Fprintf(w, "\n%s: a %d by %d image of %s, from %s to %s, with %d NaN\n", label(o.Name), m.Width, m.Height, texelsOf(m).Type, least, greatest, nans)
