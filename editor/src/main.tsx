@@ -9,6 +9,7 @@ import "./styles/widgets.css";
 import "./styles/canvas.css";
 import "./styles/inspector.css";
 import "./styles/viewport.css";
+import "./styles/handles.css";
 import "./styles/timeline.css";
 import "./styles/code.css";
 

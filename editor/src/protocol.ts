@@ -31,11 +31,15 @@ export interface Messages {
   ended: null;
   error: null;
   files: string[];
+  handles: Handle[];
   hello: Hello;
+  picked: Picks;
   picture: PreviewImage;
+  progress: Progress;
   settled: number;
   sheet: Spreadsheet;
   status: Status;
+  thumbnail: Thumbnail;
 }
 
 export interface Backup {
@@ -62,6 +66,14 @@ export interface Camera {
 export interface Checked {
   graph: string;
   signatures: Record<string, Signature>;
+}
+
+export interface Click {
+  origin: Vec3;
+  direction: Vec3;
+  radius: number;
+  spread: number;
+  serial: number;
 }
 
 export interface Column {
@@ -113,12 +125,39 @@ export interface FileRequest {
   drafts: Record<string, string>;
 }
 
+export interface Handle {
+  node: string;
+  active: boolean;
+  shape: string;
+  xy?: boolean;
+  space: number[];
+  position?: HandlePort;
+  rotation?: HandlePort;
+  direction?: HandlePort;
+  size?: HandlePort;
+  radius?: HandlePort;
+  height?: HandlePort;
+  points?: Vec3[];
+  bounds?: Vec3[];
+}
+
+export interface HandlePort {
+  path: string[];
+  value: Vec3;
+}
+
 export interface Hello {
   folder: string;
   files: string[];
   open: string;
   registry: Registry;
   backups: Backup[];
+}
+
+export interface Legend {
+  attributes: string[];
+  range?: number[];
+  vector?: boolean;
 }
 
 export interface Message {
@@ -145,6 +184,11 @@ export interface NodeType {
   outputs: Port[];
 }
 
+export interface Picks {
+  serial: number;
+  nodes: string[];
+}
+
 export interface Port {
   name?: string;
   type: string;
@@ -168,6 +212,7 @@ export interface PreviewImage {
   height: number;
   final: boolean;
   camera: Camera;
+  legend?: Legend;
 }
 
 export interface PreviewRequest {
@@ -180,12 +225,16 @@ export interface PreviewRequest {
   height: number;
   camera: Camera | null;
   fit: number;
+  mode: "" | "wireframe" | "normals" | "uv" | "attribute";
+  attribute: string;
   playing: boolean;
   loop: boolean;
   end: number;
   sweep: boolean;
   seek: Seek;
   sheet: RowRange;
+  selected: string;
+  pick: Click;
   serial: number;
 }
 
@@ -218,6 +267,11 @@ export interface ProduceRequest {
   drafts: Record<string, string>;
 }
 
+export interface Progress {
+  time: number;
+  goal: number;
+}
+
 export interface Range {
   min?: number;
   max?: number;
@@ -238,6 +292,7 @@ export interface RowRange {
   prefix: string;
   first: number;
   rows: number;
+  faces: boolean;
 }
 
 export interface Seek {
@@ -257,6 +312,7 @@ export interface Spreadsheet {
   first: number;
   summary: string;
   columns: Column[];
+  hasFaces: boolean;
 }
 
 export interface Status {
@@ -267,4 +323,10 @@ export interface Status {
   shortPools: string[];
   adapter: string;
   shaderCompiles: number;
+}
+
+export interface Thumbnail {
+  node: string;
+  summary: string;
+  url?: string;
 }

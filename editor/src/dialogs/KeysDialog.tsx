@@ -18,6 +18,8 @@ const keys = [
   ["Ctrl Z, Ctrl Shift Z", "Undo, redo"],
   ["Ctrl S, Ctrl O", "Save, open"],
   ["In the viewport", "Drag orbits, Shift or right drag pans, the wheel zooms"],
+  ["Click in the viewport", "Select the node that made the thing; click again for the next"],
+  ["W, E, R, H", "In the viewport: move, rotate, scale, hide handles; Ctrl snaps"],
   ["On a number", "Drag it, with Shift for fine steps, or click and type"],
   ["On a curve", "Double-click adds a key; X removes it; Alt drags one tangent alone"],
 ];

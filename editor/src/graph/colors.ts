@@ -4,6 +4,8 @@ import type { GraphNode } from "../model/graph";
 const sockets: Record<string, string> = {
   geometry: "#2fd6a7",
   particles: "#f5a04a",
+  volume: "#4fb8e8",
+  image: "#c08af5",
   material: "#ee7787",
   float: "#a8adb8",
   int: "#6fae72",
@@ -29,6 +31,8 @@ const families: Record<string, string> = {
   mesh: "#3a7542",
   curve: "#23707f",
   points: "#63722f",
+  volume: "#2b628a",
+  image: "#6d4794",
   graph: "#4d5a68",
   flow: "#4d5a68",
 };

@@ -9,23 +9,25 @@ import { useSize } from "../widgets/useSize";
 const rowHeight = 20;
 const tallest = 8_000_000; // pixels: browsers cannot scroll much further
 
-/** The attributes of the selected node's points. Only the visible rows are fetched. */
+/** The attributes of the selected node's points, faces or cells. Only the visible rows are fetched. */
 export function Spreadsheet() {
   const node = useActiveNode();
   const received = useSession((session) => session.spreadsheet);
   const [box, { height }] = useSize();
   const [scrolled, setScrolled] = useState(0);
   const [chosen, setChosen] = useState("");
+  const [domain, setDomain] = useState("points");
+  const faces = domain === "faces";
   const outputs = node?.outputs.map(({ name = "" }) => name) ?? [];
   const output = outputs.includes(chosen) ? chosen : (outputs[0] ?? "");
-  const source = node?.section !== "nodes" ? "" : output === outputs[0] ? node.name : `${node.name}.${output}`;
+  const source = !node || node.section === "inputs" ? "" : output === (outputs[0] ?? "") ? node.id : `${node.name}.${output}`;
   const shown = received?.node === source ? received : undefined;
   const rows = Math.max(Math.floor(height / rowHeight) - 1, 1);
   const hidden = Math.max((shown?.total ?? 0) - rows, 0);
   const travel = Math.min(hidden * rowHeight, tallest);
   const first = travel > 0 ? Math.round(Math.min(scrolled / travel, 1) * hidden) : 0;
-  useEffect(() => useUI.setState({ spreadsheet: { node: source, first, rows } }), [source, first, rows]);
-  useEffect(() => () => useUI.setState({ spreadsheet: { node: "", first: 0, rows: 0 } }), []);
+  useEffect(() => useUI.setState({ spreadsheet: { node: source, first, rows, faces } }), [source, first, rows, faces]);
+  useEffect(() => () => useUI.setState({ spreadsheet: { node: "", first: 0, rows: 0, faces: false } }), []);
 
   if (!source) return <p className="empty">Select a node to see its attributes.</p>;
   const columns = shown?.columns ?? [];
@@ -34,6 +36,7 @@ export function Spreadsheet() {
       <div className="strip">
         <b>{node?.name}</b>
         {outputs.length > 1 && <Select label="Output" value={output} choices={outputs} onChange={setChosen} />}
+        {shown?.hasFaces && <Select label="Rows" value={domain} choices={["points", "faces"]} onChange={setDomain} />}
         <span className="muted">{shown?.summary}</span>
       </div>
       <div ref={box} className="spreadsheet" onScroll={(event) => setScrolled(event.currentTarget.scrollTop)}>

@@ -1,8 +1,8 @@
 // What the server has told the page.
 import { create } from "zustand";
-import type { Backup, Checked, Hello, PreviewImage, Problem, Registry, Spreadsheet, Status } from "../protocol";
+import type { Backup, Checked, Hello, Messages, PreviewImage, Problem, Registry, Spreadsheet, Status } from "../protocol";
 
-interface Session {
+interface Session extends Partial<Pick<Messages, "handles" | "picked" | "thumbnail" | "progress">> {
   connected?: boolean;
   /** The server has said hello, and the first graph has been opened. */
   started?: boolean;

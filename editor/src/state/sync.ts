@@ -32,7 +32,8 @@ export function previewLength(): number {
 type Wanted = Omit<PreviewRequest, "serial">;
 
 export function previewRequest(): Wanted {
-  const { solo, seed, width, height, camera, fit, playing, loop, sweep, seek, spreadsheet } = useUI.getState();
+  const { solo, seed, width, height, camera, fit, playing, loop, sweep, seek, spreadsheet, mode, attribute, pick, selected } =
+    useUI.getState();
   const view = {
     seed,
     width,
@@ -43,6 +44,10 @@ export function previewRequest(): Wanted {
     loop,
     sweep,
     seek,
+    mode,
+    attribute,
+    pick,
+    selected: selected.at(-1) ?? "",
     sheet: { ...spreadsheet, prefix: nodePrefix() },
   };
   return { graph: openGraphFile(), editing: editedFile(), drafts: drafts(), solo, end: previewLength(), ...view };
@@ -117,6 +122,11 @@ function receive({ kind, body, error }: Notification): void {
       return useSession.setState({ status: body, problems: reuseIfEqual(session.problems, body.problems) });
     case "sheet":
       return useSession.setState({ spreadsheet: body });
+    case "handles":
+    case "picked":
+    case "thumbnail":
+    case "progress":
+      return useSession.setState({ [kind]: body });
     case "picture":
       announced = body;
       return;

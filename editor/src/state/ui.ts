@@ -24,7 +24,10 @@ interface UI extends Pick<PreviewRequest, "solo" | "seed" | "width" | "height" |
   reveal?: { id: string };
   tab: Tab;
   code: { file: string; line?: number };
-  spreadsheet: { node: string; first: number; rows: number };
+  spreadsheet: { node: string; first: number; rows: number; faces: boolean };
+  mode: PreviewRequest["mode"];
+  attribute: string;
+  pick: PreviewRequest["pick"];
 
   /** The length of the preview, for a graph that has no loop. */
   length?: number;
@@ -45,7 +48,10 @@ export const useUI = create<UI>(() => ({
   solo: "",
   tab: "timeline",
   code: { file: "" },
-  spreadsheet: { node: "", first: 0, rows: 0 },
+  spreadsheet: { node: "", first: 0, rows: 0, faces: false },
+  mode: "",
+  attribute: "P",
+  pick: { origin: [0, 0, 0], direction: [0, 0, 0], radius: 0, spread: 0, serial: 0 },
   seed: 0,
   width: 0,
   height: 0,

@@ -9,6 +9,7 @@ const maxCounts = 10;
 export function Overlay() {
   const status = useSession((session) => session.status);
   const hasImage = useSession((session) => session.preview !== undefined);
+  const progress = useSession((session) => session.progress);
   const solo = useUI((ui) => ui.solo);
   return (
     <>
@@ -21,6 +22,9 @@ export function Overlay() {
         ))}
       </dl>
       <div className="notices">
+        {progress && progress.time < progress.goal && (
+          <span className="badge" role="progressbar">{`Simulating: ${progress.time.toFixed(1)} of ${progress.goal.toFixed(1)} s`}</span>
+        )}
         {solo && (
           <button className="badge" onClick={() => useUI.setState({ solo: "" })}>
             <Icon name="eye" /> {solo} alone <Icon name="close" />

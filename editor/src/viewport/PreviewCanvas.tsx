@@ -4,15 +4,20 @@ import { useUI } from "../state/ui";
 import { startDrag } from "../widgets/drag";
 import { useSize } from "../widgets/useSize";
 import { orbit, pan, zoom } from "./camera";
+import { Handles } from "./Handles";
+import { pickAt } from "./tools";
 
 const currentCamera = () => useUI.getState().camera ?? useSession.getState().preview?.camera;
 
 function press(event: PointerEvent) {
   const from = currentCamera();
-  const height = event.currentTarget.clientHeight;
+  const box = event.currentTarget.getBoundingClientRect();
   const pans = event.shiftKey || event.button === 2;
   if (!from) return;
-  startDrag(event, { move: (_, dx, dy) => useUI.setState({ camera: pans ? pan(from, dx / height, dy / height) : orbit(from, dx, dy) }) });
+  startDrag(event, {
+    move: (_, dx, dy) => useUI.setState({ camera: pans ? pan(from, dx / box.height, dy / box.height) : orbit(from, dx, dy) }),
+    end: (moved) => moved || event.button !== 0 || pickAt(event, box),
+  });
 }
 
 function wheel({ deltaY, deltaMode }: WheelEvent) {
@@ -42,6 +47,7 @@ export function PreviewCanvas() {
   return (
     <div ref={box} className="preview" onPointerDown={press} onWheel={wheel} onContextMenu={(event) => event.preventDefault()}>
       <canvas ref={canvas} role="img" aria-label="Preview" aria-busy={busy} />
+      <Handles width={width} height={height} />
     </div>
   );
 }

@@ -1,7 +1,6 @@
 import type { Camera, Vec3 } from "../protocol";
 import { clamp } from "../widgets/drag";
-
-const plus = (a: Vec3, b: Vec3, scale = 1): Vec3 => [a[0] + scale * b[0], a[1] + scale * b[1], a[2] + scale * b[2]];
+import { plus } from "./vectors";
 
 /** Where the eye stands around the target, and the image's axes in the world. */
 export function poseOf({ eye, target }: Camera) {

@@ -24,6 +24,11 @@ const paths = {
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
   right: "M6 4l4 4-4 4",
   down: "M4 6l4 4 4-4",
+  move: "M8 1.5v13M1.5 8h13M6 3.5l2-2 2 2M6 12.5l2 2 2-2M3.5 6l-2 2 2 2M12.5 6l2 2-2 2",
+  rotate: "M13.5 8a5.5 5.5 0 11-2-4.2M12 1.5V4.5H9",
+  scale: "M2 9h5v5H2zM7 9l7-7M10 2h4v4",
+  snap: "M3 2v6a5 5 0 0010 0V2h-3v6a2 2 0 01-4 0V2zM3 5h3M10 5h3",
+  outlines: "M8 1.5L14 4.5v7l-6 3-6-3v-7zM2 4.5l6 3 6-3M8 7.5v7",
   keys: "M1.5 4h13v8h-13zM5 9.5h6M4.5 6.5h.1M8 6.5h.1M11.5 6.5h.1",
 };
 

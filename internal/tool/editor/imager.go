@@ -33,6 +33,7 @@ var qualities = []quality{{1, 4}, {1, 1}, {0.7, 1}, {0.5, 1}, {0.35, 1}}
 type imager struct {
 	engine   *procgen.Engine
 	renderer *procgen.Renderer
+	restyler restyler
 	level    int  // an index of qualities, for images that are not final
 	pressure int  // how many images in a row were too slow; negative if they were fast
 	animated bool // a material of the last image reads the time
@@ -68,6 +69,10 @@ func (p *imager) render(ctx context.Context, of *player, w previewRequest, final
 	if err == nil {
 		f, err = of.Frame(ctx) // framing invalidates the first frame
 	}
+	var key *legend
+	if err == nil {
+		f, key, err = p.restyler.restyle(ctx, of, f, w.viewport)
+	}
 	if err == nil {
 		err = p.engine.Wait() // so that simulating is not timed as drawing
 	}
@@ -80,10 +85,10 @@ func (p *imager) render(ctx context.Context, of *player, w previewRequest, final
 	}
 	scale := q.scale * min(1, math.Sqrt(maxPixels/(float64(w.Width)*float64(w.Height))))
 	side := func(pixels int) int { return int(min(max(float64(pixels)*scale, 1), render.MaxSide)) }
-	about = previewImage{f.LoopTime, f.Time, side(w.Width), side(w.Height), final, camera(view)}
+	about = previewImage{f.LoopTime, f.Time, side(w.Width), side(w.Height), final, camera(view), key}
 
 	began, compiles := time.Now(), p.engine.Stats().ShaderCompiles
-	if err := p.renderer.Draw(procgen.RenderOptions{Width: about.Width, Height: about.Height, View: &view, Samples: q.samples}, f); err != nil {
+	if err := p.renderer.Draw(procgen.RenderOptions{Width: about.Width, Height: about.Height, View: &view, Samples: q.samples, Raw: w.Mode != ""}, f); err != nil {
 		return about, nil, err
 	}
 	drawn, err := p.renderer.Image()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/gpu"
@@ -23,6 +24,8 @@ type monitor struct {
 
 	detached     *player // plays a node that the spreadsheet shows but no output needs
 	detachedNode string
+
+	thumbnail digest.Key // of the last one that was sent
 }
 
 func (m *monitor) close() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 
 // gracePeriod is how long work may continue after a newer request has replaced it. Without it, a drag would show nothing.
 const gracePeriod = time.Second
+
+// maxUnshown is how many images may be on their way to a page.
+const maxUnshown = 2
 
 // A page is one browser tab's connection.
 type page struct {
@@ -178,6 +182,10 @@ func (p *page) updateRequest(body json.RawMessage) (err error) {
 			err = errors.New("a size or a time cannot be negative")
 			return
 		}
+		if !slices.Contains(viewModes, next.Mode) {
+			err = fmt.Errorf("there is no view mode %q", next.Mode)
+			return
+		}
 		if next.Drafts == nil {
 			next.Drafts = p.latest.Drafts
 		} else {
@@ -193,6 +201,13 @@ func (p *page) diskChanged(files []string) {
 	p.send("files", files)
 }
 
+// peek returns the latest request, and whether the page can take another image.
+func (p *page) peek() (previewRequest, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.latest, p.unshown < maxUnshown
+}
+
 // begin returns the context for the next piece of work, the latest request, and whether the page can take another image.
 func (p *page) begin() (context.Context, previewRequest, bool) {
 	p.mu.Lock()
@@ -200,5 +215,5 @@ func (p *page) begin() (context.Context, previewRequest, bool) {
 	p.cancel()
 	ctx, cancel := context.WithCancel(p.ctx)
 	p.began, p.cancel = time.Now(), cancel
-	return ctx, p.latest, p.unshown < 2
+	return ctx, p.latest, p.unshown < maxUnshown
 }

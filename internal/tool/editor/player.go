@@ -17,11 +17,13 @@ const (
 	maxCheckpoints    = 64
 	checkpointMemory  = 512 << 20
 	checkpointSpacing = 0.25 // seconds, at the closest
+	longestStride     = 0.1  // seconds of work between two calls of player.between
 )
 
 // A player is a generator that can go to any time quickly.
 type player struct {
 	*procgen.Generator
+	engine  *procgen.Engine
 	program *procgen.Program
 	in      *eval.Instance
 	sweep   bool
@@ -33,17 +35,19 @@ type player struct {
 
 	steps    int     // simulated so far
 	stepCost float64 // seconds that one recent step took
+
+	between func() error // if it is set, a seek calls it on the way
 }
 
 // internals returns the implementation behind the public Engine.
 func internals(e *procgen.Engine) *engine.Engine { return (*engine.Engine)(e) }
 
-func newPlayer(program *procgen.Program, seed int32, shown string) (*player, error) {
+func newPlayer(e *procgen.Engine, program *procgen.Program, seed int32, shown string) (*player, error) {
 	g, err := program.NewGenerator(procgen.GeneratorOptions{Seed: seed, Node: shown, Timed: true})
 	if err != nil {
 		return nil, err
 	}
-	return &player{Generator: g, program: program, in: (*engine.Generator)(g).Instance(), exact: true, spacing: checkpointSpacing}, nil
+	return &player{Generator: g, engine: e, program: program, in: (*engine.Generator)(g).Instance(), exact: true, spacing: checkpointSpacing}, nil
 }
 
 // takeOver continues another player's simulations, if they are the same ones.
@@ -135,6 +139,9 @@ func (p *player) play(ctx context.Context, t float64) error {
 		if err := p.Seek(ctx, next); err != nil {
 			return err
 		}
+		if err := p.engine.Wait(); err != nil { // so that a solver on the GPU is timed too
+			return err
+		}
 		if taken := p.in.Moment.Step - from; taken > 0 {
 			p.steps, p.stepCost = p.steps+int(taken), time.Since(began).Seconds()/float64(taken)
 		}
@@ -144,9 +151,14 @@ func (p *player) play(ctx context.Context, t float64) error {
 		if p.stepAt(next) >= p.stepAt(t) {
 			return nil
 		}
-		stride := max(p.stepAt(checkpointSpacing), 1)
-		if p.sweep {
-			stride = 1 // so that the path does not depend on the frame rate
+		if p.between != nil {
+			if err := p.between(); err != nil {
+				return err
+			}
+		}
+		stride := int64(1) // in a sweep, so that the path does not depend on the frame rate
+		if !p.sweep && p.stepCost > 0 {
+			stride = max(min(p.stepAt(checkpointSpacing), int64(longestStride/p.stepCost)), 1)
 		}
 		next = float64(min(p.stepAt(next)+stride, p.stepAt(t))) / p.program.StepRate()
 	}

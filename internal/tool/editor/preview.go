@@ -35,6 +35,8 @@ type preview struct {
 	applied previewRequest   // the parts of the request that have been acted on
 	player  *player          // plays the last text that could be drawn, or nil
 	edited  *procgen.Program // the latest version of the graph on the canvas, or nil
+	canvas  *program.Graph   // and its nodes
+	handles []handle         // those that the page has
 	clock   float64          // the time that is shown, which may lie between steps
 
 	problems diag.List // from checking the latest text
@@ -58,7 +60,9 @@ func (v *preview) run() {
 		ctx, w, room := v.page.begin()
 		rest := forever
 		if w.Graph != "" && w.Width > 0 && w.Height > 0 && room {
-			if rest = min(v.work(ctx, w), v.report(ctx, w)); rest == forever && ctx.Err() == nil {
+			rest = v.work(ctx, w)
+			v.answerTools(ctx, w)
+			if rest = min(rest, v.report(ctx, w)); rest == forever && ctx.Err() == nil {
 				v.page.send("settled", w.Serial)
 			}
 		}
@@ -129,7 +133,7 @@ func (v *preview) show(ctx context.Context, w previewRequest) (time.Duration, er
 			v.failure = nil
 		}
 		v.touch()
-		if err := p.seek(ctx, v.clock); err != nil {
+		if err := v.seekShowing(ctx, p, v.clock, w, true); err != nil {
 			return forever, err
 		}
 		v.applied.Seek = w.Seek
@@ -155,7 +159,7 @@ func (v *preview) show(ctx context.Context, w previewRequest) (time.Duration, er
 	if !p.exact {
 		v.clock = earliestLike(v.clock, p.program.Loop())
 	}
-	if err := p.seek(ctx, v.clock); err != nil {
+	if err := v.seekShowing(ctx, p, v.clock, w, false); err != nil {
 		return forever, err
 	}
 	err := v.sendImage(ctx, p, w, true)
@@ -227,6 +231,7 @@ func (v *preview) load(ctx context.Context, w previewRequest) {
 		v.page.send("checked", checked{w.Editing, signaturesOf(g, v.page.files)})
 	}
 	shown := v.edited
+	v.canvas = g
 	if w.Solo == "" && w.Graph != w.Editing {
 		shown, _ = v.compile(ctx, files, w.Graph)
 	}
@@ -244,7 +249,7 @@ func (v *preview) load(ctx context.Context, w previewRequest) {
 }
 
 func (v *preview) replacePlayer(ctx context.Context, shown *procgen.Program, w previewRequest) error {
-	next, err := newPlayer(shown, w.Seed, w.Solo)
+	next, err := newPlayer(v.engine, shown, w.Seed, w.Solo)
 	if err != nil {
 		return err
 	}
@@ -263,7 +268,7 @@ func (v *preview) replacePlayer(ctx context.Context, shown *procgen.Program, w p
 		next.stepCost = old.stepCost
 	} else {
 		clock = earliestLike(clock, shown.Loop())
-		err = next.seek(ctx, clock)
+		err = v.seekShowing(ctx, next, clock, w, false)
 	}
 	if err == nil {
 		err = v.sendImage(ctx, next, w, false)
@@ -286,8 +291,8 @@ func (v *preview) replacePlayer(ctx context.Context, shown *procgen.Program, w p
 // report sends the status and the spreadsheet if they are due, and returns how long until they next are.
 func (v *preview) report(ctx context.Context, w previewRequest) time.Duration {
 	m := &v.monitor
-	if w.Rows != v.applied.Rows {
-		v.applied.Rows, m.urgent = w.Rows, true
+	if w.Rows != v.applied.Rows || w.Selected != v.applied.Selected {
+		v.applied.Rows, v.applied.Selected, m.urgent = w.Rows, w.Selected, true
 	}
 	if !m.urgent && !m.due || ctx.Err() != nil {
 		return forever
@@ -308,6 +313,7 @@ func (v *preview) report(ctx context.Context, w previewRequest) time.Duration {
 	if w.Rows.Node != "" {
 		v.page.send("sheet", m.spreadsheet(ctx, v, w))
 	}
+	v.sendThumbnail(ctx, w)
 	m.due, m.urgent, m.last = ctx.Err() != nil, false, time.Now()
 	return forever
 }

@@ -79,7 +79,7 @@ func TestThePreviewFollowsUnsavedTextAndSurvivesErrors(t *testing.T) {
 
 func newTestPlayer(t *testing.T, engine *procgen.Engine, text string) *player {
 	files := must(openWorkspace("", nil))
-	p := must(newPlayer(must(files.load(t.Context(), engine, "a.procGraph", map[string]string{"a.procGraph": text})), 0, ""))
+	p := must(newPlayer(engine, must(files.load(t.Context(), engine, "a.procGraph", map[string]string{"a.procGraph": text})), 0, ""))
 	t.Cleanup(p.Close)
 	return p
 }

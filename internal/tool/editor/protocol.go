@@ -32,6 +32,7 @@ func Protocol() map[string]any {
 
 		"message hello": hello{}, "message files": []string{}, "message backups": []backup{},
 		"message checked": checked{}, "message picture": previewImage{}, "message status": status{}, "message sheet": spreadsheet{},
+		"message handles": []handle{}, "message picked": picks{}, "message thumbnail": thumbnail{}, "message progress": progress{},
 		"message settled": 0, "message ended": nil, "message error": nil,
 	}
 }
@@ -111,13 +112,15 @@ type previewRequest struct {
 	source
 	Drafts map[string]string `json:"drafts"` // the unsaved texts, by path
 	viewport
-	Playing bool     `json:"playing"`
-	Loop    bool     `json:"loop"`
-	End     float64  `json:"end"`   // the length of the preview, in seconds
-	Sweep   bool     `json:"sweep"` // the generator moves in a figure of eight
-	Seek    seek     `json:"seek"`
-	Rows    rowRange `json:"sheet"`
-	Serial  int      `json:"serial"` // comes back in "settled" once the preview is up to date with this request
+	Playing  bool     `json:"playing"`
+	Loop     bool     `json:"loop"`
+	End      float64  `json:"end"`   // the length of the preview, in seconds
+	Sweep    bool     `json:"sweep"` // the generator moves in a figure of eight
+	Seek     seek     `json:"seek"`
+	Rows     rowRange `json:"sheet"`
+	Selected string   `json:"selected"` // the id on the canvas of the node whose handles are wanted
+	Pick     click    `json:"pick"`
+	Serial   int      `json:"serial"` // comes back in "settled" once the preview is up to date with this request
 
 	revision int // increases when Drafts or the files on disk change
 }
@@ -130,12 +133,15 @@ type source struct {
 	Seed    int32  `json:"seed"`
 }
 
-// A viewport is the size of the image and its camera.
+// A viewport is the size of the image, its camera and its view mode.
 type viewport struct {
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
 	Camera *camera `json:"camera"` // null uses the graph's view
 	Fit    int     `json:"fit"`    // each increase from 0 frames the bounds instead of using the graph's view
+
+	Mode      string `json:"mode" ts:"\"\" | \"wireframe\" | \"normals\" | \"uv\" | \"attribute\""` // empty draws the materials
+	Attribute string `json:"attribute"`                                                             // what the mode "attribute" shows
 }
 
 type camera struct {
@@ -152,10 +158,11 @@ type seek struct {
 
 // A rowRange is the visible rows of a node's spreadsheet.
 type rowRange struct {
-	Node   string `json:"node"`   // a node of Editing, as NAME or NAME.OUTPUT
+	Node   string `json:"node"`   // a node of Editing, as NAME or NAME.OUTPUT, or outputs.NAME
 	Prefix string `json:"prefix"` // the path to Editing within Graph
 	First  int    `json:"first"`
 	Rows   int    `json:"rows"`
+	Faces  bool   `json:"faces"` // the rows are faces, if there are any, and not points
 }
 
 // A checked message follows each compilation of the graph on the canvas.
@@ -179,6 +186,7 @@ type previewImage struct {
 	Height int     `json:"height"`
 	Final  bool    `json:"final"` // the image is exact, and no other will come until something changes
 	Camera camera  `json:"camera"`
+	Legend *legend `json:"legend,omitempty"`
 }
 
 type status struct {
@@ -206,11 +214,12 @@ type count struct {
 }
 
 type spreadsheet struct {
-	Node    string   `json:"node"`
-	Total   int      `json:"total"`
-	First   int      `json:"first"`
-	Summary string   `json:"summary"`
-	Columns []column `json:"columns"`
+	Node     string   `json:"node"`
+	Total    int      `json:"total"`
+	First    int      `json:"first"`
+	Summary  string   `json:"summary"`
+	Columns  []column `json:"columns"`
+	HasFaces bool     `json:"hasFaces"`
 }
 
 type column struct {

@@ -10,45 +10,103 @@ import (
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/engine/compose"
+	"github.com/procgen/procgen/internal/engine/eval"
 	"github.com/procgen/procgen/internal/engine/program"
+	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/table"
+	"github.com/procgen/procgen/internal/geom/topology"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/tool/report"
+	"github.com/procgen/procgen/material"
+	"github.com/procgen/procgen/vec"
 )
 
-const maxRows = 200
+const (
+	maxRows    = 200
+	maxCorners = 12 // that a face's row lists
+)
 
-// spreadsheet returns the visible rows of a node's attributes, or only a summary if the node does not output geometry.
+// spreadsheet returns the visible rows of a node's points, faces or cells, or only a summary if the node outputs none of those.
 func (m *monitor) spreadsheet(ctx context.Context, v *preview, w previewRequest) spreadsheet {
 	s := spreadsheet{Node: w.Rows.Node, Columns: []column{}}
-	value, err := m.valueOf(ctx, v, w)
-	g, isGeometry := value.(geometry.Geometry)
-	volume, isVolume := value.(geometry.Volume)
-	switch {
-	case err != nil:
-		s.Summary = "It cannot be evaluated."
-		if problems := problemsOf(err); len(problems) > 0 {
-			s.Summary = problems[0].Message
-		}
-		return s
-	case isVolume:
-		s.Summary, g = report.DescribeVolume(volume), geometry.Geometry{Count: volume.Count(), Attributes: volume.Grids}
-	case !isGeometry:
-		s.Summary = fmt.Sprint(value)
-		return s
-	default:
-		sum := report.Summarize(g)
-		s.Summary = fmt.Sprintf("%d points, %d curves, %d triangles, %d instances", sum.Points, sum.Curves, sum.Triangles, sum.Instances)
+	in, e, err := m.valueOf(ctx, v, w, w.Rows.Node)
+	if err == nil {
+		e, err = in.Settle(ctx, e)
 	}
-	s.Total, s.First = g.Count, min(w.Rows.First, g.Count)
-	rows := min(w.Rows.Rows, maxRows, g.Count-s.First)
-	for _, attribute := range g.Attributes {
-		c := column{attribute.Name, attribute.Type.String(), make([][]string, rows)}
-		for row := range c.Values {
-			c.Values[row] = cell(attribute.Column, s.First+row)
+	if err != nil {
+		s.Summary = summaryOfError(err)
+		return s
+	}
+	switch value := e.Object.(type) {
+	case geometry.Geometry:
+		s.addGeometry(value, w.Rows)
+	case geometry.Volume:
+		s.addVolume(value, w.Rows)
+	case *material.Image:
+		s.Summary = summaryOfImage(value)
+	default:
+		plain, err := compose.Value(ctx, in, e)
+		if s.Summary = fmt.Sprint(plain); err != nil {
+			s.Summary = summaryOfError(err)
 		}
-		s.Columns = append(s.Columns, c)
 	}
 	return s
+}
+
+func summaryOfError(err error) string {
+	if problems := problemsOf(err); len(problems) > 0 {
+		return problems[0].Message
+	}
+	return "It cannot be evaluated."
+}
+
+// window sets the total and the first row, and returns how many rows are visible.
+func (s *spreadsheet) window(total int, wanted rowRange) int {
+	s.Total, s.First = total, min(wanted.First, total)
+	return min(wanted.Rows, maxRows, total-s.First)
+}
+
+func (s *spreadsheet) addColumn(name, kind string, rows int, texts func(element int) []string) {
+	c := column{name, kind, make([][]string, rows)}
+	for row := range c.Values {
+		c.Values[row] = texts(s.First + row)
+	}
+	s.Columns = append(s.Columns, c)
+}
+
+func (s *spreadsheet) addAttributes(attributes []geometry.Attribute, rows int) {
+	for _, a := range attributes {
+		s.addColumn(a.Name, a.Type.String(), rows, func(element int) []string { return cell(a.Column, element) })
+	}
+}
+
+func (s *spreadsheet) addGeometry(g geometry.Geometry, wanted rowRange) {
+	g = g.Fitted()
+	sum := report.Summarize(g)
+	s.Summary = fmt.Sprintf("%d points, %d curves, %d faces, %d triangles, %d instances", sum.Points, sum.Curves, g.FaceCount(), sum.Triangles, sum.Instances)
+	if s.HasFaces = len(g.Triangles) > 0; !s.HasFaces || !wanted.Faces {
+		s.addAttributes(g.Attributes, s.window(g.Count, wanted))
+		return
+	}
+	rows, polygons := s.window(g.FaceCount(), wanted), topology.PolygonsOf(g, table.Vertices(g))
+	s.addColumn("points", "int", rows, func(face int) []string {
+		start, end := polygons.Corners(face)
+		text := strings.Trim(fmt.Sprint(polygons.Points[start:min(end, start+maxCorners)]), "[]")
+		if end-start > maxCorners {
+			text += fmt.Sprintf(" … (%d in all)", end-start)
+		}
+		return []string{text}
+	})
+	s.addAttributes(g.FaceAttributes, rows)
+}
+
+func (s *spreadsheet) addVolume(v geometry.Volume, wanted rowRange) {
+	nx, ny, rows := v.Cells[0], v.Cells[1], s.window(v.Count(), wanted)
+	s.Summary = report.DescribeVolume(v)
+	s.addColumn("P", "vec3", rows, func(i int) []string {
+		return cell(geometry.ColumnOf([]vec.Vec3{v.Center(i%nx, i/nx%ny, i/nx/ny)}), 0)
+	})
+	s.addAttributes(v.Grids, rows)
 }
 
 func cell(c geometry.Column, point int) (texts []string) {
@@ -64,44 +122,50 @@ func cell(c geometry.Column, point int) (texts []string) {
 	return texts
 }
 
-// valueOf returns a node's current value. A node that the playing graph does not need is evaluated separately.
-func (m *monitor) valueOf(ctx context.Context, v *preview, w previewRequest) (any, error) {
+// valueOf returns the current value of a node or an output of the graph on the canvas, and the instance that holds it.
+// What the playing graph does not need is evaluated separately.
+func (m *monitor) valueOf(ctx context.Context, v *preview, w previewRequest, id string) (*eval.Instance, *expr.Expr, error) {
+	name, isOutput := strings.CutPrefix(id, "outputs.")
 	if p := v.player; p != nil && !v.stale && !v.halted {
-		name := w.Rows.Node
-		if w.Solo == "" {
-			name = w.Rows.Prefix + name
-		}
-		if t, output := taskNamed(p.in.Plan(), name); t != nil && p.in.Evaluate(ctx, t) == nil {
+		if t, output := taskNamed(p.in.Plan(), v.scene(ctx, w).prefix+name, isOutput); t != nil && p.in.Evaluate(ctx, t) == nil {
 			m.close()
-			return compose.Value(ctx, p.in, p.in.Output(t, output))
+			return p.in, p.in.Output(t, output), nil
 		}
 	}
 	if v.edited == nil {
-		return nil, errors.New("the graph cannot be read")
+		return nil, nil, errors.New("the graph cannot be read")
 	}
-	if m.detached == nil || m.detached.program != v.edited || m.detachedNode != w.Rows.Node {
+	shown := name
+	if isOutput {
+		shown = ""
+	}
+	if m.detached == nil || m.detached.program != v.edited || m.detachedNode != shown {
 		m.close()
-		detached, err := newPlayer(v.edited, w.Seed, w.Rows.Node)
+		detached, err := newPlayer(v.engine, v.edited, w.Seed, shown)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		m.detached, m.detachedNode = detached, w.Rows.Node
+		m.detached, m.detachedNode = detached, shown
 	}
 	if err := m.detached.seek(ctx, earliestLike(v.clock, v.edited.Loop())); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	in := m.detached.in
-	if err := in.Evaluate(ctx, in.Plan().Outputs...); err != nil {
-		return nil, err
+	t, _ := taskNamed(in.Plan(), name, true) // A node is shown through an output of its name.
+	if t == nil {
+		return nil, nil, fmt.Errorf("the graph has no output %q", name)
 	}
-	return compose.Value(ctx, in, in.Output(in.Plan().Outputs[0], 0))
+	if err := in.Evaluate(ctx, t); err != nil {
+		return nil, nil, err
+	}
+	return in, in.Output(t, 0), nil
 }
 
-// taskNamed finds the task of a node that runs, written PATH or PATH.OUTPUT, and which output is meant.
-func taskNamed(plan *program.Plan, name string) (*program.Task, int) {
+// taskNamed finds the task of a graph's output or of a node that runs, written PATH or PATH.OUTPUT, and which output is meant.
+func taskNamed(plan *program.Plan, name string, isOutput bool) (*program.Task, int) {
 	for _, t := range plan.Tasks {
 		member, ok := strings.CutPrefix(name, t.Path)
-		if kind := t.Node.Type; !ok || t.Role != program.RoleRun || kind == program.OutputType || kind == program.ViewType || kind == program.StageType {
+		if kind := t.Node.Type; !ok || t.Role != program.RoleRun || (kind == program.OutputType) != isOutput || kind == program.ViewType || kind == program.StageType {
 			continue
 		}
 		if output := slices.IndexFunc(t.Node.Outputs, func(p operator.Port) bool { return member == "" || member == "."+p.Name }); output >= 0 {
