@@ -70,6 +70,8 @@ test("a click selects a thing's node, whose handles move, rotate and scale it in
 test("a collider is selected by its outline, a curve's point is dragged under a transform, and other views and images show", async () => {
   const { editor, metre, at, click } = await openYard();
   const { page } = editor;
+  await editor.select("outputs.map");
+  await expect.poll(() => page.getByAltText("Baked image").evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(16);
   await click(0.7, -2.25);
   await selects(editor, "floor");
   await editor.button("Snap").click();
@@ -91,8 +93,6 @@ test("a collider is selected by its outline, a curve's point is dragged under a 
   await editor.changing(() => page.getByLabel("Attribute", { exact: true }).selectOption("uv"));
   expect(await page.getByLabel("Range").innerText()).toBe("0 to 1");
 
-  await editor.select("outputs.map");
-  await expect.poll(() => page.getByAltText("Baked image").evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(16);
   await click(0, 0);
   await editor.tab("Spreadsheet");
   await page.getByLabel("Rows").selectOption("faces");

@@ -1,6 +1,5 @@
 import type { Camera, Vec3 } from "../protocol";
-import { poseOf } from "./camera";
-import { apply, applyInverse, cross, determinant, dot, identity, length, origin, plus, times, type Basis } from "./vectors";
+import { apply, applyInverse, cross, determinant, dot, identity, length, origin, plus, times, unit, type Basis } from "./vectors";
 
 /** A position in the viewport, in CSS pixels from its top left. */
 export type Pixel = [number, number];
@@ -16,8 +15,10 @@ const nearest = 1e-3; // metres ahead of the camera
 export function projection(camera: Camera, width: number, height: number, space?: number[]) {
   const column = (k: number) => (space?.slice(4 * k, 4 * k + 3) ?? origin) as Vec3;
   const axes: Basis = space ? [column(0), column(1), column(2)] : identity;
-  const { right, up } = poseOf(camera);
-  const forward = cross(up, right);
+  const forward = unit(plus(camera.target, camera.eye, -1));
+  const level = cross(forward, identity[1]);
+  const right = length(level) > 1e-6 ? unit(level) : identity[0];
+  const up = cross(right, forward);
   const flat = camera.orthoHeight > 0;
   const fromEye = (point: Vec3) => plus(plus(apply(axes, point), column(3)), camera.eye, -1);
   const depthOf = (point: Vec3) => (flat ? 1 : dot(fromEye(point), forward));
