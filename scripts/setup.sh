@@ -165,7 +165,7 @@ npm_install() {
   (cd "$1" && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2; })
 }
 
-# The Khronos glTF validator, MikkTSpace and Manifold.
+# The Khronos glTF validator, MikkTSpace, Manifold and meshoptimizer.
 need_validator() {
   npm_install tests/judges
 }

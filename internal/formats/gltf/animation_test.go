@@ -186,3 +186,25 @@ func FuzzPlay(f *testing.F) {
 		return gltf.Read(source)
 	}).Fuzz(f, "a.gltf", dancing(), oneChannel("weights", "STEP", "SCALAR", 0, 1))
 }
+
+// BenchmarkPose poses a skinned mesh of 100,000 points with normals, each with four joints.
+func BenchmarkPose(b *testing.B) {
+	const points = 100_002
+	p, positions := &puppet{}, make([]float32, 3*points)
+	for i := range positions {
+		positions[i] = float32(i % 1009)
+	}
+	turn := p.sampler("LINEAR", "VEC4", 0, 0, 0, 1, 0, 0.6, 0, 0.8)
+	keys := fmt.Sprintf(`"meshes": [{"primitives": [{"attributes": {"POSITION": %d, "NORMAL": %d, "JOINTS_0": %d, "WEIGHTS_0": %d}}]}],
+		"skins": [{"joints": [0, 1, 2, 3]}], "nodes": [{"children": [1]}, {"children": [2]}, {"children": [3]}, {}, {"mesh": 0, "skin": 0}], "animations": [%s]`,
+		p.add("VEC3", positions...), p.add("VEC3", slices.Repeat([]float32{0, 1, 0}, points)...), p.add("VEC4", slices.Repeat([]float32{0, 1, 2, 3}, points)...),
+		p.add("VEC4", slices.Repeat([]float32{0.25}, 4*points)...), animation("a", "1 rotation", turn, "2 rotation", turn))
+	source := formatstest.Source(b, "a.gltf", p.file(keys)) // The later "meshes" counts.
+	source.Env.Memory, source.Time = 1<<50, new(2.0)
+	read.Must(b, source)
+	for b.Loop() {
+		if _, err := gltf.Read(source); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
@@ -216,30 +217,62 @@ func addScaled(sums, deltas geometry.Column, weight float32) {
 	}
 }
 
-// blend returns a point's matrix, which is the weighted mean of its joints' matrices, and its velocity at a position under that matrix's rate.
-func (p *part) blend(point int, pose *pose, position vec.Vec3) (m vec.Mat4, velocity vec.Vec3) {
+// The functions for one point work on scalars and pointers, since Go copies vectors and matrices through memory.
+
+// blend sets m to the weighted mean of a point's joints' matrices, and velocity to that of the joints at the point's position.
+func (p *part) blend(m *vec.Mat4, velocity *vec.Vec3, point int, pose *pose, position *vec.Vec3) {
+	*m = vec.Mat4{}
+	x, y, z := position[0], position[1], position[2]
+	var vx, vy, vz float32
 	for _, set := range p.influences {
-		for k, weight := range set.weights[4*point:][:4] {
-			if weight == 0 {
+		for k, w := range set.weights[4*point:][:4] {
+			if w == 0 {
 				continue
 			}
 			joint := int(set.joints[4*point+k])
-			for cell, x := range &pose.joints[joint] {
-				m[cell] += weight * x
-			}
+			j := &pose.joints[joint]
+			m[0], m[1], m[2], m[4], m[5], m[6] = m[0]+w*j[0], m[1]+w*j[1], m[2]+w*j[2], m[4]+w*j[4], m[5]+w*j[5], m[6]+w*j[6]
+			m[8], m[9], m[10] = m[8]+w*j[8], m[9]+w*j[9], m[10]+w*j[10]
+			m[12], m[13], m[14], m[15] = m[12]+w*j[12], m[13]+w*j[13], m[14]+w*j[14], m[15]+w*j[15]
 			if pose.moving {
-				velocity = velocity.Add(pose.jointRates[joint].Point(position).Scale(weight))
+				r := &pose.jointRates[joint]
+				dx, dy, dz := direction(r, x, y, z)
+				vx, vy, vz = vx+w*(dx+r[12]), vy+w*(dy+r[13]), vz+w*(dz+r[14])
 			}
 		}
 	}
-	total := m[15] // of the weights, since each matrix has 1 there
-	if total == 0 {
-		return pose.loose, pose.looseRate.Point(position)
+	switch total := m[15]; total { // of the weights, since each matrix has 1 there
+	case 0:
+		*m, *velocity = pose.loose, pose.looseRate.Point(*position)
+		return
+	case 1:
+	default:
+		for cell := range m {
+			m[cell] /= total
+		}
+		vx, vy, vz = vx/total, vy/total, vz/total
 	}
-	for cell := range m {
-		m[cell] /= total
+	velocity[0], velocity[1], velocity[2] = vx, vy, vz
+}
+
+func direction(m *vec.Mat4, x, y, z float32) (_, _, _ float32) {
+	return m[0]*x + m[4]*y + m[8]*z, m[1]*x + m[5]*y + m[9]*z, m[2]*x + m[6]*y + m[10]*z
+}
+
+func determinant(m *vec.Mat4) float32 {
+	return (m[1]*m[6]-m[2]*m[5])*m[8] + (m[2]*m[4]-m[0]*m[6])*m[9] + (m[0]*m[5]-m[1]*m[4])*m[10]
+}
+
+// transformNormal applies the inverse transpose of m, whose determinant is volume. The result has length 1, or is zero.
+func transformNormal(n *vec.Vec3, m *vec.Mat4, volume float32) {
+	s, a, b, c := 1/volume, n[0], n[1], n[2]
+	x := (m[5]*m[10]-m[6]*m[9])*s*a + (m[9]*m[2]-m[10]*m[1])*s*b + (m[1]*m[6]-m[2]*m[5])*s*c
+	y := (m[6]*m[8]-m[4]*m[10])*s*a + (m[10]*m[0]-m[8]*m[2])*s*b + (m[2]*m[4]-m[0]*m[6])*s*c
+	z := (m[4]*m[9]-m[5]*m[8])*s*a + (m[8]*m[1]-m[9]*m[0])*s*b + (m[0]*m[5]-m[1]*m[4])*s*c
+	length := float32(math.Sqrt(float64(x)*float64(x) + float64(y)*float64(y) + float64(z)*float64(z)))
+	if n[0], n[1], n[2] = x/length, y/length, z/length; volume == 0 || length == 0 {
+		*n = vec.Vec3{}
 	}
-	return m, velocity.Scale(1 / total)
 }
 
 // skin transforms each point of the morphed part into world space by its joints. Mirrored triangles are flipped, so that they still face outward.
@@ -249,14 +282,21 @@ func (p *part) skin(g geometry.Geometry, pose pose) geometry.Geometry {
 	positions, normals, velocities := slices.Clone(g.Positions()), slices.Clone(storedNormals.Vec3s()), storedVelocities.Vec3s()
 	mirrored := make([]bool, g.Count)
 	parallel.For(g.Count, pointGrain, func(start, end int) {
+		var m vec.Mat4
+		var carried vec.Vec3
 		for i := start; i < end; i++ {
-			m, carried := p.blend(i, &pose, positions[i])
-			if positions[i], mirrored[i] = m.Point(positions[i]), table.Determinant(&m) < 0; len(normals) > 0 {
-				inverse, n := m.Inverse(), normals[i]
-				normals[i] = vec.Vec3{inverse.Axis(0).Dot(n), inverse.Axis(1).Dot(n), inverse.Axis(2).Dot(n)}.Unit()
+			at := &positions[i]
+			p.blend(&m, &carried, i, &pose, at)
+			x, y, z := direction(&m, at[0], at[1], at[2])
+			at[0], at[1], at[2] = x+m[12], y+m[13], z+m[14]
+			volume := determinant(&m)
+			if mirrored[i] = volume < 0; len(normals) > 0 {
+				transformNormal(&normals[i], &m, volume)
 			}
 			if pose.moving {
-				velocities[i] = m.Direction(velocities[i]).Add(carried)
+				v := &velocities[i]
+				x, y, z = direction(&m, v[0], v[1], v[2])
+				v[0], v[1], v[2] = x+carried[0], y+carried[1], z+carried[2]
 			}
 		}
 	})
@@ -280,5 +320,5 @@ func (p *part) skin(g geometry.Geometry, pose pose) geometry.Geometry {
 
 // mirrors reports whether any joint is mirrored.
 func (p *pose) mirrors() bool {
-	return table.Determinant(&p.loose) < 0 || slices.ContainsFunc(p.joints, func(m vec.Mat4) bool { return table.Determinant(&m) < 0 })
+	return determinant(&p.loose) < 0 || slices.ContainsFunc(p.joints, func(m vec.Mat4) bool { return determinant(&m) < 0 })
 }

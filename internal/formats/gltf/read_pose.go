@@ -211,9 +211,12 @@ func appendVelocities(all []vec.Vec3, mesh geometry.Geometry, m, rate vec.Mat4) 
 	out, positions, own := all[len(all)-mesh.Count:], mesh.Positions(), stored.Vec3s()
 	parallel.For(mesh.Count, pointGrain, func(start, end int) {
 		for i := start; i < end; i++ {
-			if out[i] = rate.Point(positions[i]); len(own) > 0 {
-				out[i] = out[i].Add(m.Direction(own[i]))
+			x, y, z := direction(&rate, positions[i][0], positions[i][1], positions[i][2])
+			if len(own) > 0 {
+				dx, dy, dz := direction(&m, own[i][0], own[i][1], own[i][2])
+				x, y, z = x+dx, y+dy, z+dz
 			}
+			out[i][0], out[i][1], out[i][2] = x+rate[12], y+rate[13], z+rate[14]
 		}
 	})
 	return all

@@ -29,7 +29,7 @@ type bakeCommand struct {
 // bakedLook holds the flags that affect the content of every asset.
 type bakedLook struct {
 	Format    string       `enum:"png,exr,glb,obj,ply" default:"png" help:"What a sweep makes: ${enum}."`
-	Duration  positive     `placeholder:"S" help:"Seconds to bake, starting at --time. A flipbook defaults to one loop, a whole one-shot effect, or else 2. A GLB gets this much of its instances' motion."`
+	Duration  positive     `placeholder:"S" help:"Seconds to bake, starting at --time. A flipbook defaults to one loop, a whole one-shot effect, or else 2. A GLB gets this much of its motion."`
 	Frames    count        `placeholder:"N" help:"Frames in a flipbook. The default is the number that --fps gives, or else 64."`
 	Columns   count        `placeholder:"N" help:"Frames in a row. By default the flipbook is nearly square."`
 	Size      pixels       `default:"256x256" help:"Width and height of one frame."`

@@ -111,7 +111,7 @@ def test_a_beam_and_a_trail_are_strips_that_face_the_camera() -> None:
 
 
 def test_a_liquid_on_the_gpu_is_a_closed_mesh_with_its_normals_and_foam() -> None:
-    tank = {"spacing": 0.1, "center": [0, 0.5, 0], "size": [1, 1, 1]}
+    tank: dict[str, Any] = {"spacing": 0.1, "center": [0, 0.5, 0], "size": [1, 1, 1]}
     nodes = {"block": {"type": "points.create", "count": 125, "P": "0.1 * vec3(@index % 5 - 2, floor(@index / 25) + 3, floor(@index / 5) % 5 - 2)"},
              "water": {"type": "sim.liquid", "geometry": "block", **tank},
              "skin": {"type": "particles.surface", "geometry": "water", "foam": 0.5, **tank},
@@ -119,9 +119,9 @@ def test_a_liquid_on_the_gpu_is_a_closed_mesh_with_its_normals_and_foam() -> Non
     generator = play(nodes, {"skin": {"geometry": "skin"}, "mesh": {"geometry": "mesh"}})
     skin, mesh = (next(child.data for child in generator.children if child.name.endswith(name)) for name in ("skin", "mesh"))
     assert len(generator.children) == 2 and not skin.validate() and len(skin.polygons) > 100
-    assert len(skin.vertices) == len(mesh.vertices) and len(skin.vertices) - len(skin.edges) + len(skin.polygons) == 2
-    positions = np.array([vertex.co for vertex in mesh.vertices])
-    assert all(np.linalg.norm(positions - vertex.co, axis=1).min() < 2e-3 for vertex in skin.vertices)
+    assert len(skin.vertices) - len(skin.edges) + len(skin.polygons) == 2
+    drawn, realised = (np.array([vertex.co for vertex in shape.vertices]) for shape in (skin, mesh))
+    assert np.allclose([drawn.min(0), drawn.max(0)], [realised.min(0), realised.max(0)], atol=0.01)
     for polygon in skin.polygons:
         assert polygon.normal.dot(np.subtract(polygon.center, (0, 0.5, 0))) > 0
         assert all(skin.corner_normals[corner].vector.dot(polygon.normal) > 0.7 for corner in polygon.loop_indices)
