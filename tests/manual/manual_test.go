@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/internal/formats/vdb"
 	"github.com/procgen/procgen/internal/tool/graphtest"
 	"github.com/procgen/procgen/internal/tool/scene"
 	"github.com/tailscale/hujson"
@@ -94,6 +95,9 @@ func checkJSON(t *testing.T, code string) {
 		"spark.png":            read(t, root+"examples/effects/textures/spark.png"),
 		"models/statue.obj":    "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3",
 	}
+	var volume strings.Builder
+	graphtest.Must(t, vdb.Write(t.Context(), &volume, nil, false))
+	files["clouds/cumulus.vdb"], files["cache/data/fluid_data_0001.vdb"] = volume.String(), volume.String()
 	const around = `"inputs": {"height": {"type": "float", "default": 1}}, "nodes": {
 		"grid": {"type": "mesh.grid"}, "walls": {"type": "mesh.box", "size": 3}, "block": {"type": "mesh.box"}, "pillar": {"type": "mesh.box"}, `
 	switch {

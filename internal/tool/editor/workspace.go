@@ -30,7 +30,7 @@ const (
 var textExtensions = []string{".procgraph", ".shader", ".computeshader", ".shadermodule", ".material", ".module", ".lua", ".wgsl"}
 
 // assetExtensions are those of the other files that a graph may read.
-var assetExtensions = []string{".ron", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".glb", ".gltf", ".bin", ".obj", ".mtl", ".ply"}
+var assetExtensions = []string{".ron", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".glb", ".gltf", ".bin", ".obj", ".mtl", ".ply", ".vdb"}
 
 // A workspace is the package that is being edited.
 type workspace struct {
