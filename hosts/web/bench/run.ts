@@ -52,6 +52,12 @@ async function firstImage(graph: string) {
   procgen(folder, "publish", graph, "--size=16x9", "--time=0", "-o", graph);
   const browser = await launch(hardware);
   const page = await browser.newPage({ viewport: { width: 640, height: 360 }, reducedMotion: "reduce" });
+  const devTools = await browser.newBrowserCDPSession();
+  const spent = async () => {
+    const { processInfo } = await devTools.send("SystemInfo.getProcessInfo");
+    return ["renderer", "GPU"].map((kind) => processInfo.reduce((sum, { type, cpuTime }) => (type === kind ? sum + cpuTime : sum), 0));
+  };
+  const before = await spent();
   await page.goto(`${server.url}${graph}/`, { waitUntil: "domcontentloaded" });
   const times = await page.evaluate(async () => {
     const view = document.querySelector("procgen-view");
@@ -65,8 +71,10 @@ async function firstImage(graph: string) {
     await view?.ready;
     return { engine: began.build, built: began.compile, image: performance.now(), longestTask };
   });
+  const [pageTime, gpuTime] = (await spent()).map((seconds, i) => (seconds - (before[i] ?? 0)).toFixed(1));
   await browser.close();
-  console.log(`${graph}: ${Object.entries(times).map(([name, ms]) => `${name} ${ms?.toFixed(0)} ms`)}`);
+  const stages = Object.entries(times).map(([name, ms]) => `${name} ${ms?.toFixed(0)} ms`);
+  console.log(`${graph}: ${stages.join(", ")}; CPU time ${pageTime} s in the page and ${gpuTime} s in the GPU process`);
 }
 
 const asked = process.argv.slice(2);

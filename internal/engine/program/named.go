@@ -122,12 +122,12 @@ func (s *textScope) name(node *Node, a *operator.Arg) {
 	for _, part := range a.Parts {
 		s.name(node, part)
 	}
-	extensions := a.Port.Extensions
+	extensions, isFile := a.Port.Extensions, a.Port.Role == operator.Asset
 	// Where a shader's name is computed, its properties have no ports yet. Text there names a texture.
 	if a.Port.Type == expr.Unknown && a.Name != "" && node.Role == RoleRun && node.ReadsFiles && node.Bodies == nil {
-		extensions = imageExtensions
+		extensions, isFile = imageExtensions, true
 	}
-	if extensions == nil || a.Expr == nil {
+	if !isFile || a.Expr == nil {
 		return
 	}
 	names := s.ofExpr(node, a.Expr, map[*expr.Expr]bool{})

@@ -65,13 +65,14 @@ func TestPublishTakesEveryFileThatCanBeReadAndNoOther(t *testing.T) {
 				"free": {"type": "text", "default": "default.png"}, "label": {"type": "text", "default": "label.png"}},
 			"nodes": {
 				"box": {"type": "mesh.box", "size": "$label == 'compared.png' ? 1 : 2"},
+				"bare": {"type": "attribute.remove", "geometry": "box", "attributes": ["uv"]},
 				"tree": {"type": "graph.use", "graph": "part", "inputs": {"model": {"expr": "$kind"}}},
 				"other": {"type": "geometry.import", "file": "branch"},
 				"chosen": {"type": "flow.switch", "index": "$which", "options": ["tree.shape", "other"]},
 				"unused": {"type": "geometry.import", "file": "unused.obj"},
 				"late": {"type": "material", "file": {"expr": "$time > 100 ? 'late' : 'early'"}},
 				"painted": {"type": "material", "properties": {"base_color_texture": {"expr": "$which > 5 ? 'high.png' : $free"}}}},
-			"outputs": {"a": {"geometry": "chosen", "material": "late"}, "b": {"geometry": "box", "material": "painted"}}}`,
+			"outputs": {"a": {"geometry": "chosen", "material": "late"}, "b": {"geometry": "bare", "material": "painted"}}}`,
 		"fx/part.procGraph": `{"procGraph": 1, "inputs": {"model": {"type": "text", "default": "overridden"}},
 			"nodes": {"read": {"type": "geometry.import", "file": {"expr": "$model"}}}, "outputs": {"shape": {"geometry": "read"}}}`,
 		"models/oak.obj": triangleOBJ, "models/birch.obj": "mtllib birch.mtl\nusemtl bark\n" + triangleOBJ, "fx/branch.obj": triangleOBJ,
@@ -80,7 +81,7 @@ func TestPublishTakesEveryFileThatCanBeReadAndNoOther(t *testing.T) {
 		"fx/late.shader": "#include \"shared\"\n#property mask texture white" + fragment, "shared.shaderModule": "const A = 1;", "fx/mask.png": "",
 		"fx/default.png": "", "fx/high.png": "", "fx/given.png": "",
 	}
-	files := map[string]string{"procgen.json": "{}", "notes.txt": "secret", "fx/unused.obj": triangleOBJ, "fx/overridden.obj": triangleOBJ,
+	files := map[string]string{"procgen.json": "{}", "notes.txt": "secret", "fx/uv": "secret", "fx/unused.obj": triangleOBJ, "fx/overridden.obj": triangleOBJ,
 		"fx/label.png": "", "fx/compared.png": "", "fx/other.procGraph": "{}", "models/ash.obj": triangleOBJ}
 	var want []string
 	for name, text := range needed {
