@@ -66,6 +66,7 @@ export interface Camera {
 export interface Checked {
   graph: string;
   signatures: Record<string, Signature>;
+  inlines: Record<string, Record<string, Signature>>;
 }
 
 export interface Click {
@@ -152,6 +153,10 @@ export interface Hello {
   open: string;
   registry: Registry;
   backups: Backup[];
+}
+
+export interface Imported {
+  path: string;
 }
 
 export interface Legend {

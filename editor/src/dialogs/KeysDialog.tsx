@@ -8,6 +8,8 @@ const keys = [
   ["Shift drag", "Select with a box"],
   ["Ctrl C, X, V, A", "Copy, cut, paste, select all"],
   ["Shift D", "Duplicate"],
+  ["Ctrl G, Ctrl Shift G", "Group into a subgraph, ungroup"],
+  ["Shift F, Shift N", "Put a frame around the selection, add a note"],
   ["X, Delete", "Delete"],
   ["M", "Bypass"],
   ["V", "View the node alone"],

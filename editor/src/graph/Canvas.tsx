@@ -10,18 +10,21 @@ import {
   type Viewport,
 } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState, type PointerEvent } from "react";
+import { annotationsOf, withHeld, writeMoves } from "../model/annotations";
 import type { Graph } from "../model/graph";
 import { nodeWidth, type Position, type Positions } from "../model/layout";
-import { writeLayout } from "../model/operations";
 import { editGraph, useGraph } from "../state/graph";
 import { enter } from "../state/navigation";
 import { select, showMenu, useUI } from "../state/ui";
 import type { LooseEnd } from "./additions";
+import { annotationMenu } from "./annotating";
+import { AnnotationView, elementOf, type AnnotationElement } from "./AnnotationView";
 import { CanvasBar } from "./CanvasBar";
 import { familyColor } from "./colors";
-import { nodeMenu } from "./commands";
+import { nodeMenu, removeSelected } from "./commands";
 import { nodeIdOf, edgesOf, flowId, nodesOf, type FlowNode } from "./elements";
 import { FarWires } from "./FarWires";
+import { dropFiles, offerDrop } from "./importing";
 import { NodeView } from "./NodeView";
 import { Palette, type PaletteRequest } from "./Palette";
 import { Starters } from "./Starters";
@@ -29,11 +32,16 @@ import { useCanvasKeys } from "./useCanvasKeys";
 import { useFar } from "./useFar";
 import { canWire, cut, looseEnd, offerPorts, rewire, wire } from "./wiring";
 
-const nodeTypes = { node: NodeView };
+type CanvasElement = FlowNode | AnnotationElement;
+
+const nodeTypes = { node: NodeView, annotation: AnnotationView };
 const framing = { maxZoom: 1, padding: 0.06 };
 const extending = ["Control", "Meta", "Shift"];
 const asNode = (id: string) => ({ id: flowId(id) });
-const nodeColor = (element: FlowNode) => familyColor(element.data.node.type);
+const nodeColor = (element: CanvasElement) => (element.type === "node" ? familyColor(element.data.node.type) : "#ffffff14");
+
+/** The pan and zoom that each graph was left with, by its key. */
+const views = new Map<string, Viewport>();
 
 /** A graph too large to be read when framed opens at the node nearest to its top left corner. An empty one must not jump at its first node. */
 function openingView(nodes: FlowNode[]): Viewport | undefined {
@@ -50,6 +58,11 @@ function takeFocus({ currentTarget, target }: PointerEvent): void {
   if (target !== document.activeElement) currentTarget.closest<HTMLElement>(".canvas")?.focus();
 }
 
+function idUnder({ clientX, clientY }: { clientX: number; clientY: number }): string | undefined {
+  const id = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node-node")?.dataset.id;
+  return id && nodeIdOf(id);
+}
+
 /** Applies xyflow's changes of selection to some ids. */
 function reselected(ids: Iterable<string>, changes: { id: string; selected: boolean }[]): Set<string> {
   const next = new Set(ids);
@@ -58,8 +71,9 @@ function reselected(ids: Iterable<string>, changes: { id: string; selected: bool
 }
 
 export function Canvas({ graph }: { graph: Graph }) {
-  const flow = useReactFlow<FlowNode>();
+  const flow = useReactFlow<CanvasElement>();
   const positions = useGraph((state) => state.positions);
+  const key = useGraph((state) => state.key);
   const selectedIds = useUI((ui) => ui.selected);
   const reveal = useUI((ui) => ui.reveal);
   const [dragged, setDragged] = useState<Positions>();
@@ -76,12 +90,22 @@ export function Canvas({ graph }: { graph: Graph }) {
     () => nodesOf(graph, dragged ? new Map([...positions, ...dragged]) : positions, selected),
     [graph, positions, dragged, selected],
   );
+  const annotations = useMemo(() => annotationsOf(graph), [graph]);
+  const elements = useMemo(
+    () => [...annotations.map((annotation) => elementOf(annotation, dragged, selected)), ...nodes],
+    [annotations, dragged, selected, nodes],
+  );
   const edges = useMemo(() => (far ? [] : edgesOf(graph.wires, selected, wires)), [far, graph, selected, wires]);
-  const [opening] = useState(() => openingView(nodes));
+  const [opening] = useState(() => views.get(key) ?? openingView(nodes));
 
   const positionOf = ({ clientX, clientY }: typeof pointer.current): Position => {
     const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY });
     return [x, y];
+  };
+  const middle = (): Position => {
+    const { left = 0, top = 0, width = 0, height = 0 } = document.querySelector(".flow")?.getBoundingClientRect() ?? {};
+    const [x, y] = positionOf({ clientX: left + width / 2, clientY: top + height / 3 });
+    return [x - nodeWidth / 2, y];
   };
   const openPalette = (from: typeof pointer.current, end?: LooseEnd) => {
     const [x, y] = positionOf(from);
@@ -95,13 +119,14 @@ export function Canvas({ graph }: { graph: Graph }) {
     if (reveal) void flow.fitView({ ...framing, maxZoom: Math.max(flow.getZoom(), 0.8), nodes: [asNode(reveal.id)] });
   }, [reveal, flow]);
 
-  const changeNodes: OnNodesChange<FlowNode> = (changes) => {
+  const changeNodes: OnNodesChange<CanvasElement> = (changes) => {
     const picks = changes.getByType("select").map(({ id, selected }) => ({ id: nodeIdOf(id), selected }));
     if (picks.length > 0) useUI.setState((ui) => ({ selected: [...reselected(ui.selected, picks)] }));
     const moves = changes.getByType("position");
     const moved: Positions = new Map(moves.flatMap(({ id, position }) => (position ? [[nodeIdOf(id), [position.x, position.y]]] : [])));
-    if (moves.some((move) => move.dragging)) return setDragged(moved);
-    if (moves.length > 0) editGraph(({ text }, all) => writeLayout(text, new Map([...all, ...moved])));
+    if (changes.getByType("dimensions").some(({ resizing }) => resizing)) return; // the annotation writes its own box
+    if (moves.some((move) => move.dragging)) return setDragged(withHeld(graph, positions, moved));
+    if (moves.length > 0) editGraph((current, all) => writeMoves(current, all, withHeld(current, all, moved)));
     if (moves.length > 0) setDragged(undefined);
   };
   // xyflow's box also selects every wire of the nodes inside it, and those would stay selected after their nodes were not.
@@ -113,8 +138,8 @@ export function Canvas({ graph }: { graph: Graph }) {
     const end = looseEnd(state);
     if (state.isValid || rewiring.current || !end || !(event instanceof MouseEvent)) return;
     const under = document.elementFromPoint(event.clientX, event.clientY);
-    const id = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
-    if (id !== undefined) offerPorts(event, end, nodeIdOf(id));
+    const id = idUnder(event);
+    if (id !== undefined) offerPorts(event, end, id);
     else if (under?.closest(".react-flow")) openPalette(event, end);
   };
 
@@ -123,14 +148,18 @@ export function Canvas({ graph }: { graph: Graph }) {
       <CanvasBar
         onAdd={({ clientX, clientY }) => openPalette({ clientX: Math.min(clientX, innerWidth / 3), clientY: clientY + 60 })}
         onFrame={frame}
+        middle={middle}
       />
       <div
         className="flow"
         onPointerDownCapture={takeFocus}
+        onDragOver={offerDrop}
+        onDrop={(event) => dropFiles(event, positionOf(event), graph.nodes.get(idUnder(event) ?? ""))}
         onPointerMove={({ clientX, clientY }) => (pointer.current = { clientX, clientY })}
       >
         <ReactFlow
-          {...{ nodes, edges, nodeTypes }}
+          {...{ nodes: elements, edges, nodeTypes }}
+          onMove={(_event, view) => views.set(key, view)}
           onNodesChange={changeNodes}
           onEdgesChange={changeEdges}
           onSelectionStart={() => (boxSelecting.current = true)}
@@ -144,13 +173,16 @@ export function Canvas({ graph }: { graph: Graph }) {
             setTimeout(() => (rewiring.current = false));
             if (!state.toHandle) cut(edge);
           }}
-          onNodeDoubleClick={(event, element) => !(event.target as Element).closest(".nodrag") && enter(element.data.node)}
+          onNodeDoubleClick={(event, element) =>
+            element.type === "node" && !(event.target as Element).closest(".nodrag") && enter(element.data.node)
+          }
           onNodeContextMenu={(event, element) => {
             event.preventDefault();
-            const { id } = element.data.node;
+            const id = nodeIdOf(element.id);
             const node = graph.nodes.get(id);
             if (!selected.has(id)) select([id]);
             if (node) showMenu(event, nodeMenu(node), node.name);
+            else showMenu(event, [...annotationMenu(), { label: "Delete", hint: "X", run: removeSelected }]);
           }}
           onPaneContextMenu={(event) => {
             event.preventDefault();
@@ -169,6 +201,7 @@ export function Canvas({ graph }: { graph: Graph }) {
           zoomOnDoubleClick={false}
           connectOnClick={false}
           elevateEdgesOnSelect={false}
+          elevateNodesOnSelect={false}
           connectionRadius={14}
           nodeDragThreshold={5}
           attributionPosition="bottom-left"
@@ -177,7 +210,9 @@ export function Canvas({ graph }: { graph: Graph }) {
           {far ? <FarWires wires={graph.wires} nodes={nodes} /> : <Background gap={24} size={1.5} />}
           {nodes.length > 12 && <MiniMap pannable zoomable nodeColor={nodeColor} style={{ width: 150, height: 96 }} />}
         </ReactFlow>
-        {nodes.length === 0 && <p className="empty over">Right-click, or press Shift A, to add a node.</p>}
+        {elements.length === 0 && (
+          <p className="empty over">Right-click, or press Shift A, to add a node. Or drop a model, a texture or a volume here.</p>
+        )}
         <Starters graph={graph} onPick={() => frame(true)} />
       </div>
       {palette && <Palette request={palette} onClose={() => setPalette(undefined)} />}

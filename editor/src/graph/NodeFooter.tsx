@@ -2,14 +2,14 @@ import { own } from "../json/tree";
 import type { GraphNode } from "../model/graph";
 import { problemText, useProblemsOf } from "../state/problems";
 import { useSession } from "../state/session";
-import { nodePrefix, useUI } from "../state/ui";
+import { inlinePrefix, nodePrefix, useUI } from "../state/ui";
 
 const milliseconds = (ms: number) => (ms < 0.01 ? "<0.01" : ms < 10 ? ms.toFixed(2) : ms.toFixed(0));
 
 /** A node's type, and where and for how long it ran; or else what is wrong with it. */
 export function NodeFooter({ node }: { node: GraphNode }) {
   const [problem] = useProblemsOf(node.id);
-  const prefix = useUI((ui) => (ui.solo ? "" : nodePrefix(ui)));
+  const prefix = useUI((ui) => (ui.solo ? inlinePrefix(ui) : nodePrefix(ui)));
   const ran = useSession(({ status }) => {
     const run = node.section === "nodes" ? own(status?.nodes, prefix + node.name) : undefined;
     if (!run) return "";

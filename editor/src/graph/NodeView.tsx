@@ -1,7 +1,7 @@
 import { useUpdateNodeInternals, type NodeProps } from "@xyflow/react";
 import { memo, useEffect, useRef } from "react";
 import { pathOf } from "../model/graph";
-import { enter, toggleSolo } from "../state/navigation";
+import { canEnter, enter, toggleSolo } from "../state/navigation";
 import { useProblemsOf } from "../state/problems";
 import { useUI } from "../state/ui";
 import { IconButton } from "../widgets/IconButton";
@@ -33,8 +33,13 @@ export const NodeView = memo(function NodeView({ id, data: { node } }: NodeProps
         <span className="name" title={node.name.length > 18 ? node.name : undefined}>
           {node.section === "inputs" ? node.id : node.name}
         </span>
-        {node.signature?.files && (
-          <IconButton icon="enter" label={`Open the file of ${node.name}`} keys="Tab" onClick={() => enter(node)} />
+        {canEnter(node) && (
+          <IconButton
+            icon="enter"
+            label={node.inline === undefined ? `Open the file of ${node.name}` : `Enter ${node.name}`}
+            keys="Tab"
+            onClick={() => enter(node)}
+          />
         )}
         {node.section === "nodes" && (
           <IconButton icon="eye" label={`View ${node.name} alone`} keys="V" pressed={solo} onClick={() => toggleSolo(node)} />

@@ -2,9 +2,11 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import type { Position } from "../model/layout";
 import { chord, isTyping } from "../shell/keys";
 import { selectedNodes } from "../state/graph";
-import { enter, leaveTo, toggleSolo } from "../state/navigation";
+import { canEnter, enter, leaveTo, toggleSolo } from "../state/navigation";
 import { useUI } from "../state/ui";
+import { addFrame, addNote } from "./annotating";
 import { bypassSelected, copyOf, duplicate, pasteAt, removeSelected, selectAll } from "./commands";
+import { groupSelected, ungroupNode } from "./subgraphs";
 
 interface Canvas {
   pointer(): Position;
@@ -24,12 +26,16 @@ export function useCanvasKeys(canvas: Canvas): void {
     const erase = typedLast.current ? undefined : removeSelected;
     const active = selectedNodes().at(-1);
     const depth = useUI.getState().trail.length;
-    const tab = active?.signature?.files ? () => enter(active) : depth > 1 ? () => leaveTo(depth - 2) : undefined;
+    const tab = active && canEnter(active) ? () => enter(active) : depth > 1 ? () => leaveTo(depth - 2) : undefined;
     const commands: Record<string, (() => void) | undefined> = {
       "shift+a": canvas.add,
       "shift+d": () => duplicate(selectedNodes()),
       "mod+a": selectAll,
       "mod+f": () => document.querySelector<HTMLElement>(".canvas .find")?.focus(),
+      "mod+g": groupSelected,
+      "mod+shift+g": () => ungroupNode(active),
+      "shift+f": () => addFrame(canvas.pointer()),
+      "shift+n": () => addNote(canvas.pointer()),
       f: canvas.frame,
       m: bypassSelected,
       v: () => toggleSolo(active),

@@ -16,20 +16,11 @@ const seedPort = { type: "int", range: { min: -(2 ** 31), max: 2 ** 31 - 1 } };
 /** With nothing selected: the graph's inputs, timing, camera and stage. */
 export function GraphInspector({ graph }: { graph: Graph }) {
   const { parts } = registry();
-  const seed = useUI((ui) => ui.seed);
   const inputs = [...graph.nodes.values()].filter((node) => node.section === "inputs" && node.ports.length > 0);
-  const keepView = () => {
-    const camera = useSession.getState().preview?.camera;
-    const rest = isObject(graph.top.view) ? graph.top.view : {};
-    if (!camera) return;
-    const lens = (["fov", "orthoHeight"] as const).flatMap((key) => (key in rest ? [[key, tidy(camera[key])]] : []));
-    const [eye, target] = [camera.eye, camera.target].map((point) => point.map((x) => tidy(x, 2)));
-    setValue(["view"], { ...rest, ...Object.fromEntries(lens), eye, target });
-  };
   return (
     <>
       <header className="bar">
-        <h2>Graph</h2>
+        <h2>{graph.inline === undefined ? "Graph" : `Subgraph ${graph.inline}`}</h2>
       </header>
       <div className="scroll">
         <Group title="Inputs">
@@ -46,34 +37,57 @@ export function GraphInspector({ graph }: { graph: Graph }) {
           ))}
           {inputs.length === 0 && <p className="note">None yet. Any port's menu can expose it as one.</p>}
         </Group>
-        <Group title="Settings">
-          <MemberFields
-            ports={parts.settings.filter(({ name }) => name !== "procGraph" && name !== "$schema")}
-            path={[]}
-            value={graph.top}
-            plain
-          />
-          <div className="port">
-            <span className="name" title="For the preview, renders and exports. It is not saved: a host chooses the seed.">
-              <i className="dot" />
-              preview seed
-            </span>
-            <div className="value">
-              <NumberField label="preview seed" port={seedPort} value={seed} onChange={(x) => useUI.setState({ seed: x | 0 })} />
-            </div>
-          </div>
-        </Group>
-        <Group title="View" tools={<IconButton icon="camera" label="Take the view from the viewport" onClick={keepView} />}>
-          {graph.top.view ? (
-            <MemberFields ports={parts.view} path={["view"]} value={graph.top.view} />
-          ) : (
-            <p className="note">None, so the bounds are framed.</p>
-          )}
-        </Group>
-        <Group title="Stage">
-          <MemberFields ports={parts.stage} path={["stage"]} value={graph.top.stage} />
-        </Group>
+        {graph.inline !== undefined ? (
+          <MemberFields ports={parts.settings.filter(({ name }) => name === "doc")} path={[]} value={graph.top} plain />
+        ) : (
+          <FileSettings graph={graph} />
+        )}
       </div>
+    </>
+  );
+}
+
+/** The settings that only a whole file has. */
+function FileSettings({ graph }: { graph: Graph }) {
+  const { parts } = registry();
+  const seed = useUI((ui) => ui.seed);
+  const keepView = () => {
+    const camera = useSession.getState().preview?.camera;
+    const rest = isObject(graph.top.view) ? graph.top.view : {};
+    if (!camera) return;
+    const lens = (["fov", "orthoHeight"] as const).flatMap((key) => (key in rest ? [[key, tidy(camera[key])]] : []));
+    const [eye, target] = [camera.eye, camera.target].map((point) => point.map((x) => tidy(x, 2)));
+    setValue(["view"], { ...rest, ...Object.fromEntries(lens), eye, target });
+  };
+  return (
+    <>
+      <Group title="Settings">
+        <MemberFields
+          ports={parts.settings.filter(({ name }) => name !== "procGraph" && name !== "$schema")}
+          path={[]}
+          value={graph.top}
+          plain
+        />
+        <div className="port">
+          <span className="name" title="For the preview, renders and exports. It is not saved: a host chooses the seed.">
+            <i className="dot" />
+            preview seed
+          </span>
+          <div className="value">
+            <NumberField label="preview seed" port={seedPort} value={seed} onChange={(x) => useUI.setState({ seed: x | 0 })} />
+          </div>
+        </div>
+      </Group>
+      <Group title="View" tools={<IconButton icon="camera" label="Take the view from the viewport" onClick={keepView} />}>
+        {graph.top.view ? (
+          <MemberFields ports={parts.view} path={["view"]} value={graph.top.view} />
+        ) : (
+          <p className="note">None, so the bounds are framed.</p>
+        )}
+      </Group>
+      <Group title="Stage">
+        <MemberFields ports={parts.stage} path={["stage"]} value={graph.top.stage} />
+      </Group>
     </>
   );
 }

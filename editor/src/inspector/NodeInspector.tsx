@@ -1,10 +1,11 @@
 import { familyColor } from "../graph/colors";
 import { bypassSelected, removeSelected } from "../graph/commands";
+import { loadCallers, renameEverywhere } from "../graph/subgraphs";
 import { nodeId, pathOf, type GraphNode } from "../model/graph";
-import { nameError, rename } from "../model/operations";
+import { nameError } from "../model/operations";
 import { outputNamedAfter } from "../model/tracks";
 import type { Port } from "../protocol";
-import { editGraph, useGraph } from "../state/graph";
+import { useGraph } from "../state/graph";
 import { beginGesture } from "../state/history";
 import { goTo, toggleSolo } from "../state/navigation";
 import { problemText, useProblemsOf } from "../state/problems";
@@ -20,14 +21,15 @@ const notes: Port[] = [
   { name: "seedName", type: "text", doc: "Seeds the node's random values instead of its name." },
 ];
 
-function renameNode(node: GraphNode, name: string): void {
+async function renameNode(node: GraphNode, name: string): Promise<void> {
   const { graph } = useGraph.getState();
   const failure = graph && nameError(graph, node, name, registry().clock);
   if (failure) return showError(failure);
   const output = graph && outputNamedAfter(graph, node);
+  const callers = node.section === "nodes" && !output ? new Map() : await loadCallers();
   const finish = beginGesture();
-  editGraph((current) => rename(current, node, name));
-  if (output && !graph.nodes.has(nodeId("outputs", name))) editGraph((current) => rename(current, output, name));
+  renameEverywhere(node, name, callers);
+  if (output && !graph.nodes.has(nodeId("outputs", name))) renameEverywhere(output, name, callers);
   finish();
   const { solo } = useUI.getState();
   select([nodeId(node.section, name)], { solo: solo === node.id ? name : solo });
@@ -42,7 +44,12 @@ export function NodeInspector({ node }: { node: GraphNode }) {
   return (
     <>
       <header className="bar" style={{ background: familyColor(node.type) }}>
-        <TextField label="Name" className="bare title" value={node.name} onCommit={(name) => renameNode(node, name.trim())} />
+        <TextField
+          label="Name"
+          className="bare title"
+          value={node.name}
+          onCommit={(name) => renameNode(node, name.trim()).catch(showError)}
+        />
         {isNode && <IconButton icon="eye" label="View alone" keys="V" pressed={solo} onClick={() => toggleSolo(node)} />}
         {isNode && <IconButton icon="bypass" label="Bypass" keys="M" pressed={node.value.bypass === true} onClick={bypassSelected} />}
         <IconButton icon="trash" label="Delete" keys="X" onClick={() => removeSelected()} />

@@ -1,5 +1,4 @@
 import type { Path } from "../json/tree";
-import { emptyGraph } from "../model/operations";
 import { freeName, isIdentifier } from "../model/references";
 import type { Port } from "../protocol";
 import { useFiles } from "../state/files";
@@ -14,7 +13,6 @@ import shader from "./starters/starter.shader?raw";
 const starters = new Map([
   [".shader", shader],
   [".computeShader", solver],
-  [".procGraph", emptyGraph],
 ]);
 
 /** Returns a command that creates an unsaved file beside the graph and sets a port to it, if that kind of file has a template. */
@@ -29,6 +27,6 @@ export function newFileFor(port: Port, path: Path): (() => void) | undefined {
     commit([[file, { text: starters.get(extension) ?? "" }]]);
     setValue(path, name);
     finish();
-    if (extension !== ".procGraph") openCode(file);
+    openCode(file);
   };
 }

@@ -3,11 +3,11 @@ import { createScanner, type Node } from "jsonc-parser";
 import type { Json } from "../protocol";
 import { find, isObject, members, parse, rawOf, valueOf, type Path } from "./tree";
 
-const endOf = (node: Node) => node.offset + node.length;
-const splice = (text: string, from: number, to: number, insert = "") => text.slice(0, from) + insert + text.slice(to);
+export const endOf = (node: Node) => node.offset + node.length;
+export const splice = (text: string, from: number, to: number, insert = "") => text.slice(0, from) + insert + text.slice(to);
 const lineStart = (text: string, at: number) => text.lastIndexOf("\n", at - 1) + 1;
-const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? "";
-const startsLine = (text: string, at: number) => text.slice(lineStart(text, at), at).trim() === "";
+export const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? "";
+export const startsLine = (text: string, at: number) => text.slice(lineStart(text, at), at).trim() === "";
 const same = (a: Json | undefined, b: Json | undefined) => JSON.stringify(a) === JSON.stringify(b);
 
 export const lineEnding = (text: string) => /\r?\n/.exec(text)?.[0] ?? "\n";
@@ -84,11 +84,12 @@ function addFirst(text: string, parent: Node, item: string, isSection: boolean):
   const inside = text.slice(from, to);
   if (!isSection && !inside.includes("\n")) return splice(text, from, to, inside.trim() + (parent.type === "object" ? ` ${item} ` : item));
   const indent = indentAt(text, parent.offset);
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  // The text may be one entry of a file, whose closing brace is indented too.
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0].slice(indentAt(text, text.trimEnd().length - 1).length) || "  ";
   return splice(text, from + inside.trimEnd().length, to, lineEnding(text) + indent + step + item + lineEnding(text) + indent);
 }
 
-function commaAfter(text: string, node: Node): number | undefined {
+export function commaAfter(text: string, node: Node): number | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(node));
   scanner.scan();

@@ -1,6 +1,7 @@
 // A graph file as the canvas shows it: its inputs, nodes and outputs, which are all drawn as nodes, and the wires between them.
 import { find, isNumbers, isObject, members, own, parse, rawOf, valueOf, type Path } from "../json/tree";
 import type { Json, JsonObject, Port, Registry, Signature } from "../protocol";
+import { inlineSignature, scopePath } from "./inlines";
 import { anyPort, entryPort, isCompound, isRamp, isText, isWireOnly, itemsOf } from "./ports";
 import { referencesIn } from "./references";
 
@@ -20,6 +21,8 @@ export interface GraphNode {
   ports: Port[];
   outputs: Port[];
   signature?: Signature;
+  /** The entry of the file's "graphs" that it runs. */
+  inline?: string;
   rows: Row[];
 }
 
@@ -46,7 +49,11 @@ export interface Wire {
 }
 
 export interface Graph {
+  /** The file's text, or for an inline subgraph only that of its entry. All paths start here. */
   text: string;
+  fileText: string;
+  /** Its key in the file's "graphs", if it is an inline subgraph. */
+  inline?: string;
   top: JsonObject;
   nodes: Map<string, GraphNode>;
   wires: Wire[];
@@ -146,8 +153,14 @@ export const wireText = (from: GraphNode, output: number) => (output === 0 ? fro
 function wiresOf(nodes: Map<string, GraphNode>): Wire[] {
   const wires = new Map<string, Wire>();
   const readable = (id: string) => (nodes.get(id)?.section ?? "outputs") !== "outputs";
+  // A texture takes either the name of a file or that of an image.
+  const images = [...nodes.values()].flatMap((from) =>
+    from.outputs.flatMap(({ type, name }, i) => (type === "image" ? [wireText(from, i), `${from.id}.${name}`] : [])),
+  );
+  const namesImage = (value: Json | undefined): value is string => typeof value === "string" && images.includes(value);
   for (const to of nodes.values()) {
     for (const row of to.rows) {
+      if (row.port.type === "file" && namesImage(row.value)) row.expressions.push({ path: row.path, text: row.value });
       for (const { name, member } of row.expressions.flatMap((e) => referencesIn(e.text, readable))) {
         const from = nodes.get(name);
         if (!from) continue;
@@ -163,22 +176,27 @@ function wiresOf(nodes: Map<string, GraphNode>): Wire[] {
   return [...wires.values()];
 }
 
-/** Reads a graph file, or gives undefined if it is not a JSON object. */
-export function readGraph(text: string, registry: Registry, signatures: Record<string, Signature>): Graph | undefined {
-  const tree = parse(text);
+/** Reads a graph file or one of its inline subgraphs, or gives undefined if that is not a JSON object. */
+export function readGraph(fileText: string, registry: Registry, signatures: Record<string, Signature>, inline?: string): Graph | undefined {
+  const file = parse(fileText);
+  const tree = find(file, scopePath(inline));
   const top = valueOf(tree);
-  if (!isObject(top)) return undefined;
+  if (!tree || !isObject(top)) return undefined;
+  const text = inline === undefined ? fileText : rawOf(fileText, tree);
+  const entries = new Map(members(find(file, ["graphs"])));
   const nodes = new Map<string, GraphNode>();
   for (const section of ["inputs", "nodes", "outputs"] as const) {
     let [line, counted] = [1, 0];
     const lineAt = (offset: number) => {
-      for (; counted < offset; counted++) if (text[counted] === "\n") line++;
+      for (; counted < offset; counted++) if (fileText[counted] === "\n") line++;
       return line;
     };
     for (const [name, json] of members(find(tree, [section]))) {
       const given = valueOf(json);
       const value = isObject(given) ? given : {};
-      const signature = section === "nodes" ? own(signatures, name) : undefined;
+      const runs = typeof value.graph === "string" && entries.has(value.graph) ? value.graph : undefined;
+      const checked = section === "nodes" ? own(signatures, name) : undefined;
+      const signature = runs === undefined || checked?.tables ? checked : inlineSignature(valueOf(entries.get(runs)));
       const lines: GraphNode["lines"] = [lineAt((json.parent ?? json).offset), lineAt(json.offset + json.length)];
       const id = nodeId(section, name);
       const node: GraphNode = {
@@ -186,9 +204,10 @@ export function readGraph(text: string, registry: Registry, signatures: Record<s
         section,
         name,
         value,
-        raw: rawOf(text, json),
+        raw: rawOf(fileText, json),
         lines,
         signature,
+        inline: runs,
         rows: [],
         ...describe(section, value, registry, signature),
       };
@@ -203,7 +222,7 @@ export function readGraph(text: string, registry: Registry, signatures: Record<s
   const settings = (["view", "stage"] as const).flatMap((part) =>
     expressionsIn({ type: "object", members: registry.parts[part] }, top[part], [part], () => anyPort),
   );
-  return { text, top, nodes, wires: wiresOf(nodes), settings, layout };
+  return { text, fileText, inline, top, nodes, wires: wiresOf(nodes), settings, layout };
 }
 
 /** Every input of a node that can take a wire, whether or not it has a socket on the canvas. */

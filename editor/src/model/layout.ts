@@ -11,8 +11,13 @@ export const rowHeight = 22;
 export const footerHeight = 24;
 const gap = { across: 56, down: 22, band: 70 };
 
+export const columnSpacing = nodeWidth + gap.across;
+
 export const nodeHeight = (node: GraphNode) => headerHeight + (node.outputs.length + node.rows.length) * rowHeight + footerHeight;
 export const rowMiddle = (index: number) => headerHeight + 3 + (index + 0.5) * rowHeight;
+
+export const centreOf = (positions: Position[]) =>
+  ([0, 1] as const).map((axis) => Math.round(positions.reduce((sum, position) => sum + position[axis], 0) / positions.length)) as Position;
 
 /** Lays the graph out from left to right, the way that its data flows, in a band for each output. */
 export function arrange(graph: Graph): Positions {
@@ -89,7 +94,7 @@ function renamedIds(graph: Graph, before: Positions = new Map()): Map<string, st
 function nextToNeighbour(graph: Graph, positions: Positions, node: GraphNode): Position {
   for (const { from, to } of graph.wires) {
     const [x, y] = (to === node ? positions.get(from.id) : from === node ? positions.get(to.id) : undefined) ?? [];
-    if (x !== undefined && y !== undefined) return [x + (to === node ? 1 : -1) * (nodeWidth + gap.across), y];
+    if (x !== undefined && y !== undefined) return [x + (to === node ? 1 : -1) * columnSpacing, y];
   }
   return [...positions.values()].at(-1) ?? [0, 0];
 }

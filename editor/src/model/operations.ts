@@ -6,6 +6,7 @@ import { nodeId, pathOf, wireText, type GraphNode, type Graph, type Row, type Se
 import type { Position, Positions } from "./layout";
 import { isFixedFile, isRamp, isText, isWireOnly, startingValue, widthOf } from "./ports";
 import { freeName, isIdentifier, referencesIn, renamedIn } from "./references";
+import { rewrite } from "./rewiring";
 import { pastedSeedNames, seedNameAfterRename, seedNamesIn } from "./seeds";
 
 export const emptyGraph = '{\n  "procGraph": 1,\n  "nodes": {},\n  "outputs": {}\n}\n';
@@ -60,15 +61,8 @@ export function removeAll(graph: Graph, nodes: GraphNode[], wires: Wire[]): stri
   return nodes.reduce((text, node) => remove(remove(text, pathOf(node)), ["layout", node.id]), disconnect(graph.text, cut));
 }
 
-function renameReferences(graph: Graph, names: Map<string, string>): string {
-  const inNodes = [...graph.nodes.values()].flatMap((node) =>
-    node.rows.flatMap((row) => row.expressions).map(({ path, text }) => ({ path: pathOf(node, path), text })),
-  );
-  return [...inNodes, ...graph.settings].reduce((text, { path, text: expression }) => {
-    const renamed = renamedIn(expression, names);
-    return renamed === expression ? text : set(text, path, renamed);
-  }, graph.text);
-}
+const renameReferences = (graph: Graph, names: Map<string, string>) =>
+  rewrite(graph.text, [...graph.nodes.values()], graph.settings, (expression) => renamedIn(expression, names));
 
 /** Why a node cannot take a name, if it cannot. builtIn lists the inputs that every graph has. */
 export function nameError(graph: Graph, node: GraphNode, name: string, builtIn: string[]): string | undefined {

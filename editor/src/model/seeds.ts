@@ -1,12 +1,22 @@
 // A node's random values depend on its seed name, which is its "seedName" or else its name.
 // Two nodes with the same seed name get the same values, so no edit may give a node the seed name of another.
+import { get } from "../json/tree";
 import type { Graph, GraphNode } from "./graph";
+import { entriesOf, scopePath, scopesOf } from "./inlines";
 import { freeName } from "./references";
 
-export const seedNameOf = ({ value, name }: GraphNode) => (typeof value.seedName === "string" ? value.seedName : name);
+export const seedNameOf = ({ value, name }: Pick<GraphNode, "name" | "value">) =>
+  typeof value.seedName === "string" ? value.seedName : name;
 
-export const seedNamesIn = (graph: Graph, except?: GraphNode) =>
-  new Set([...graph.nodes.values()].filter((node) => node.section === "nodes" && node !== except).map(seedNameOf));
+/** The seed names in a graph's whole file. A subgraph does not change its nodes' seeds, so theirs count too. */
+export const seedNamesIn = ({ fileText, inline }: Graph, except?: GraphNode) =>
+  new Set(
+    scopesOf(fileText).flatMap((scope) =>
+      entriesOf(get(fileText, [...scopePath(scope), "nodes"]))
+        .filter(([name]) => scope !== inline || name !== except?.id)
+        .map(([name, value]) => seedNameOf({ name, value })),
+    ),
+  );
 
 function usesRandomValues({ raw, ports }: GraphNode): boolean {
   return /\brand/.test(raw + JSON.stringify(ports.map((port) => port.default))) || ports.some((port) => port.name === "seed");

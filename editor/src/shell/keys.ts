@@ -16,17 +16,19 @@ export function chord({
 }
 
 export const isTyping = ({ target }: { target: EventTarget | null }) =>
-  target instanceof Element && target.closest("input:not([type=checkbox], [type=color]), select, .cm-editor") !== null;
+  target instanceof Element && target.closest("input:not([type=checkbox], [type=color]), select, textarea, .cm-editor") !== null;
+
+const isField = (target: unknown) => target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
 
 /** Saves all unsaved files. For the showcase, it asks which folder to copy it to. */
 export function save(): void {
-  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur(); // blurring commits what is being typed
+  if (isField(document.activeElement)) document.activeElement.blur(); // blurring commits what is being typed
   if (useSession.getState().hello?.folder) saveFiles().catch(showError);
   else showDialog("copy");
 }
 
 export function onKey(event: KeyboardEvent): void {
-  const inField = isTyping(event) && event.target instanceof HTMLInputElement; // an input has its own undo
+  const inField = isTyping(event) && isField(event.target); // an input has its own undo
   const commands: Record<string, (() => void) | false> = {
     "mod+s": save,
     "mod+o": () => showDialog("open"),

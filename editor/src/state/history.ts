@@ -3,7 +3,7 @@ import { create } from "zustand";
 import type { FileContent } from "../protocol";
 import { bufferOf, closeBuffer, noFile, onDisk, putBuffer } from "./files";
 import { useSession } from "./session";
-import { editedFile, isInCodePanel, notify, openGraphFile, select, showError, useUI, type Trail } from "./ui";
+import { editedFile, editedInline, isInCodePanel, notify, openGraphFile, select, showError, useUI, type Trail } from "./ui";
 
 /** A file's text. The base is given only when the text was edited from another version of the file than the open one. */
 export interface FileState {
@@ -115,9 +115,11 @@ export function change(path: string, text: string, typing?: string): void {
 /** Shows a file that a step changed, so that undo never changes something unseen. */
 function showChanges({ changes, trail }: Step): void {
   const paths = changes.map(({ path }) => path).filter(bufferOf);
-  if (paths[0] === undefined || paths.some((path) => path === editedFile() || isInCodePanel(path))) return;
+  const last = trail.at(-1);
+  const isOnCanvas = (path: string) => path === editedFile() && (last?.file !== path || last.inline === editedInline());
+  if (paths[0] === undefined || paths.some((path) => isOnCanvas(path) || isInCodePanel(path))) return;
   const levels = trail[0]?.file === openGraphFile() && trail.every(({ file }) => bufferOf(file)) ? trail : useUI.getState().trail;
-  const depth = levels.findIndex(({ file }) => paths.includes(file));
+  const depth = levels.findLastIndex(({ file }) => paths.includes(file));
   if (depth >= 0) select([], { trail: levels.slice(0, depth + 1), solo: "" });
   else useUI.setState({ tab: "code", code: { file: paths[0] } });
 }

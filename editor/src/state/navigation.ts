@@ -1,6 +1,7 @@
 // Navigation between files, subgraphs and nodes.
 import { own } from "../json/tree";
 import type { GraphNode } from "../model/graph";
+import { reachesLine } from "../model/inlines";
 import { emptyGraph } from "../model/operations";
 import type { Problem } from "../protocol";
 import { restoreWorkOn } from "./backups";
@@ -10,7 +11,7 @@ import { abandonedFiles, bufferOf, editedWith, load, useFiles } from "./files";
 import { useGraph } from "./graph";
 import { forgetGraph } from "./history";
 import { useSession } from "./session";
-import { editedFile, notify, openGraphFile, seekTo, select, showDialog, showError, useUI } from "./ui";
+import { editedFile, notify, openGraphFile, seekTo, select, showDialog, showError, useUI, type Trail } from "./ui";
 
 export const isGraphFile = (path: string) => /\.procGraph$/i.test(path);
 export const isEffectFile = (path: string) => /\.vfx\.ron$/i.test(path);
@@ -69,19 +70,23 @@ export function openCode(file: string, line?: number): void {
   load(file).then(() => useUI.setState({ tab: "code", code: { file, line } }), showError);
 }
 
+const descend = (level: Trail[number]) => select([], { trail: [...useUI.getState().trail, level], solo: "", reveal: undefined });
+export const canEnter = (node: GraphNode | undefined) => node?.inline !== undefined || node?.signature?.files !== undefined;
+
 /** Enters the subgraph that a node names, or opens its shader or script. */
 export function enter(node: GraphNode, port?: string): void {
+  if (node.inline !== undefined) return descend({ file: editedFile(), node: node.name, inline: node.inline });
   const files = node.signature?.files;
   const file = port === undefined ? Object.values(files ?? {})[0] : own(files, port);
   if (file === undefined) return;
   if (!isGraphFile(file)) return openCode(file);
-  load(file).then(() => select([], { trail: [...useUI.getState().trail, { file, node: node.name }], solo: "" }), showError);
+  load(file).then(() => descend({ file, node: node.name }), showError);
 }
 
 export function leaveTo(depth: number): void {
   const { trail } = useUI.getState();
   const left = trail[depth + 1]?.node;
-  if (depth >= 0 && left !== undefined) select([left], { trail: trail.slice(0, depth + 1), solo: "" });
+  if (depth >= 0 && left !== undefined) select([left], { trail: trail.slice(0, depth + 1), solo: "", reveal: undefined });
 }
 
 export const reveal = (id: string) => select([id], { reveal: { id } });
@@ -97,7 +102,8 @@ export function nodeOf(problem: Problem, prefix: string): GraphNode | undefined 
   const nodes = [...(graph?.nodes.values() ?? [])];
   const { line = 0 } = problem;
   const around = problem.file === file ? nodes.filter(({ lines }) => lines[0] <= line && line <= lines[1]) : [];
-  const named = around.find((node) => node.name === name) ?? around[0] ?? graph?.nodes.get(name?.split("/")[0] ?? "");
+  const runner = graph && problem.file === file ? nodes.find(({ inline }) => reachesLine(graph.fileText, inline, line)) : undefined;
+  const named = around.find((node) => node.name === name) ?? around[0] ?? runner ?? graph?.nodes.get(name?.split("/")[0] ?? "");
   return named ?? nodes.find((node) => Object.values(node.signature?.files ?? {}).includes(problem.file ?? ""));
 }
 

@@ -9,7 +9,7 @@ const useByNode = create<Map<string, Problem[]>>(() => new Map());
 const none: Problem[] = [];
 
 useSession.subscribe((now, before) => now.problems !== before.problems && sort());
-useGraph.subscribe((now, before) => now.file !== before.file && sort());
+useGraph.subscribe((now, before) => now.key !== before.key && sort());
 
 function sort(): void {
   const byNode = new Map<string, Problem[]>();

@@ -7,7 +7,7 @@ import { refresh } from "./disk";
 import { bufferOf, drafts, useFiles } from "./files";
 import { openFromAddress } from "./navigation";
 import { useSession } from "./session";
-import { showError, editedFile, nodePrefix, openGraphFile, showDialog, useUI } from "./ui";
+import { showError, editedFile, inlinePrefix, nodePrefix, openGraphFile, showDialog, useUI } from "./ui";
 
 const defaultLength = 10; // seconds
 const tailFactor = 1.5; // a one-shot's particles outlive its length
@@ -34,6 +34,8 @@ type Wanted = Omit<PreviewRequest, "serial">;
 export function previewRequest(): Wanted {
   const { solo, seed, width, height, camera, fit, playing, loop, sweep, seek, spreadsheet, mode, attribute, pick, selected } =
     useUI.getState();
+  const within = inlinePrefix();
+  const inFile = (node: string) => node && within + node;
   const view = {
     seed,
     width,
@@ -48,9 +50,9 @@ export function previewRequest(): Wanted {
     attribute,
     pick,
     selected: selected.at(-1) ?? "",
-    sheet: { ...spreadsheet, prefix: nodePrefix() },
+    sheet: { ...spreadsheet, node: inFile(spreadsheet.node), prefix: nodePrefix().slice(0, -within.length || undefined) },
   };
-  return { graph: openGraphFile(), editing: editedFile(), drafts: drafts(), solo, end: previewLength(), ...view };
+  return { graph: openGraphFile(), editing: editedFile(), drafts: drafts(), solo: inFile(solo), end: previewLength(), ...view };
 }
 
 let sent: Partial<Record<keyof Wanted, string>> = {};

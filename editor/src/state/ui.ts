@@ -11,8 +11,8 @@ export interface MenuItem {
   run(): void;
 }
 
-/** The graph that plays, then each subgraph that has been entered, with the node that uses it. */
-export type Trail = { file: string; node?: string }[];
+/** The graph that plays, then each subgraph that has been entered, with the node that uses it. `inline` is its key in the file's "graphs". */
+export type Trail = { file: string; node?: string; inline?: string }[];
 
 interface UI extends Pick<PreviewRequest, "solo" | "seed" | "width" | "height" | "camera" | "fit" | "playing" | "loop" | "sweep" | "seek"> {
   /** Empty while no graph is open. */
@@ -66,6 +66,8 @@ export const useUI = create<UI>(() => ({
 export const openGraphFile = (ui: UI = useUI.getState()) => ui.trail[0]?.file ?? "";
 export const editedFile = (ui: UI = useUI.getState()) => ui.trail.at(-1)?.file ?? "";
 
+export const editedInline = (ui: UI = useUI.getState()) => ui.trail.at(-1)?.inline;
+
 export const isInCodePanel = (path: string, { tab, code } = useUI.getState()) => tab === "code" && code.file === path;
 export const isVisible = (path: string) => isInCodePanel(path) || useUI.getState().trail.some(({ file }) => file === path);
 
@@ -74,7 +76,11 @@ export const select = (ids: string[], also: Partial<UI> = {}) => useUI.setState(
 export const showDialog = (dialog: UI["dialog"]) => useUI.setState({ dialog });
 
 /** The path to the edited graph within the one that plays, as a prefix for node names. */
-export const nodePrefix = (ui: UI = useUI.getState()) => ui.trail.map(({ node }) => (node === undefined ? "" : `${node}/`)).join("");
+export const nodePrefix = (ui: UI = useUI.getState()) => prefixOf(ui.trail);
+/** The end of that path which lies within the edited file. It is empty unless an inline subgraph has been entered. */
+export const inlinePrefix = ({ trail }: UI = useUI.getState()) =>
+  prefixOf(trail.slice(trail.findLastIndex(({ inline }) => inline === undefined) + 1));
+const prefixOf = (trail: Trail) => trail.map(({ node }) => (node === undefined ? "" : `${node}/`)).join("");
 
 export const notify = (text: string) => useUI.setState({ notice: { text, error: false } });
 export const showError = (failure: unknown) =>

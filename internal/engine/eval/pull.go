@@ -158,7 +158,7 @@ func (in *Instance) pass(r *resolver, t *program.Task, c *cell) (*expr.Expr, err
 		if given := in.inputs[t.Node]; given != nil {
 			return given, nil
 		}
-		if kind := t.Node.Port.Type; in.Trial && (kind == expr.Geometry || kind == expr.Particles) {
+		if kind := t.Node.Port.Type; in.Trial && (kind == expr.Geometry || kind == expr.Particles || kind == expr.Unknown) {
 			return nil, ErrUpstream
 		}
 		if arg == nil {

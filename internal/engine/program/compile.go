@@ -79,8 +79,8 @@ func take(fields *[]document.Field, name string) (document.Field, bool) {
 
 // The keys whose values are objects: those of any graph, and those of a file.
 var (
-	graphSections = []string{"inputs", "nodes", "outputs", "layout"}
-	fileSections  = []string{"inputs", "nodes", "outputs", "graphs", "view", "stage", "layout"}
+	graphSections = []string{"inputs", "nodes", "outputs", "layout", "annotations"}
+	fileSections  = []string{"inputs", "nodes", "outputs", "graphs", "view", "stage", "layout", "annotations"}
 )
 
 // A section is one of those keys, with the keys of its value.
@@ -149,6 +149,12 @@ func (c *compiler) body(given map[string]section) bool {
 			c.report(nil, f.Value.At.Errorf("a position in the layout must be two numbers, [x, y]"))
 		}
 	}
+	for _, f := range given["annotations"].entries {
+		what := "annotation " + quote(f.Name)
+		if fields, ok := c.fields(nil, f.Value, what); ok {
+			constants[annotationSpec](c, &annotationPort, fields, f.At, what, nil)
+		}
+	}
 	return true
 }
 
@@ -179,6 +185,7 @@ func constants[T any](c *compiler, record *operator.Port, fields []document.Fiel
 var inputTypes = map[string]expr.Type{
 	"float": expr.Float, "int": expr.Int, "bool": expr.Bool, "vec2": expr.Vec2, "vec3": expr.Vec3, "vec4": expr.Vec4, "color": expr.Vec4,
 	"text": expr.Text, "ramp": expr.RampType, "geometry": expr.Geometry, "material": expr.Material, "particles": expr.Particles, "volume": expr.Volume,
+	"any": expr.Unknown,
 }
 
 func (c *compiler) input(f document.Field) {
@@ -211,7 +218,7 @@ func (c *compiler) input(f document.Field) {
 		return
 	}
 	*n.Port = operator.Port{Name: f.Name, Doc: spec.Doc, Type: inputTypes[spec.Type], Range: operator.Between(low, high), Choices: spec.Choices,
-		Field: true, Stepped: true, Live: true}
+		Field: true, Stepped: true, Live: true, Merged: true}
 	if spec.Type == "color" {
 		n.Port.Role = operator.Color
 	}

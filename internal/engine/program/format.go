@@ -33,12 +33,21 @@ type Settings struct {
 
 // inputSpec is an entry of "inputs" without its default, because the default's type depends on the rest.
 type inputSpec struct {
-	Type    string    `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles volume" doc:"Chooses the input's type."`
+	Type    string    `port:"type,required" choices:"float int bool vec2 vec3 vec4 color text ramp geometry material particles volume any" doc:"Chooses the input's type. With any, it takes whatever it is given."`
 	Min     *float64  `port:"min" doc:"Sets the smallest value allowed."`
 	Max     *float64  `port:"max" doc:"Sets the largest value allowed."`
 	Slider  *vec.Vec2 `port:"slider" doc:"Sets the two ends of the slider that an editor offers. Values beyond them are still allowed."`
 	Choices []string  `port:"choices" doc:"Lists the values that a text input may have."`
 	Doc     string    `port:"doc" doc:"Describes what the input changes."`
+}
+
+// annotationSpec is an entry of "annotations".
+type annotationSpec struct {
+	Type     string   `port:"type,required" choices:"frame note" doc:"Chooses between a frame, which holds the nodes that lie on it, and a note."`
+	Text     string   `port:"text" doc:"Gives the frame's title or the note's text."`
+	Position vec.Vec2 `port:"position,required" doc:"Sets where its top left corner is, in the units of the layout."`
+	Size     vec.Vec2 `port:"size,required" range:"0.." doc:"Sets its width and height."`
+	Color    string   `port:"color" choices:"grey red yellow green blue purple" doc:"Chooses its colour."`
 }
 
 // An Output is an entry of "outputs". One of the first six says what kind it is.
@@ -88,12 +97,16 @@ var (
 	})
 	StageType = operator.Define("stage", "Sets the environment that the graph is shown in.", func(*operator.Run, frame.Stage) (struct{}, error) { return struct{}{}, nil })
 
-	settingsPort = mustRecord[Settings]()
-	inputPort    = mustRecord[inputSpec]()
+	settingsPort   = mustRecord[Settings]()
+	inputPort      = mustRecord[inputSpec]()
+	annotationPort = mustRecord[annotationSpec]()
 )
 
 // Records returns the descriptions of a file's plain top-level keys and of an entry of "inputs" (less its "default").
 func Records() (settings, input operator.Port) { return settingsPort, inputPort }
+
+// AnnotationRecord returns the description of an entry of "annotations".
+func AnnotationRecord() *operator.Port { return &annotationPort }
 
 func mustRecord[T any]() operator.Port {
 	record, err := operator.RecordOf(reflect.TypeFor[T]())

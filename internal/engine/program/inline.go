@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/source/document"
 )
@@ -71,6 +72,35 @@ func (c *compiler) find(f operator.File) (_ *Graph, compile func() *Graph, _ err
 		problems[0].Suggest(f.Name, names).Notef(`this file's "graphs" holds %s`, diag.Enumerate(names))
 	}
 	return nil, nil, problems
+}
+
+// Inlines returns the entries of the file's "graphs" that have been checked, in the order of their names.
+func (g *Graph) Inlines() (graphs []*Graph) {
+	for _, name := range slices.Sorted(maps.Keys(g.inlines)) {
+		if entry := g.inlines[name]; entry.graph != nil {
+			graphs = append(graphs, entry.graph)
+		}
+	}
+	return graphs
+}
+
+// showWithin is Show for a node of the subgraph that user runs. The subgraph gets the inputs and the seed that user gives it.
+// In a loop or a zone, those are the inputs of the first pass.
+func (g *Graph) showWithin(user *Node, name string, player *operator.Type) (*Node, error) {
+	if user.Role == RoleBroken || user.Args.Part("seed") == nil {
+		return nil, user.At.Errorf("nothing within %q can be shown while it is bypassed or has an error", user.Name)
+	}
+	body, use := *user.Bodies["graph"], *user
+	shown, err := user.Bodies["graph"].Show(name, player)
+	if err != nil {
+		return nil, err
+	}
+	body.Outputs = []*Node{shown}
+	use.Role, use.Subgraph = RoleUse, &body
+	n := &Node{Name: user.Name + "/" + name, At: shown.At, Type: OutputType, Outputs: OutputType.Outputs, graph: g}
+	n.Slots = []Wire{{From: &use}}
+	n.Args = valueArgs(expr.Slot(0, expr.Unknown, n.At))
+	return n, nil
 }
 
 // title names the graph in messages.

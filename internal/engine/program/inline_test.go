@@ -74,3 +74,22 @@ func TestGroupedNodesKeepTheirRandomValues(t *testing.T) {
 		t.Error("a node's name does not seed it")
 	}
 }
+
+func TestANodeWithinASubgraphIsShownWithItsCallersInputs(t *testing.T) {
+	graph := `"graphs": {
+		"inner": {"inputs": {"x": {"type": "any"}}, "nodes": {"unused": {"type": "value", "value": "$x.y * 2"}}},
+		"outer": {"inputs": {"x": {"type": "float"}}, "nodes": {"b": {"type": "graph.use", "graph": "inner", "inputs": {"x": [0, "$x + 1"]}}},
+			"outputs": {"x": {"value": "$x"}}, "annotations": {"why": {"type": "note", "text": "$x", "position": [0, -9], "size": [9, 9]}}}}, `
+	for _, user := range []string{"graph.use", "flow.repeat", "flow.simulate"} {
+		nodes := graphtest.Nodes(`"out": {"type": "` + user + `", "graph": "outer", "inputs": {"x": 4}}`)
+		shown := graphtest.Case{Graph: graph + nodes, GeneratorOptions: procgen.GeneratorOptions{Node: "out/b/unused"}}
+		if got := shown.Outputs(t)["out/b/unused"].Value; got != float32(10) {
+			t.Errorf("within %s it is %v, want 10", user, got)
+		}
+	}
+}
+
+func TestMistakesInAnnotationsAreLocated(t *testing.T) {
+	graph := graphtest.Nodes(`"out": {"type": "value"}`) + ",\n" + `"annotations": {"a": {"type": "frame", "position": [0, 0]}}`
+	graphtest.Case{Graph: graph}.Fails(t, "main.procGraph:2:", `annotation "a" needs "size"`)
+}

@@ -123,9 +123,13 @@ func emptyOutput(n *Node, output int) *Node {
 	return &Node{Name: n.Name, At: n.At, Role: RoleAlias, Args: (&operator.Arg{Port: port, Expr: zero}).Seal(), graph: n.graph}
 }
 
-// Show returns an output that shows one node, written NAME or NAME.OUTPUT, and has that name. A particle program is shown
-// through a node of type player, whose only input takes such a program.
+// Show returns an output that shows one node, written NAME or NAME.OUTPUT, and has that name. USER/NAME is a node of the subgraph
+// that the node USER runs. A particle program is shown through a node of type player, whose only input takes such a program.
 func (g *Graph) Show(name string, player *operator.Type) (*Node, error) {
+	first, rest, nested := strings.Cut(name, "/")
+	if user := g.byName[first]; nested && g.byName[name] == nil && user != nil && user.Bodies["graph"] != nil {
+		return g.showWithin(user, rest, player)
+	}
 	n := &Node{Name: name, Type: OutputType, Outputs: OutputType.Outputs, graph: g}
 	b := &binder{compiler: &compiler{graph: g}, node: n}
 	from, member := name, ""
@@ -147,9 +151,14 @@ func (g *Graph) Show(name string, player *operator.Type) (*Node, error) {
 		n.Slots = nil
 		e = b.slot(Wire{From: played}, expr.Geometry, n.At)
 	}
-	value := &operator.Arg{Port: OutputType.Inputs.Member("value"), Expr: e}
-	n.Args = (&operator.Arg{Port: &OutputType.Inputs, Parts: []*operator.Arg{value.Seal()}}).Seal()
+	n.Args = valueArgs(e)
 	return n, nil
+}
+
+// valueArgs returns the arguments of an output that gives a value.
+func valueArgs(e *expr.Expr) *operator.Arg {
+	value := &operator.Arg{Port: OutputType.Inputs.Member("value"), Expr: e}
+	return (&operator.Arg{Port: &OutputType.Inputs, Parts: []*operator.Arg{value.Seal()}}).Seal()
 }
 
 // A draft is a task whose sources are being planned.

@@ -23,7 +23,7 @@ import (
 const usualPort = 7341
 
 type editCommand struct {
-	File    string          `arg:"" optional:"" help:"A .procGraph, which need not exist yet, or a .vfx.ron. Without it, the showcase."`
+	File    string          `arg:"" optional:"" help:"A .procGraph, which need not exist yet, a .vfx.ron, or a package's folder. Without it, the showcase."`
 	Host    string          `default:"127.0.0.1" help:"The address to listen on. Any but loopback sends the token over the network unencrypted."`
 	Port    *uint16         `placeholder:"N" help:"The port to listen on; 0 takes any. Without it, 7341 if that is free."`
 	Backend procgen.Backend `enum:"auto,cpu,gpu" default:"auto" help:"Where fields and particles run: ${enum}."`

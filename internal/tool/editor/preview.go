@@ -228,7 +228,7 @@ func (v *preview) load(ctx context.Context, w previewRequest) {
 	files := v.page.files.unsaved(w.Drafts)
 	var g *program.Graph
 	if v.edited, g = v.compile(ctx, files, w.Editing); v.edited != nil && ctx.Err() == nil {
-		v.page.send("checked", checked{w.Editing, signaturesOf(g, v.page.files)})
+		v.page.send("checked", checkedOf(w.Editing, g, v.page.files))
 	}
 	shown := v.edited
 	v.canvas = g

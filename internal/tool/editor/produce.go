@@ -80,10 +80,8 @@ func (s *Server) produce(w http.ResponseWriter, r *http.Request) {
 	if warnings.Len() > 0 {
 		w.Header().Set("Procgen-Warnings", url.PathEscape(fmt.Sprintf("%.2000s", strings.TrimSpace(warnings.String()))))
 	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		http.Error(w, fmt.Sprintf("The request is over the limit of %d MiB.", maxRequest>>20), http.StatusRequestEntityTooLarge)
-	} else if err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
+	if err != nil {
+		refuse(w, err)
 	} else if made, _ := os.ReadDir(folder); len(made) == 1 {
 		http.ServeFile(w, r, filepath.Join(folder, made[0].Name()))
 	} else {

@@ -18,12 +18,13 @@ const (
 	pagesRoute   = "GET /"
 	sessionRoute = "GET /api/session"
 	produceRoute = "POST /api/produce"
+	importRoute  = "POST /api/import"
 )
 
 // Protocol returns a value of the JSON type of each route and of each message's body. Later releases only add to it.
 func Protocol() map[string]any {
 	return map[string]any{
-		pagesRoute: nil, sessionRoute: message{}, produceRoute: produceRequest{},
+		pagesRoute: nil, sessionRoute: message{}, produceRoute: produceRequest{}, importRoute: imported{},
 
 		"request wish": previewRequest{}, "request shown": nil,
 		"request read": fileRequest{}, "request save": fileRequest{}, "request convert": fileRequest{}, "request copy": fileRequest{},
@@ -81,6 +82,11 @@ type conversion struct {
 	Warnings diag.List `json:"warnings"`
 }
 
+// An imported is the answer to an import.
+type imported struct {
+	Path string `json:"path"` // of the copy, from the graph's folder
+}
+
 // A draft is the unsaved text of one file.
 type draft struct {
 	Text    string `json:"text"`
@@ -129,7 +135,7 @@ type previewRequest struct {
 type source struct {
 	Graph   string `json:"graph"`   // the file that plays
 	Editing string `json:"editing"` // the file on the canvas, which is Graph or a subgraph of it
-	Solo    string `json:"solo"`    // a node of Editing to show instead of Graph
+	Solo    string `json:"solo"`    // a node of Editing to show instead of Graph; USER/NAME is within a subgraph
 	Seed    int32  `json:"seed"`
 }
 
@@ -169,6 +175,8 @@ type rowRange struct {
 type checked struct {
 	Graph      string               `json:"graph"`
 	Signatures map[string]signature `json:"signatures"`
+	// Inlines has the signatures within each entry of the file's "graphs".
+	Inlines map[string]map[string]signature `json:"inlines"`
 }
 
 // A signature is the ports that a node gets from the files that it names.

@@ -48,6 +48,14 @@ func describeRegistry(types *program.Registry) registry {
 	return l
 }
 
+func checkedOf(path string, g *program.Graph, files *workspace) checked {
+	c := checked{path, signaturesOf(g, files), map[string]map[string]signature{}}
+	for _, inline := range g.Inlines() {
+		c.Inlines[inline.Name] = signaturesOf(inline, files)
+	}
+	return c
+}
+
 // signaturesOf describes the nodes of a graph that name files.
 func signaturesOf(g *program.Graph, files *workspace) map[string]signature {
 	all := map[string]signature{}

@@ -26,11 +26,12 @@ import (
 const (
 	maxRequest = 32 << 20 // bytes in a message or a request's body
 	maxPages   = 16
+	maxUploads = 1000 // files in one import
 )
 
 // Options configure a Server.
 type Options struct {
-	File    string // a graph, which need not exist yet, or a .vfx.ron; empty for the showcase
+	File    string // a graph, which need not exist yet, a .vfx.ron or a folder; empty for the showcase
 	Engine  procgen.Options
 	Pages   fs.FS
 	Host    string    // a name that the server may be reached by, besides localhost and addresses
@@ -84,6 +85,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	routes.Handle(pagesRoute, http.FileServerFS(s.options.Pages))
 	routes.Handle(sessionRoute, s.authorised(func(w http.ResponseWriter, r *http.Request) { s.session(ctx, w, r) }))
 	routes.Handle(produceRoute, s.authorised(s.produce))
+	routes.Handle(importRoute, s.authorised(s.importFiles))
 	server := &http.Server{
 		Handler: http.MaxBytesHandler(s.guard(routes), maxRequest), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10,
@@ -131,6 +133,15 @@ func (s *Server) authorised(next http.HandlerFunc) http.HandlerFunc {
 		s.working.Add(1)
 		defer s.working.Done()
 		next(w, r)
+	}
+}
+
+// refuse answers a request that has failed.
+func refuse(w http.ResponseWriter, err error) {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		http.Error(w, fmt.Sprintf("The request is over the limit of %d MiB.", maxRequest>>20), http.StatusRequestEntityTooLarge)
+	} else {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 	}
 }
 

@@ -25,11 +25,17 @@ func (c *shaderChecker) check(ctx context.Context, engine *procgen.Engine, g *pr
 	for _, t := range g.Plan(g.Outputs).Tasks {
 		needed[t.Node] = true
 	}
-	var unchecked []*program.Node
+	var plans []*program.Plan
 	var content digest.Builder
-	for _, n := range g.Nodes {
-		if names := shadersOf(n); len(names) > 0 && (!needed[n] || n.Type.Name == "material") {
-			unchecked, content = append(unchecked, n), content.Text(n.Name).Text(strings.Join(names, " "))
+	for _, body := range append(g.Inlines(), g) {
+		var unchecked []*program.Node
+		for _, n := range body.Nodes {
+			if names := shadersOf(n); len(names) > 0 && (!needed[n] || n.Type.Name == "material") {
+				unchecked, content = append(unchecked, n), content.Text(n.Name).Text(strings.Join(names, " "))
+			}
+		}
+		if len(unchecked) > 0 {
+			plans = append(plans, body.Plan(nil, unchecked...))
 		}
 	}
 	files := g.File.Package().Files()
@@ -39,10 +45,13 @@ func (c *shaderChecker) check(ctx context.Context, engine *procgen.Engine, g *pr
 			content = content.Key(file.Key)
 		}
 	}
-	if len(unchecked) == 0 || content.Sum() == c.passed {
+	if len(plans) == 0 || content.Sum() == c.passed {
 		return nil
 	}
-	problems := internals(engine).Try(ctx, g.Plan(nil, unchecked...))
+	var problems diag.List
+	for _, plan := range plans {
+		problems = append(problems, internals(engine).Try(ctx, plan)...)
+	}
 	if len(problems) == 0 {
 		c.passed = content.Sum()
 	}

@@ -24,6 +24,7 @@ const (
 	maxText    = 8 << 20 // bytes in one file that is edited
 	maxVisited = 20_000  // entries of a package, which may be a whole home folder
 	firstShown = "arcane_rift"
+	untitled   = "untitled" + program.Extension
 )
 
 // textExtensions are those of the only files that a page may read or write, in lower case.
@@ -43,7 +44,7 @@ type workspace struct {
 	saving sync.Mutex
 }
 
-// openWorkspace finds a file's package. A graph need not exist yet. No name, or a showcase graph's, gives the showcase.
+// openWorkspace finds the package of a file or a folder. A graph need not exist yet. No name, or a showcase graph's, gives the showcase.
 func openWorkspace(name string, paths []string) (*workspace, error) {
 	w := &workspace{fsys: effectshowcase.FS}
 	for _, dir := range paths {
@@ -65,6 +66,9 @@ func openWorkspace(name string, paths []string) (*workspace, error) {
 			}
 		}
 	}
+	if err == nil && info.IsDir() {
+		return w, w.openFolder(name)
+	}
 	if filepath.Ext(name) == "" && err != nil {
 		name += program.Extension
 		info, err = os.Stat(name)
@@ -75,6 +79,11 @@ func openWorkspace(name string, paths []string) (*workspace, error) {
 	case !isGraph && !vfx.Is(name) || err == nil && info.IsDir():
 		return nil, fmt.Errorf("%s is not a %s or a %s file", name, program.Extension, vfx.Extension)
 	}
+	return w, w.locate(name)
+}
+
+// locate makes w the package of a file on disk.
+func (w *workspace) locate(name string) error {
 	top, inside, err := assets.Locate(name)
 	if err == nil {
 		w.folder, err = filepath.Abs(top)
@@ -83,8 +92,28 @@ func openWorkspace(name string, paths []string) (*workspace, error) {
 		_, err = os.Stat(w.folder)
 	}
 	w.fsys, w.open = assets.Dir(w.folder).FS, inside
-	return w, err
+	return err
 }
+
+// openFolder makes w the package that a folder belongs to, or else the folder itself. It opens the graph that has the folder's name,
+// or else the first of those nearest to the top, or else a new one.
+func (w *workspace) openFolder(folder string) error {
+	if err := w.locate(filepath.Join(folder, untitled)); err != nil {
+		return err
+	}
+	within := strings.TrimSuffix(w.open, untitled)
+	graphs := slices.DeleteFunc(w.list(), func(file string) bool {
+		return !strings.HasPrefix(file, within) || !strings.EqualFold(path.Ext(file), program.Extension)
+	})
+	if namesake := within + filepath.Base(filepath.Join(w.folder, within)) + program.Extension; slices.Contains(graphs, namesake) {
+		w.open = namesake
+	} else if len(graphs) > 0 {
+		w.open = slices.MinFunc(graphs, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	}
+	return nil
+}
+
+var errShowcase = errors.New("the showcase cannot be written; copy it to disk first")
 
 func hidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
@@ -193,7 +222,7 @@ func (w *workspace) read(name string) ([]byte, fileContent, error) {
 // save replaces a file if it is still of the version that the text began from. Otherwise it returns what is there, as a conflict.
 func (w *workspace) save(name string, next fileContent) (fileContent, error) {
 	if w.folder == "" {
-		return fileContent{}, errors.New("the showcase cannot be written; copy it to disk first")
+		return fileContent{}, errShowcase
 	}
 	if len(next.Text) > maxText {
 		return fileContent{}, tooLarge(name)

@@ -53,8 +53,9 @@ func Schema(types []*operator.Type) map[string]any {
 	top["view"] = described(portSchema(&program.ViewType.Inputs), program.ViewType.Doc)
 	top["stage"] = described(portSchema(&program.StageType.Inputs), program.StageType.Doc)
 	top["layout"] = named("Where an editor shows each node.", object{"type": "array", "minItems": 2, "maxItems": 2, "items": object{"type": "number"}})
+	top["annotations"] = named("The frames and notes that an editor shows among the nodes.", portSchema(program.AnnotationRecord()))
 	inline := object{}
-	for _, key := range []string{"doc", "inputs", "nodes", "outputs", "layout"} {
+	for _, key := range []string{"doc", "inputs", "nodes", "outputs", "layout", "annotations"} {
 		inline[key] = top[key]
 	}
 	top["graphs"] = named("Subgraphs, by name. A graph port looks here before it looks for a file.",
