@@ -63,6 +63,10 @@ func (s scalar) decode(out []float32, in []byte) {
 	}
 }
 
+const maxHalf = 65504
+
+// fromHalf reads an infinity as the largest half, since it stands for a value that overflowed when it was saved.
+// Blender's fluid caches have such distances.
 func fromHalf(h uint16) float32 {
 	const exponent = 0x7c00
 	sign, rest := uint32(h>>15)<<31, uint32(h&0x7fff)<<13
@@ -70,10 +74,12 @@ func fromHalf(h uint16) float32 {
 	case 0:
 		return math.Float32frombits(sign | math.Float32bits(float32(h&0x3ff)*0x1p-24))
 	case exponent:
-		return math.Float32frombits(sign | 0xff<<23 | rest)
+		return clampToHalf(math.Float32frombits(sign | 0xff<<23 | rest))
 	}
 	return math.Float32frombits(sign | (rest + (127-15)<<23))
 }
+
+func clampToHalf(x float32) float32 { return min(max(x, -maxHalf), maxHalf) }
 
 // A value is a float or a vec3.
 type value [3]float32
@@ -142,6 +148,9 @@ type treeReader struct {
 
 func (r *treeReader) value() (v value) {
 	r.decode(v[:], r.take(r.size*r.width))
+	if r.halves {
+		return value{clampToHalf(v[0]), clampToHalf(v[1]), clampToHalf(v[2])}
+	}
 	return v
 }
 
