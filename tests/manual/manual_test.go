@@ -84,6 +84,13 @@ func checkGraph(t *testing.T, graph string, files map[string]string) {
 	}
 }
 
+// dancer is a triangle with an animation of one key.
+const dancer = `{"asset": {"version": "2.0"}, "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+	"bufferViews": [{"buffer": 0, "byteLength": 36}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0}],
+	"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}, {"componentType": 5126, "count": 1, "type": "SCALAR"},
+		{"componentType": 5126, "count": 1, "type": "VEC3"}],
+	"animations": [{"samplers": [{"input": 1, "output": 2}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]}`
+
 func checkJSON(t *testing.T, code string) {
 	files := map[string]string{
 		"ring.procGraph":       read(t, root+"examples/extending/ring.procGraph"),
@@ -93,6 +100,7 @@ func checkJSON(t *testing.T, code string) {
 		"rope.computeShader":   block(t, "docs/solvers.md", "// rope.computeShader"),
 		"glow.shader":          "#property gain float 1.0\n#property mask texture\nfn fragment(f: Fragment) -> vec4f { return f.color; }",
 		"spark.png":            read(t, root+"examples/effects/textures/spark.png"),
+		"models/dancer.gltf":   dancer,
 		"models/statue.obj":    "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3",
 	}
 	var volume strings.Builder
