@@ -73,7 +73,7 @@ lint: build need-lint need-script_lint need-web
 	GOOS=js GOARCH=wasm golangci-lint run --build-tags procgen_simd --tests=false ./cmd/procgen-wasm ./internal/{gpu/browser,base/promise,expr/scalar,stream/packing}
 	ruff check --quiet --no-cache $(PYTHON)
 	mypy $(PYTHON)
-	shellcheck scripts/{build,dist,debian-app,godot,site}.sh
+	shellcheck scripts/{build,dist,debian-app,godot,site}.sh examples/flipbook/compare.sh
 	npm --prefix editor run --silent lint
 	npm --prefix hosts/web run --silent lint
 	@bin/procgen nodes --markdown | cmp -s - docs/nodes.md || { echo "docs/nodes.md is out of date: run make docs"; exit 1; }

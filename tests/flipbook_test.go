@@ -187,6 +187,17 @@ func TestFramingFitsWhatIsVisibleInAnyFrame(t *testing.T) {
 	}
 }
 
+func TestAHiddenOutputIsNeitherDrawnNorFramed(t *testing.T) {
+	inFolder(t, "g.procGraph", `{"procGraph": 1, "view": {"eye": [0, 0, 5], "orthoHeight": 4},
+		"nodes": {"card": {"type": "mesh.quad"}, "wall": {"type": "mesh.quad", "size": 3}}, "outputs": {"card": {"geometry": "card"}, "wall": {"geometry": "wall"}}}`)
+	book := bakeFlipbook(t, "--frames 1 --size 64x64 --framing fit --hide wall")
+	expectVector(t, "the fitted size", vec.Vec3{book.Billboard.Size[0]}, vec.Vec3{1 / 0.94}, 0.03)
+	if corner := book.stored(readPNG(t, "a.png"), 0, 0, 0); corner[3] != 0 {
+		t.Errorf("the corner is %v", corner)
+	}
+	run(t, "bake", "g.procGraph", "-o", "a.png", "--hide", "wal").fails(1, `did you mean "wall"?`)
+}
+
 func TestALoopHasNoSeam(t *testing.T) {
 	fading := func(keys, alpha string) string {
 		return `{"procGraph": 1, "stepRate": 8, ` + keys + ` "view": {"eye": [0, 0, 3], "orthoHeight": 2}, "nodes": {"p": {"type": "points.create", "count": 1},

@@ -72,6 +72,14 @@ func (p *Program) Length() float64 { return p.graph.Length }
 // StepRate returns the number of fixed steps in a second.
 func (p *Program) StepRate() float64 { return p.graph.StepRate }
 
+// OutputNames returns the names of all the graph's outputs.
+func (p *Program) OutputNames() (names []string) {
+	for _, output := range p.graph.Outputs {
+		names = append(names, output.Name)
+	}
+	return names
+}
+
 // Events returns the names of the outputs that raise events.
 func (p *Program) Events() (names []string) {
 	for _, output := range p.graph.Outputs {

@@ -34,6 +34,7 @@ type bakedLook struct {
 	Columns   count        `placeholder:"N" help:"Frames in a row. By default the flipbook is nearly square."`
 	Size      pixels       `default:"256x256" help:"Width and height of one frame."`
 	Passes    bake.Passes  `placeholder:"LIST" help:"What to write beside colour: any of emission, motion, normal, depth and sixway, or all."`
+	Hide      []string     `placeholder:"OUTPUTS" help:"Outputs to leave out of a flipbook, such as the ground that comes with an effect."`
 	Framing   bake.Framing `enum:"auto,fit,view" default:"auto" help:"fit frames all that is visible in any frame, view keeps the graph's view, and auto fits unless that view already shows it all."`
 	Loop      bool         `help:"Make the flipbook loop, even if the graph does not."`
 	Crossfade *seconds     `placeholder:"S" help:"Seconds over which a loop's end fades into its start, if they differ. The default is a quarter of the loop."`
@@ -75,8 +76,8 @@ func (c *bakeCommand) usage() error {
 		return fmt.Errorf("-o must be an .exr, a .png or a folder, not a %s; --format chooses what a sweep makes", extension)
 	case c.Duration > 0 && (c.Format == "obj" || c.Format == "ply"):
 		return errors.New("only a flipbook or a GLB has a --duration")
-	case c.imageFormat() == "" && (c.Passes != bake.Passes{} || c.Loop || c.Crossfade != nil || c.Framing != bake.FrameAuto):
-		return errors.New("only a flipbook has --passes, --framing, --loop or --crossfade")
+	case c.imageFormat() == "" && (c.Passes != bake.Passes{} || len(c.Hide) > 0 || c.Loop || c.Crossfade != nil || c.Framing != bake.FrameAuto):
+		return errors.New("only a flipbook has --passes, --hide, --framing, --loop or --crossfade")
 	case c.Opaque && (c.Passes.Emission || c.Passes.Normal || c.Passes.Depth):
 		return errors.New("with --opaque the only pass is motion, because the others have no sky or ground")
 	case len(c.Seeds) > 0 && c.Seed != 0:
@@ -97,6 +98,11 @@ func (c *bakeCommand) Run(s *session) error {
 	program, err := s.program(engine, c.File)
 	if err != nil {
 		return err
+	}
+	for _, name := range c.Hide {
+		if outputs := internals(program).OutputNames(); !slices.Contains(outputs, name) {
+			return diag.Span{}.Errorf("--hide: the graph has no output %q", name).Suggest(name, outputs).Notef("it has %s", diag.Enumerate(outputs))
+		}
 	}
 	variants, err := c.variants(s, program)
 	if err != nil {

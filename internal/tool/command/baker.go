@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/base/digest"
 	"github.com/procgen/procgen/internal/engine"
 	"github.com/procgen/procgen/internal/render"
@@ -257,6 +259,27 @@ func (b *baker) framing(hasView bool) bake.Framing {
 	return bake.FrameFit
 }
 
+// hiding is a subject without some of its outputs.
+type hiding struct {
+	scene.Subject
+	outputs []string
+}
+
+func (h hiding) Frames(ctx context.Context) (shown []*frame.Frame, err error) {
+	frames, err := h.Subject.Frames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, whole := range frames {
+		f := *whole
+		f.Draws = slices.DeleteFunc(slices.Clone(f.Draws), func(d frame.Draw) bool { return slices.Contains(h.outputs, d.Output) })
+		f.Volumes = slices.DeleteFunc(slices.Clone(f.Volumes), func(v frame.Volume) bool { return slices.Contains(h.outputs, v.Output) })
+		f.Lights = slices.DeleteFunc(slices.Clone(f.Lights), func(l frame.Light) bool { return slices.Contains(h.outputs, l.Output) })
+		shown = append(shown, &f)
+	}
+	return shown, nil
+}
+
 func (b *baker) flipbook(files *output.Set, g *procgen.Generator, v bake.Variant, path string) (*bake.Flipbook, error) {
 	book, err := b.layout(v)
 	if err == nil && b.renderer == nil {
@@ -271,7 +294,7 @@ func (b *baker) flipbook(files *output.Set, g *procgen.Generator, v bake.Variant
 	}
 	camera := &renderCommand{graphArgs: b.graphArgs, Size: b.Size, cameraFlags: b.cameraFlags, Transparent: !b.Opaque}
 	camera.Time = seconds(book.Start)
-	shot := shot{renderCommand: camera, s: b.s, subject: scene.Alone(g), fps: book.FPS, length: book.Frames}
+	shot := shot{renderCommand: camera, s: b.s, subject: hiding{scene.Alone(g), b.Hide}, fps: book.FPS, length: book.Frames}
 	job := bake.Job{
 		Book: book, Format: b.imageFormat(), Passes: b.Passes, Framing: b.framing(first.View != nil), Raw: b.Raw, Opaque: b.Opaque,
 		Renderer: b.renderer, Frames: shot.framesAt, Repeat: b.s.repeat,
