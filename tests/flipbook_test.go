@@ -227,6 +227,17 @@ func TestALoopHasNoSeam(t *testing.T) {
 	}
 }
 
+func TestASweepResumesOverPassesThatHaveNoDescription(t *testing.T) {
+	inFolder(t, "card.procGraph", slidingCard)
+	sweep := strings.Fields("bake card.procGraph -o out --format exr --seeds 1,2 --frames 2 --size 8x8 --raw --framing view --passes motion")
+	run(t, sweep...).succeeds("2 made")
+	must(t, os.Remove("out/card_0001.json"))
+	run(t, sweep...).succeeds("1 made")
+	must(t, os.Remove("out/card_0001.json"))
+	must(t, os.WriteFile("out/card_0001.motion.exr", []byte("mine"), 0o666))
+	run(t, sweep...).fails(1, "will not overwrite", "card_0001.motion.exr")
+}
+
 func TestABakeReplacesOnlyItsOwnPasses(t *testing.T) {
 	inFolder(t, drifting[0], drifting[1], drifting[2], drifting[3], "a.depth.png", "mine")
 	const bake = "bake g.procGraph -o a.png --raw --frames 1 --size 8x8 --framing view --passes "

@@ -18,6 +18,7 @@ type Job struct {
 	Passes      Passes
 	Framing     Framing
 	Raw, Opaque bool
+	InSweep     bool
 
 	Renderer *render.Renderer
 	// Frames returns what there is to draw in frame n, which may be past the end, and the view of it.
@@ -42,8 +43,11 @@ func TexelBytes(format picture.Format, passes Passes) float64 {
 
 // Make drafts the flipbook's files. path is that of the colour sheet, which the others are named after.
 func (j *Job) Make(files *output.Set, path string) error {
-	if err := j.nameFiles(files, path); err != nil {
-		return err
+	for _, name := range j.nameFiles(filepath.Base(path)) {
+		// A sweep that was killed may have left passes with no description. They are recognised later, by their content.
+		if err := files.CheckCompanion(output.Beside(path, name), nil); err != nil && !j.InSweep {
+			return err
+		}
 	}
 	if err := j.chooseWindow(); err != nil {
 		return err
@@ -57,20 +61,18 @@ func (j *Job) Make(files *output.Set, path string) error {
 	return files.WriteCompanion(output.Beside(path, j.Book.Player), j.Book.player())
 }
 
-// nameFiles lists the companions in the description, and checks that they may be written before any work is spent on them.
-func (j *Job) nameFiles(files *output.Set, path string) error {
-	book, extension := &j.Book, filepath.Ext(path)
-	book.Image, book.Sheets = filepath.Base(path), map[string]string{}
-	stem := strings.TrimSuffix(book.Image, extension)
+// nameFiles lists the companions of a colour sheet in the description, and returns their names.
+func (j *Job) nameFiles(color string) (names []string) {
+	book, extension := &j.Book, filepath.Ext(color)
+	book.Image, book.Sheets = color, map[string]string{}
+	stem := strings.TrimSuffix(color, extension)
 	for _, name := range j.Passes.sheets() {
 		book.Sheets[name] = stem + "." + name + extension
-		if err := files.CheckCompanion(output.Beside(path, book.Sheets[name]), nil); err != nil {
-			return err
-		}
+		names = append(names, book.Sheets[name])
 	}
-	if len(book.Sheets) == 0 || j.Format != picture.PNG {
-		return nil
+	if len(names) > 0 && j.Format == picture.PNG {
+		book.Player = stem + playerSuffix
+		names = append(names, book.Player)
 	}
-	book.Player = stem + playerSuffix
-	return files.CheckCompanion(output.Beside(path, book.Player), nil)
+	return names
 }

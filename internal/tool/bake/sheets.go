@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"bytes"
 	"image"
 	"image/png"
 	"io"
@@ -33,19 +34,20 @@ func (j *Job) writeSheets(files *output.Set, path string) error {
 	if err != nil {
 		return err
 	}
-	write := func(path string, encode func(io.Writer) error) error {
-		file, err := files.Create(path)
-		if err != nil {
-			return err
-		}
-		return file.Fill(encode)
+	file, err := files.Create(path)
+	if err != nil {
+		return err
 	}
-	if err := write(path, j.encodeColor); err != nil {
+	if err := file.Fill(j.encodeColor); err != nil {
 		return err
 	}
 	names := j.Passes.sheets()
 	return j.Repeat(len(names), "passes", func(k int) error {
-		return write(output.Beside(path, j.Book.Sheets[names[k]]), func(w io.Writer) error { return j.encode(w, sheets[names[k]]) })
+		var data bytes.Buffer
+		if err := j.encode(&data, sheets[names[k]]); err != nil {
+			return err
+		}
+		return files.WriteCompanion(output.Beside(path, j.Book.Sheets[names[k]]), data.Bytes())
 	})
 }
 
@@ -130,7 +132,8 @@ func (j *Job) passSheets() (map[string]sheet, error) {
 		return sheets, nil
 	}
 	vectors, err := j.motion()
-	scale := j.ceiling(func(n, i int) (float32, bool) {
+	// A vector that is too short only blends more softly, while coarse ones make slow smoke wobble.
+	scale := j.ceiling(100, func(n, i int) (float32, bool) {
 		v := vectors[n][i]
 		return max(v[0], -v[0], v[1], -v[1]), v[3] >= faintest
 	})
@@ -143,9 +146,9 @@ func (j *Job) passSheets() (map[string]sheet, error) {
 	return sheets, err
 }
 
-// ceiling returns a scale for the values that count. It is above all but a thousandth of those that are not zero, so that a
+// ceiling returns a scale for the values that count. Of those that are not zero, at most one in oneIn is above it, so that a
 // few extreme texels do not cost all the others their precision. It is 0 if they all are.
-func (j *Job) ceiling(value func(n, i int) (x float32, counts bool)) float32 {
+func (j *Job) ceiling(oneIn int, value func(n, i int) (x float32, counts bool)) float32 {
 	const dropped = 19 // bits of a float, which leaves steps of a sixteenth
 	var bins [1 << (31 - dropped)]int
 	total := 0
@@ -158,7 +161,7 @@ func (j *Job) ceiling(value func(n, i int) (x float32, counts bool)) float32 {
 		}
 	}
 	for bin, above := len(bins)-1, 0; bin >= 0 && total > 0; bin-- {
-		if above += bins[bin]; above > total/1000 {
+		if above += bins[bin]; above > total/oneIn {
 			return math.Float32frombits(uint32(bin+1) << dropped)
 		}
 	}
@@ -170,7 +173,7 @@ func (j *Job) lightScale(value func(n, i int) (float32, bool)) float32 {
 	if j.Format == picture.EXR {
 		return 1
 	}
-	return j.ceiling(value)
+	return j.ceiling(1000, value)
 }
 
 // emitted returns a texel's emission as it is stored. What is too bright for a PNG keeps its hue.

@@ -297,7 +297,7 @@ func (b *baker) flipbook(files *output.Set, g *procgen.Generator, v bake.Variant
 	shot := shot{renderCommand: camera, s: b.s, subject: hiding{scene.Alone(g), b.Hide}, fps: book.FPS, length: book.Frames}
 	job := bake.Job{
 		Book: book, Format: b.imageFormat(), Passes: b.Passes, Framing: b.framing(first.View != nil), Raw: b.Raw, Opaque: b.Opaque,
-		Renderer: b.renderer, Frames: shot.framesAt, Repeat: b.s.repeat,
+		InSweep: !b.single(), Renderer: b.renderer, Frames: shot.framesAt, Repeat: b.s.repeat,
 	}
 	err = job.Make(files, path)
 	return &job.Book, err
