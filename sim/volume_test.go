@@ -83,12 +83,17 @@ func TestVolumesFollowTheirInputsAndAreRestored(t *testing.T) {
 		check(0)
 		graphtest.Must(t, g.Seek(t.Context(), 0.3))
 		check(3)
+		before := engine.Stats().ReadBacks
+		graphtest.Must(t, g.Seek(t.Context(), 0.4))
+		if n := engine.Stats().ReadBacks - before; n > 0 && backend == procgen.GPU {
+			t.Errorf("a step read back %d times", n)
+		}
 		saved, err := g.Save(t.Context())
 		graphtest.Must(t, err)
 		graphtest.Must(t, g.Seek(t.Context(), 0.7))
 		check(7)
 		graphtest.Must(t, g.Restore(t.Context(), saved))
-		check(3)
+		check(4)
 		graphtest.Must(t, g.Seek(t.Context(), 0.5))
 		check(5)
 	})
