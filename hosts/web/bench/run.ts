@@ -11,7 +11,7 @@ import type { advance } from "./cone.js";
 const folder = mkdtempSync(join(tmpdir(), "procgen-bench-"));
 const server = await serve(folder);
 const hardware = Boolean(process.env.HARDWARE);
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 async function cone() {
   procgen(folder, "publish", inCheckout("internal/tool/bench/workloads/cone.procGraph"), "--size=16x9", "--time=0", "-o", "cone");
