@@ -10,7 +10,7 @@ import {
   type Viewport,
 } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState, type PointerEvent } from "react";
-import { annotationsOf, withHeld, writeMoves } from "../model/annotations";
+import { annotationsOf, boxesOf, freeSpot, withHeld, writeMoves } from "../model/annotations";
 import type { Graph } from "../model/graph";
 import { nodeWidth, type Position, type Positions } from "../model/layout";
 import { editGraph, useGraph } from "../state/graph";
@@ -105,7 +105,7 @@ export function Canvas({ graph }: { graph: Graph }) {
   const middle = (): Position => {
     const { left = 0, top = 0, width = 0, height = 0 } = document.querySelector(".flow")?.getBoundingClientRect() ?? {};
     const [x, y] = positionOf({ clientX: left + width / 2, clientY: top + height / 3 });
-    return [x - nodeWidth / 2, y];
+    return freeSpot({ position: [x - nodeWidth / 2, y], size: [nodeWidth, 110] }, [...boxesOf(graph, positions).values()]);
   };
   const openPalette = (from: typeof pointer.current, end?: LooseEnd) => {
     const [x, y] = positionOf(from);

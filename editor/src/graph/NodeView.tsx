@@ -53,7 +53,7 @@ export const NodeView = memo(function NodeView({ id, data: { node } }: NodeProps
       ))}
       {node.rows.map((row) => (
         <div key={row.id} className="row" data-port={row.label} title={row.port.doc}>
-          <Socket id={row.id} port={row.port} />
+          {node.section !== "inputs" && <Socket id={row.id} port={row.port} />}
           <RowValue row={row} path={pathOf(node, row.path)} />
         </div>
       ))}

@@ -3,6 +3,7 @@ import { bypassSelected, removeSelected } from "../graph/commands";
 import { loadCallers, renameEverywhere } from "../graph/subgraphs";
 import { nodeId, pathOf, type GraphNode } from "../model/graph";
 import { nameError } from "../model/operations";
+import { widthOf } from "../model/ports";
 import { outputNamedAfter } from "../model/tracks";
 import type { Port } from "../protocol";
 import { useGraph } from "../state/graph";
@@ -20,6 +21,12 @@ const notes: Port[] = [
   { name: "doc", type: "text", doc: "A note for the reader." },
   { name: "seedName", type: "text", doc: "Seeds the node's random values instead of its name." },
 ];
+
+/** Only a text input has choices, and only a numeric one has a range. */
+function suitsInput(key: string, { value }: GraphNode): boolean {
+  if (key === "choices") return value.type === "text";
+  return key in value || !["min", "max", "slider"].includes(key) || widthOf(String(value.type)) > 0;
+}
 
 async function renameNode(node: GraphNode, name: string): Promise<void> {
   const { graph } = useGraph.getState();
@@ -59,9 +66,7 @@ export function NodeInspector({ node }: { node: GraphNode }) {
           <b>{node.type}</b> {node.doc}
         </p>
         <MemberFields {...field} ports={node.ports} />
-        {isInput && (
-          <MemberFields {...field} ports={registry().parts.input.filter(({ name }) => name !== "choices" || node.value.type === "text")} />
-        )}
+        {isInput && <MemberFields {...field} ports={registry().parts.input.filter(({ name = "" }) => suitsInput(name, node))} />}
         {isNode && (
           <Group title="Notes" open={node.value.doc !== undefined}>
             <MemberFields {...field} ports={notes} plain />

@@ -61,6 +61,18 @@ export function heldBy(frame: Box, boxes: Map<string, Box>): string[] {
   return [...boxes].flatMap(([id, box]) => (holds(box) ? id : []));
 }
 
+/** The position nearest to a box's where it would cover none of the others, or its own if there is none nearby. */
+export function freeSpot({ position: [x, y], size }: Box, others: Box[]): Position {
+  const steps = Array.from({ length: 21 }, (_, i) => (i - 10) * 40);
+  const covers = (at: Position, other: Box) =>
+    ([0, 1] as const).every(
+      (i) => at[i] < other.position[i] + other.size[i] + margin.side && other.position[i] < at[i] + size[i] + margin.side,
+    );
+  const spots = steps.flatMap((dx) => steps.map((dy): Position => [x + dx, y + dy / 2]));
+  spots.sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y));
+  return spots.find((at) => !others.some((other) => covers(at, other))) ?? [x, y];
+}
+
 export function frameAround(boxes: Box[]): Box {
   const [left, top] = ([0, 1] as const).map((i) => Math.min(...boxes.map(({ position }) => position[i]))) as Position;
   const [right, bottom] = ([0, 1] as const).map((i) => Math.max(...boxes.map(({ position, size }) => position[i] + size[i]))) as Position;

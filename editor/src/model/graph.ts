@@ -97,7 +97,9 @@ function rowsOf(node: GraphNode, registry: Registry): Row[] {
     }
     if (port.type === "table") {
       const given = isObject(value) ? value : {};
-      const needed = (own(node.signature?.tables, name) ?? []).filter(isWireOnly).map((p) => p.name ?? "");
+      const needed = (own(node.signature?.tables, name) ?? [])
+        .filter((p) => isWireOnly(p) || node.inline !== undefined)
+        .map((p) => p.name ?? "");
       return [...new Set([...Object.keys(given), ...needed])].map((key) => row(key, [name, key], entry(port, key), own(given, key)));
     }
     const shown = value !== undefined || port.required || isWireOnly(port) || node.ports.length <= 3;

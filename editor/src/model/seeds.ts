@@ -18,7 +18,8 @@ export const seedNamesIn = ({ fileText, inline }: Graph, except?: GraphNode) =>
     ),
   );
 
-function usesRandomValues({ raw, ports }: GraphNode): boolean {
+function usesRandomValues({ type, raw, ports }: GraphNode): boolean {
+  if (type === "graph.use") return /\brand/.test(raw); // its seed is not mixed with its name
   return /\brand/.test(raw + JSON.stringify(ports.map((port) => port.default))) || ports.some((port) => port.name === "seed");
 }
 
