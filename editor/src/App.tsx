@@ -1,3 +1,4 @@
+import { BakeDialog } from "./dialogs/BakeDialog";
 import { CloseDialog } from "./dialogs/CloseDialog";
 import { CopyDialog } from "./dialogs/CopyDialog";
 import { ExportDialog } from "./dialogs/ExportDialog";
@@ -26,6 +27,7 @@ const dialogs = {
   new: <NewDialog />,
   copy: <CopyDialog />,
   export: <ExportDialog />,
+  bake: <BakeDialog />,
   publish: <PublishDialog />,
   render: <RenderDialog />,
   keys: <KeysDialog />,

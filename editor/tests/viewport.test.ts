@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { edit, middle, type Editor } from "./support";
@@ -97,4 +98,23 @@ test("a collider is selected by its outline, a curve's point is dragged under a 
   await editor.tab("Spreadsheet");
   await page.getByLabel("Rows").selectOption("faces");
   await expect.poll(() => page.getByRole("table", { name: "Attributes" }).locator("tbody tr").count()).toBe(6);
+});
+
+test("a flipbook with a pass is baked from its dialog, and an image output is exported", async () => {
+  const { editor } = await openYard();
+  const dialog = editor.page.getByRole("dialog");
+  const submit = async (action: string) => {
+    const [download] = await Promise.all([editor.page.waitForEvent("download"), dialog.getByRole("button", { name: action }).click()]);
+    await dialog.waitFor({ state: "detached" });
+    return readFileSync(await download.path());
+  };
+  await editor.button("Bake").click();
+  for (const [label, text] of Object.entries({ Width: "16", Height: "16", Frames: "4" })) await editor.type(label, text, dialog);
+  await dialog.getByLabel("Normals").check();
+  const names = (await submit("Bake")).toString("latin1");
+  for (const name of ["yard.png", "yard.normal.png", "yard.json"]) expect(names).toContain(name);
+
+  await editor.button("Export").click();
+  await dialog.getByLabel("Format").selectOption("r16");
+  expect((await submit("Export")).length).toBe(2 * 16 * 16);
 });

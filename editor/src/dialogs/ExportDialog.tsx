@@ -5,16 +5,19 @@ import { useExportSettings, useTimeRange } from "./settings";
 import { TimeField } from "./TimeField";
 
 const set = useExportSettings.setState;
+const imageFormats = ["png", "exr", "r16"];
 
 export function ExportDialog() {
   const job = useExportSettings();
   const [{ start, duration = 0 }, setRange] = useTimeRange("export");
   const glb = job.format === "glb";
-  const moves = glb && duration !== 0;
+  const images = imageFormats.includes(job.format);
+  const moves = !images && duration !== 0;
+  const what = images ? "image outputs" : job.format === "vdb" ? "volume outputs" : "geometry outputs";
   return (
-    <Dialog title="Export" action="Export" onSubmit={(signal) => produce({ ...job, start, duration: moves ? duration : 0 }, signal)}>
+    <Dialog title="Export" action="Export" onSubmit={(signal) => produce({ ...job, images, start, duration: moves ? duration : 0 }, signal)}>
       <div className="form">
-        Format <Select label="Format" value={job.format} choices={["glb", "obj", "ply"]} onChange={(format) => set({ format })} />
+        Format <Select label="Format" value={job.format} choices={["glb", "obj", "ply", "vdb", ...imageFormats]} onChange={(format) => set({ format })} />
         {glb && (
           <>
             Instances
@@ -24,14 +27,14 @@ export function ExportDialog() {
               choices={["nodes", "gpu", "realize"]}
               onChange={(instances) => set({ instances })}
             />
-            <TimeField label="Seconds of motion" value={duration} onChange={(duration) => setRange({ duration })} />
           </>
         )}
+        {!images && <TimeField label="Seconds of motion" value={duration} onChange={(duration) => setRange({ duration })} />}
         {moves && <TimeField label="Start" value={start} onChange={(start) => setRange({ start })} />}
       </div>
       <p className="muted">
-        {moves ? `The motion is baked. ${automaticStart}` : "This is the geometry as it is at the playhead."} Sprites face the viewport's
-        camera.
+        {moves ? `The motion is baked${glb ? "" : " to a file for each frame"}. ${automaticStart}` : `These are the ${what} at the playhead.`}
+        {what === "geometry outputs" && " Sprites face the viewport's camera."}
       </p>
     </Dialog>
   );

@@ -13,6 +13,8 @@ export interface Job {
   height?: number;
   transparent?: boolean;
   instances?: string;
+  images?: boolean;
+  flipbook?: { frames: number; passes: string[]; framing: string; loop: boolean };
 }
 
 export const automaticStart = "The automatic start is 0, or for a loop the first pass in which its particles have built up.";
@@ -21,7 +23,7 @@ export const automaticStart = "The automatic start is 0, or for a loop the first
 export async function produce({ start, ...job }: Job, signal: AbortSignal): Promise<void> {
   const { graph, editing, solo, drafts, seed } = previewRequest();
   const { preview } = useSession.getState();
-  const timing = job.duration === 0 ? { time: preview?.clock ?? 0 } : { time: start ?? 0, autoStart: start === undefined };
+  const timing = job.duration === 0 && !job.flipbook ? { time: preview?.clock ?? 0 } : { time: start ?? 0, autoStart: start === undefined };
   const body = JSON.stringify({ graph: solo ? editing : graph, node: solo, drafts, seed, ...timing, camera: preview?.camera, ...job });
   const response = await fetch("/api/produce", { method: "POST", headers: { Authorization: `Bearer ${token}` }, body, signal });
   if (!response.ok) throw new Error(await response.text());

@@ -1,4 +1,4 @@
-// What the Render and Export dialogs remember.
+// What the Render, Export and Bake dialogs remember.
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { own } from "../json/tree";
@@ -15,6 +15,9 @@ export const useRenderSettings = create(
   persist(() => ({ format: "png", width: 1280, height: 720, transparent: false }), { name: "render" }),
 );
 export const useExportSettings = create(persist(() => ({ format: "glb", instances: "nodes" }), { name: "export" }));
+export const useBakeSettings = create(
+  persist(() => ({ format: "png", width: 256, height: 256, frames: 64, passes: [] as string[], framing: "fit", loop: false }), { name: "bake" }),
+);
 
 const useTimeRanges = create<Record<string, TimeRange>>(() => ({}));
 

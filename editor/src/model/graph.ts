@@ -81,6 +81,9 @@ function expressionsIn(port: Port, value: Json | undefined, path: Path, entry: (
   );
 }
 
+/** The keys of an output that few graphs use. They have sockets only once they are set. */
+const exportOnly = ["lods", "collision", "convexCollision"];
+
 function rowsOf(node: GraphNode, registry: Registry): Row[] {
   const entry = (table: Port, name: string) => entryPort(table, name, node.signature, registry);
   const row = (label: string, path: Path, port: Port, value?: Json): Row => {
@@ -90,6 +93,7 @@ function rowsOf(node: GraphNode, registry: Registry): Row[] {
   return node.ports.flatMap((port): Row[] => {
     const name = port.name ?? "";
     const value = own(node.value, name);
+    if (node.section === "outputs" && value === undefined && exportOnly.includes(name)) return [];
     if (port.type === "list" && port.element && (isWireOnly(port.element) || port.element.type === "any")) {
       const { element } = port;
       const items = itemsOf(value).map((item, i) => row(name, Array.isArray(value) ? [name, i] : [name], element, item));
@@ -232,6 +236,9 @@ export function wireableInputs(node: GraphNode): Pick<Row, "label" | "path" | "p
   const hidden = node.ports.flatMap((port) => {
     const name = port.name ?? "";
     const entries = (own(node.signature?.tables, name) ?? []).map((p) => ({ label: p.name ?? "", path: [name, p.name ?? ""], port: p }));
+    if (port.type === "list" && port.element && isWireOnly(port.element) && own(node.value, name) === undefined) {
+      return [{ label: name, path: [name, 0], port: port.element }];
+    }
     return name === "doc" ? [] : [{ label: name, path: [name], port }, ...entries];
   });
   const shown = node.rows.map((row) => ({ ...row, label: row.label || `another ${row.path[0]}` }));

@@ -66,6 +66,9 @@ export function TopBar() {
       <button className="button" disabled={!file} onClick={() => showDialog("render")}>
         Render
       </button>
+      <button className="button" title="Bake a flipbook for a game engine" disabled={!file} onClick={() => showDialog("bake")}>
+        Bake
+      </button>
       <button className="button" title="Make a web page that plays this graph" disabled={!file} onClick={() => showDialog("publish")}>
         Publish
       </button>

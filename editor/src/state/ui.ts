@@ -34,7 +34,7 @@ interface UI extends Pick<PreviewRequest, "solo" | "seed" | "width" | "height" |
   /** The time under the pointer, during a scrub. */
   scrubbed?: number;
 
-  dialog?: "open" | "new" | "copy" | "export" | "publish" | "render" | "keys" | "unsaved" | "close";
+  dialog?: "open" | "new" | "copy" | "export" | "bake" | "publish" | "render" | "keys" | "unsaved" | "close";
   menu?: { x: number; y: number; title?: string; items: MenuItem[] };
   notice?: { text: string; error: boolean };
   /** The latest reload or rename. It stays in the top bar until the next edit, because the user may have been in another window. */

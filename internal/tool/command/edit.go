@@ -81,13 +81,13 @@ func (c *editCommand) listen() (net.Listener, error) {
 	return on(0)
 }
 
-// produce runs render, export or publish for the editor's buttons, so that they do just what the command line does.
+// produce runs render, export, bake or publish for the editor's buttons, so that they do just what the command line does.
 func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) error {
 	run := &session{Context: ctx, out: io.Discard, log: cmp.Or(job.Warnings, io.Discard), nodes: s.nodes, load: job.Load}
 	if view := job.Camera; view != nil && (view.FieldOfView != 0 || view.OrthoHeight != 0) { // no flag sets these
 		run.view = (*frame.View)(view)
 	}
-	if job.AutoStart {
+	if job.AutoStart && job.Flipbook == nil {
 		var err error
 		if job.Time, err = c.autoStart(run, job); err != nil {
 			return err
@@ -96,10 +96,16 @@ func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) e
 	args := []string{"export", "--instances=" + job.Instances}
 	if job.IsRender() {
 		args = []string{"render", fmt.Sprintf("--size=%dx%d", job.Width, job.Height), fmt.Sprint("--transparent=", job.Transparent)}
-		if view := job.Camera; view != nil {
-			args = append(args, fmt.Sprintf("--eye=%v,%v,%v", view.Eye[0], view.Eye[1], view.Eye[2]),
-				fmt.Sprintf("--target=%v,%v,%v", view.Target[0], view.Target[1], view.Target[2]))
+	} else if book := job.Flipbook; book != nil {
+		args = []string{"bake", fmt.Sprintf("--size=%dx%d", job.Width, job.Height), fmt.Sprint("--frames=", book.Frames),
+			"--framing=" + book.Framing, fmt.Sprint("--loop=", book.Loop)}
+		if len(book.Passes) > 0 {
+			args = append(args, "--passes="+strings.Join(book.Passes, ","))
 		}
+	}
+	if view := job.Camera; view != nil && args[0] != "export" {
+		args = append(args, fmt.Sprintf("--eye=%v,%v,%v", view.Eye[0], view.Eye[1], view.Eye[2]),
+			fmt.Sprintf("--target=%v,%v,%v", view.Target[0], view.Target[1], view.Target[2]))
 	}
 	if job.Duration != 0 {
 		args = append(args, fmt.Sprint("--duration=", job.Duration))
@@ -108,7 +114,10 @@ func (c *editCommand) produce(ctx context.Context, s *session, job editor.Job) e
 	if job.Format == editor.Site {
 		args = []string{"publish"}
 	}
-	args = append(args, "unsaved", "--output="+job.Output, fmt.Sprint("--seed=", job.Seed), fmt.Sprint("--time=", job.Time))
+	args = append(args, "unsaved", "--output="+job.Output, fmt.Sprint("--seed=", job.Seed))
+	if !job.AutoStart || job.Flipbook == nil { // A bake chooses its own start.
+		args = append(args, fmt.Sprint("--time=", job.Time))
+	}
 	parsed, err := kong.Must(&commands{}, kong.Vars{"version": ""}).Parse(args)
 	if err != nil {
 		return err

@@ -22,23 +22,32 @@ import (
 // Site is the Format of a Job that publishes the graph. Its Output is a folder.
 const Site = "site"
 
-// A Job is a render, an export or a site that a page has asked for.
+// A Job is a render, an export, a flipbook or a site that a page has asked for.
 type Job struct {
-	Format      string  `json:"format"`
-	Node        string  `json:"node"`
-	Seed        int32   `json:"seed"`
-	Time        float64 `json:"time"`
-	AutoStart   bool    `json:"autoStart"` // replaces Time by the start of the first pass of the loop that is full of particles
-	Duration    float64 `json:"duration"`
-	Width       int     `json:"width"`
-	Height      int     `json:"height"`
-	Camera      *camera `json:"camera"`
-	Transparent bool    `json:"transparent"`
-	Instances   string  `json:"instances"`
+	Format      string    `json:"format"`
+	Node        string    `json:"node"`
+	Seed        int32     `json:"seed"`
+	Time        float64   `json:"time"`
+	AutoStart   bool      `json:"autoStart"` // replaces Time by the start of the first pass of the loop that is full of particles
+	Duration    float64   `json:"duration"`
+	Width       int       `json:"width"`
+	Height      int       `json:"height"`
+	Camera      *camera   `json:"camera"`
+	Transparent bool      `json:"transparent"`
+	Instances   string    `json:"instances"`
+	Images      bool      `json:"images"`   // a PNG is an export of the image outputs, and not a render
+	Flipbook    *flipbook `json:"flipbook"` // the job is a bake, whose Width and Height are those of one frame
 
 	Output   string                                          `json:"-"` // the file to write, in a folder of its own
 	Warnings io.Writer                                       `json:"-"`
 	Load     func(*procgen.Engine) (*procgen.Program, error) `json:"-"` // reads the graph, with its unsaved changes
+}
+
+type flipbook struct {
+	Frames  int      `json:"frames"`
+	Passes  []string `json:"passes"`
+	Framing string   `json:"framing"`
+	Loop    bool     `json:"loop"`
 }
 
 // A produceRequest asks for a render or an export of a graph with its unsaved texts.
@@ -48,13 +57,17 @@ type produceRequest struct {
 	Drafts map[string]string `json:"drafts"`
 }
 
-// IsRender reports whether the job is a render rather than an export.
-func (j Job) IsRender() bool { return slices.Contains([]string{"png", "gif", "mp4"}, j.Format) }
+// IsRender reports whether the job is a render rather than an export or a bake.
+func (j Job) IsRender() bool {
+	return !j.Images && j.Flipbook == nil && slices.Contains([]string{"png", "gif", "mp4"}, j.Format)
+}
 
 // check refuses what the command line would, but in the words of the page's dialogs.
 func (j Job) check() error {
 	switch {
-	case j.IsRender() && min(j.Width, j.Height) < 1:
+	case j.Flipbook != nil && j.Flipbook.Frames < 1:
+		return errors.New("a flipbook must have at least 1 frame")
+	case (j.IsRender() || j.Flipbook != nil) && min(j.Width, j.Height) < 1:
 		return errors.New("the width and the height must be at least 1 pixel")
 	case j.Duration < 0 || j.Duration == 0 && j.IsRender() && j.Format != "png":
 		return errors.New("a clip must last more than 0 seconds")
@@ -98,7 +111,7 @@ func (s *Server) readJob(r *http.Request, folder string) (Job, error) {
 		return Job{}, err
 	}
 	job := asked.Job
-	if !job.IsRender() && !slices.Contains([]string{"glb", "obj", "ply", Site}, job.Format) {
+	if !job.IsRender() && !slices.Contains([]string{"glb", "obj", "ply", "vdb", "png", "exr", "r16", Site}, job.Format) {
 		return job, fmt.Errorf("there is no format %q", job.Format)
 	}
 	job.Output = filepath.Join(folder, strings.TrimSuffix(path.Base(asked.Graph), path.Ext(asked.Graph))+"."+job.Format)
