@@ -71,7 +71,8 @@ test("a click selects a thing's node, whose handles move, rotate and scale it in
 test("a collider is selected by its outline, a curve's point is dragged under a transform, and other views and images show", async () => {
   const { editor, metre, at, click } = await openYard();
   const { page } = editor;
-  await editor.select("outputs.map");
+  await page.getByLabel("Find a node").fill("map");
+  await page.keyboard.press("Enter");
   await expect.poll(() => page.getByAltText("Baked image").evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(16);
   await click(0.7, -2.25);
   await selects(editor, "floor");

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { socketColor } from "../graph/colors";
 import { useActiveNode } from "../state/graph";
 import { useSession } from "../state/session";
-import { inlinePrefix, useUI } from "../state/ui";
+import { useUI } from "../state/ui";
 import { Select } from "../widgets/Select";
 import { useSize } from "../widgets/useSize";
 
@@ -21,7 +21,7 @@ export function Spreadsheet() {
   const outputs = node?.outputs.map(({ name = "" }) => name) ?? [];
   const output = outputs.includes(chosen) ? chosen : (outputs[0] ?? "");
   const source = !node || node.section === "inputs" ? "" : output === (outputs[0] ?? "") ? node.id : `${node.name}.${output}`;
-  const shown = received?.node === inlinePrefix() + source ? received : undefined;
+  const shown = received?.node === source ? received : undefined;
   const rows = Math.max(Math.floor(height / rowHeight) - 1, 1);
   const hidden = Math.max((shown?.total ?? 0) - rows, 0);
   const travel = Math.min(hidden * rowHeight, tallest);

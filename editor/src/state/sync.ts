@@ -35,7 +35,6 @@ export function previewRequest(): Wanted {
   const { solo, seed, width, height, camera, fit, playing, loop, sweep, seek, spreadsheet, mode, attribute, pick, selected } =
     useUI.getState();
   const within = inlinePrefix();
-  const inFile = (node: string) => node && within + node;
   const view = {
     seed,
     width,
@@ -49,10 +48,11 @@ export function previewRequest(): Wanted {
     mode,
     attribute,
     pick,
+    within,
     selected: selected.at(-1) ?? "",
-    sheet: { ...spreadsheet, node: inFile(spreadsheet.node), prefix: nodePrefix().slice(0, -within.length || undefined) },
+    sheet: { ...spreadsheet, prefix: nodePrefix().slice(0, -within.length || undefined) },
   };
-  return { graph: openGraphFile(), editing: editedFile(), drafts: drafts(), solo: inFile(solo), end: previewLength(), ...view };
+  return { graph: openGraphFile(), editing: editedFile(), drafts: drafts(), solo: solo && within + solo, end: previewLength(), ...view };
 }
 
 let sent: Partial<Record<keyof Wanted, string>> = {};

@@ -33,11 +33,24 @@ type scene struct {
 }
 
 func (v *preview) scene(ctx context.Context, w previewRequest) scene {
-	s := scene{ctx: ctx, in: v.player.in, world: v.player.transformAt(v.player.Time())}
+	s := scene{ctx: ctx, in: v.player.in, world: v.player.transformAt(v.player.Time()), prefix: w.Within}
 	if w.Solo == "" {
-		s.prefix = w.Rows.Prefix
+		s.prefix = w.Rows.Prefix + w.Within
 	}
 	return s
+}
+
+// canvas returns the graph on the canvas, or nil if it cannot be read.
+func (v *preview) canvas(w previewRequest) *program.Graph {
+	g := v.editedGraph
+	for path := w.Within; g != nil && path != ""; {
+		user := slices.IndexFunc(g.Nodes, func(n *program.Node) bool { return strings.HasPrefix(path, n.Name+"/") })
+		if user < 0 {
+			return nil
+		}
+		g, path = g.Nodes[user].Bodies["graph"], path[len(g.Nodes[user].Name)+1:]
+	}
+	return g
 }
 
 // answerTools sends the handles if they have changed, and answers a new click.
@@ -46,7 +59,7 @@ func (v *preview) answerTools(ctx context.Context, w previewRequest) {
 	if v.player != nil && !v.halted {
 		if f, err := v.player.Frame(ctx); err == nil {
 			s := v.scene(ctx, w)
-			if all = s.handles(v.canvas, w.Selected, f.Lights); w.Pick != v.applied.Pick {
+			if all = s.handles(v.canvas(w), w.Selected, f.Lights); w.Pick != v.applied.Pick {
 				picked = s.pick(w.Pick.ray)
 			}
 		}

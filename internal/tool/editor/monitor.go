@@ -45,6 +45,9 @@ func (m *monitor) measure(ctx context.Context, p *player, s *status) {
 	for _, draw := range f.Draws {
 		s.Counts = tally(s.Counts, countOf(draw))
 	}
+	for _, v := range f.Volumes {
+		s.Counts = tally(s.Counts, count{v.Output, v.Volume.Count(), "cells"})
+	}
 	for _, light := range f.Lights {
 		s.Counts = tally(s.Counts, count{light.Output, 1, "lights"})
 	}

@@ -32,12 +32,12 @@ type preview struct {
 	monitor monitor
 	shaders shaderChecker
 
-	applied previewRequest   // the parts of the request that have been acted on
-	player  *player          // plays the last text that could be drawn, or nil
-	edited  *procgen.Program // the latest version of the graph on the canvas, or nil
-	canvas  *program.Graph   // and its nodes
-	handles []handle         // those that the page has
-	clock   float64          // the time that is shown, which may lie between steps
+	applied     previewRequest   // the parts of the request that have been acted on
+	player      *player          // plays the last text that could be drawn, or nil
+	edited      *procgen.Program // the latest version of the graph on the canvas, or nil
+	editedGraph *program.Graph   // and its nodes
+	handles     []handle         // those that the page has
+	clock       float64          // the time that is shown, which may lie between steps
 
 	problems diag.List // from checking the latest text
 	failure  diag.List // from evaluating or drawing it
@@ -231,7 +231,7 @@ func (v *preview) load(ctx context.Context, w previewRequest) {
 		v.page.send("checked", checkedOf(w.Editing, g, v.page.files))
 	}
 	shown := v.edited
-	v.canvas = g
+	v.editedGraph = g
 	if w.Solo == "" && w.Graph != w.Editing {
 		shown, _ = v.compile(ctx, files, w.Graph)
 	}
@@ -291,8 +291,8 @@ func (v *preview) replacePlayer(ctx context.Context, shown *procgen.Program, w p
 // report sends the status and the spreadsheet if they are due, and returns how long until they next are.
 func (v *preview) report(ctx context.Context, w previewRequest) time.Duration {
 	m := &v.monitor
-	if w.Rows != v.applied.Rows || w.Selected != v.applied.Selected {
-		v.applied.Rows, v.applied.Selected, m.urgent = w.Rows, w.Selected, true
+	if w.Rows != v.applied.Rows || w.Within != v.applied.Within || w.Selected != v.applied.Selected {
+		v.applied.Rows, v.applied.Within, v.applied.Selected, m.urgent = w.Rows, w.Within, w.Selected, true
 	}
 	if !m.urgent && !m.due || ctx.Err() != nil {
 		return forever

@@ -124,6 +124,7 @@ type previewRequest struct {
 	Sweep    bool     `json:"sweep"` // the generator moves in a figure of eight
 	Seek     seek     `json:"seek"`
 	Rows     rowRange `json:"sheet"`
+	Within   string   `json:"within"`   // the path within Editing to the inline subgraph on the canvas, such as "USER/"
 	Selected string   `json:"selected"` // the id on the canvas of the node whose handles are wanted
 	Pick     click    `json:"pick"`
 	Serial   int      `json:"serial"` // comes back in "settled" once the preview is up to date with this request
@@ -164,7 +165,7 @@ type seek struct {
 
 // A rowRange is the visible rows of a node's spreadsheet.
 type rowRange struct {
-	Node   string `json:"node"`   // a node of Editing, as NAME or NAME.OUTPUT, or outputs.NAME
+	Node   string `json:"node"`   // a node on the canvas, as NAME or NAME.OUTPUT, or outputs.NAME
 	Prefix string `json:"prefix"` // the path to Editing within Graph
 	First  int    `json:"first"`
 	Rows   int    `json:"rows"`

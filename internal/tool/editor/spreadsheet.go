@@ -135,6 +135,7 @@ func (m *monitor) valueOf(ctx context.Context, v *preview, w previewRequest, id 
 	if v.edited == nil {
 		return nil, nil, errors.New("the graph cannot be read")
 	}
+	name = w.Within + name
 	shown := name
 	if isOutput {
 		shown = ""

@@ -19,7 +19,7 @@ const thumbnailSide = 1024 // pixels, at the most
 
 // sendThumbnail sends the image that the selected node or output makes, if it has changed.
 func (v *preview) sendThumbnail(ctx context.Context, w previewRequest) {
-	if v.canvas == nil || !makesImage(v.canvas, w.Selected) {
+	if g := v.canvas(w); g == nil || !makesImage(g, w.Selected) {
 		if v.monitor.thumbnail != (digest.Key{}) {
 			v.monitor.thumbnail = digest.Key{}
 			v.page.send("thumbnail", thumbnail{})
@@ -40,8 +40,8 @@ func (v *preview) sendThumbnail(ctx context.Context, w previewRequest) {
 	}
 	if v.monitor.thumbnail = sum; err == nil {
 		var data bytes.Buffer
-		image := e.Object.(*material.Image)
-		if t.Summary = summaryOfImage(image); picture.WriteImage(&data, picture.PNG, reduced(image)) == nil {
+		image, _ := e.Object.(*material.Image)
+		if t.Summary = summaryOfImage(image); !isEmpty(image) && picture.WriteImage(&data, picture.PNG, reduced(image)) == nil {
 			t.URL = "data:image/png;base64," + base64.StdEncoding.EncodeToString(data.Bytes())
 		}
 	}
@@ -59,7 +59,13 @@ func makesImage(g *program.Graph, id string) bool {
 	})
 }
 
+// isEmpty is true of what a bypassed node gives.
+func isEmpty(image *material.Image) bool { return image == nil || len(image.Pixels) == 0 }
+
 func summaryOfImage(image *material.Image) string {
+	if isEmpty(image) {
+		return "There is no image."
+	}
 	channels := []string{"grey", "two channels", "RGB", "RGBA"}[image.Channels-1]
 	return fmt.Sprintf("%d × %d, %s, from %.3g to %.3g", image.Width, image.Height, channels, slices.Min(image.Pixels), slices.Max(image.Pixels))
 }

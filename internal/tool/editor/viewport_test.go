@@ -16,14 +16,17 @@ import (
 
 const yard = `{ "procGraph": 1, "view": { "eye": [0, 0, 10], "orthoHeight": 2 },
 	"inputs": { "lift": { "type": "float", "default": 2 } },
+	"graphs": { "prop": { "nodes": { "peg": { "type": "mesh.box" }, "up": { "type": "geometry.transform", "geometry": "peg", "translate": [0, -8, 0] } },
+		"outputs": { "peg": { "geometry": "up" } } } },
 	"nodes": {
+		"prop":   { "type": "graph.use", "graph": "prop" },
 		"wall":   { "type": "mesh.box", "size": [4, 4, 1] },
 		"marked": { "type": "attribute.setFaces", "geometry": "wall", "set": { "side": "@index" } },
 		"ball":   { "type": "mesh.icosphere", "radius": 0.5 },
 		"moved":  { "type": "geometry.transform", "geometry": "ball", "translate": [1.5, 1.5, "$lift"], "scale": 2 },
 		"spots":  { "type": "points.list", "positions": [[-5, 0, 0], [-7, 0, 0]] },
 		"copies": { "type": "geometry.instance", "geometry": "spots", "mesh": "ball" },
-		"all":    { "type": "geometry.merge", "geometry": ["marked", "moved", "copies"] },
+		"all":    { "type": "geometry.merge", "geometry": ["marked", "moved", "copies", "prop"] },
 		"emit":   { "type": "particles.emit", "bursts": [{ "count": 1 }], "lifetime": 9, "shape": { "kind": "disc", "radius": 0.01, "center": [5, 0, 0] } },
 		"floor":  { "type": "particles.collide", "particles": "emit", "shape": "box", "center": "vec3(0, -3 - $time, 0)" },
 		"run":    { "type": "particles.simulate", "particles": "floor" },
@@ -86,11 +89,26 @@ func TestTheViewportsTools(t *testing.T) {
 		for i, want := range []struct {
 			x, y  float32
 			nodes string
-		}{{0, 0, "wall"}, {1.6, 1.4, "moved ball"}, {-7.2, 0.1, "copies"}, {-6, 0, ""}, {5.2, 0.2, "emit look"}, {0, 8, "fog"}} {
+		}{{0, 0, "wall"}, {1.6, 1.4, "moved ball"}, {-7.2, 0.1, "copies"}, {-6, 0, ""}, {5.2, 0.2, "emit look"}, {0, 8, "fog"}, {0, -8, "prop"}} {
 			c.send("wish", 0, object{"pick": click{ray{Origin: vec.Vec3{want.x, want.y, 10}, Direction: vec.Vec3{0, 0, -1}, Radius: 0.01}, i + 1}})
 			if got := await(c, "picked", func(p picks) bool { return p.Serial == i+1 }); strings.Join(got.Nodes, " ") != want.nodes {
 				t.Errorf("a click at %v, %v finds %v; want %s", want.x, want.y, got.Nodes, want.nodes)
 			}
+		}
+	})
+
+	t.Run("an inline subgraph on the canvas has its own handles, clicks and rows", func(t *testing.T) {
+		defer c.send("wish", 0, object{"within": ""})
+		c.send("wish", 0, object{"within": "prop/"})
+		if h := of("peg", "peg"); vec.Mat4(h.Space).Axis(3) != (vec.Vec3{0, -8, 0}) {
+			t.Errorf("the handle is %+v", h)
+		}
+		c.send("wish", 0, object{"pick": click{ray{Origin: vec.Vec3{0, -8, 10}, Direction: vec.Vec3{0, 0, -1}}, 99}, "sheet": rowRange{Node: "outputs.peg"}})
+		if got := await(c, "picked", func(picks) bool { return true }); !slices.Equal(got.Nodes, []string{"up", "peg"}) {
+			t.Errorf("a click finds %v", got.Nodes)
+		}
+		if s := await(c, "sheet", func(spreadsheet) bool { return true }); s.Total != 24 {
+			t.Errorf("the output's rows are %+v", s)
 		}
 	})
 
@@ -134,4 +152,19 @@ func TestTheViewportsTools(t *testing.T) {
 			t.Errorf("a face attribute has the colour %v and the legend %+v", rgb, about.Legend)
 		}
 	})
+}
+
+func TestALongSeekShowsItsProgressAndGivesWayToAnother(t *testing.T) {
+	const text = `{ "procGraph": 1, "nodes": { "emit": { "type": "particles.emit", "rate": 100000 }, "run": { "type": "particles.simulate", "particles": "emit" },
+		"few": { "type": "geometry.filter", "geometry": "run", "keep": "@id % 1000 == 0" } }, "outputs": { "dots": { "geometry": "few" } } }`
+	c := serve(t, Options{File: "a.procGraph", Engine: procgen.Options{Backend: procgen.CPU}}, map[string]string{"a.procGraph": text}).dial()
+	c.show("a.procGraph", nil)
+	c.final()
+	c.send("wish", 0, object{"seek": seek{Time: 3000, Serial: 1}})
+	if p := await(c, "progress", func(progress) bool { return true }); p.Goal != 3000 || p.Time >= p.Goal {
+		t.Errorf("the first progress is %+v", p)
+	}
+	await(c, "picture", func(p previewImage) bool { return p.Clock > 0 && p.Clock < 3000 })
+	c.send("wish", 0, object{"seek": seek{Time: 0.5, Serial: 2}})
+	await(c, "picture", func(p previewImage) bool { return p.Final && p.Clock == 0.5 })
 }
