@@ -126,6 +126,13 @@ export interface FileRequest {
   drafts: Record<string, string>;
 }
 
+export interface Flipbook {
+  frames: number;
+  passes: string[];
+  framing: string;
+  loop: boolean;
+}
+
 export interface Handle {
   node: string;
   active: boolean;
@@ -238,6 +245,7 @@ export interface PreviewRequest {
   sweep: boolean;
   seek: Seek;
   sheet: RowRange;
+  within: string;
   selected: string;
   pick: Click;
   serial: number;
@@ -268,6 +276,8 @@ export interface ProduceRequest {
   camera: Camera | null;
   transparent: boolean;
   instances: string;
+  images: boolean;
+  flipbook: Flipbook | null;
   graph: string;
   drafts: Record<string, string>;
 }

@@ -37,7 +37,9 @@ export function BakeDialog() {
         ))}
       </div>
       <p className="muted">
-        {framing === "fit" ? "The effect is seen from the viewport's direction, and fills the frames." : "The frames use the viewport's camera."}{" "}
+        {framing === "fit"
+          ? "The effect is seen from the viewport's direction, and fills the frames."
+          : "The frames use the viewport's camera."}{" "}
         Without a start and a length, they cover one loop or the whole of a one-shot effect.
       </p>
     </Dialog>

@@ -15,9 +15,19 @@ export function ExportDialog() {
   const moves = !images && duration !== 0;
   const what = images ? "image outputs" : job.format === "vdb" ? "volume outputs" : "geometry outputs";
   return (
-    <Dialog title="Export" action="Export" onSubmit={(signal) => produce({ ...job, images, start, duration: moves ? duration : 0 }, signal)}>
+    <Dialog
+      title="Export"
+      action="Export"
+      onSubmit={(signal) => produce({ ...job, images, start, duration: moves ? duration : 0 }, signal)}
+    >
       <div className="form">
-        Format <Select label="Format" value={job.format} choices={["glb", "obj", "ply", "vdb", ...imageFormats]} onChange={(format) => set({ format })} />
+        Format{" "}
+        <Select
+          label="Format"
+          value={job.format}
+          choices={["glb", "obj", "ply", "vdb", ...imageFormats]}
+          onChange={(format) => set({ format })}
+        />
         {glb && (
           <>
             Instances
@@ -33,7 +43,9 @@ export function ExportDialog() {
         {moves && <TimeField label="Start" value={start} onChange={(start) => setRange({ start })} />}
       </div>
       <p className="muted">
-        {moves ? `The motion is baked${glb ? "" : " to a file for each frame"}. ${automaticStart}` : `These are the ${what} at the playhead.`}
+        {moves
+          ? `The motion is baked${glb ? "" : " to a file for each frame"}. ${automaticStart}`
+          : `These are the ${what} at the playhead.`}
         {what === "geometry outputs" && " Sprites face the viewport's camera."}
       </p>
     </Dialog>

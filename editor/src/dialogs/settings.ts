@@ -16,7 +16,9 @@ export const useRenderSettings = create(
 );
 export const useExportSettings = create(persist(() => ({ format: "glb", instances: "nodes" }), { name: "export" }));
 export const useBakeSettings = create(
-  persist(() => ({ format: "png", width: 256, height: 256, frames: 64, passes: [] as string[], framing: "fit", loop: false }), { name: "bake" }),
+  persist(() => ({ format: "png", width: 256, height: 256, frames: 64, passes: [] as string[], framing: "fit", loop: false }), {
+    name: "bake",
+  }),
 );
 
 const useTimeRanges = create<Record<string, TimeRange>>(() => ({}));
