@@ -224,6 +224,10 @@ func TestEveryFunctionOnBothBackEnds(t *testing.T) {
 	}
 	delete(unused, functions["count"][0]) // it folds at once, and is among the edge cases
 	delete(unused, &salting)              // no text can call it
+	// The tests of the volume nodes and of mesh colliders run these on both back ends.
+	for _, name := range []string{"#cell", "#collide", "sampleVolume", "sampleVolume3"} {
+		delete(unused, functions[name][0])
+	}
 	for f := range unused {
 		t.Errorf("no test calls %s", f.signature)
 	}

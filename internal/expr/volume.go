@@ -191,7 +191,8 @@ var cellOfIndex = define("#cell(index: int, width: int, height: int) vec3", "", 
 var cellOp = &scalar.Op{Name: "cell", Results: 3, Cost: 2, WGSL: "vec3f(vec3i($0 % $1, $0 / $1 % $2, $0 / $1 / $2))", Loop: func(f *scalar.Frame) {
 	index, width, height := scalar.Cast[uint32](f.In[0]), scalar.Cast[uint32](f.In[1]), scalar.Cast[uint32](f.In[2])
 	for i := range f.Out[0] {
-		row := index[i] / width[i]
-		f.Out[0][i], f.Out[1][i], f.Out[2][i] = float32(index[i]%width[i]), float32(row%height[i]), float32(row/height[i])
+		across, up := max(width[i], 1), max(height[i], 1) // An empty volume has sides of 0.
+		row := index[i] / across
+		f.Out[0][i], f.Out[1][i], f.Out[2][i] = float32(index[i]%across), float32(row%up), float32(row/up)
 	}
 }}
