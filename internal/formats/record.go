@@ -40,6 +40,7 @@ type instanceSet struct {
 	tracks    []Track
 	shading   [][5]vec.Vec4    // each instance's first color and data lanes
 	byID      map[[2]int32]int // an id, and how often it had occurred before in the same sample
+	means     *spriteMeans     // nil unless they are sprites
 }
 
 // Record samples each output's points, and the transforms of its instances. The first sample is at the time when the outputs were added.
@@ -90,6 +91,9 @@ func (s *Scene) record(o *Output, group *Group) {
 	c := r.byKey[key]
 	if c == nil {
 		c = &instanceSet{surfaces: group.Surfaces, byID: map[[2]int32]int{}}
+		if areSprites(c.surfaces) {
+			c.means = &spriteMeans{}
+		}
 		r.byKey[key], r.sets = c, append(r.sets, c)
 		for _, surface := range c.surfaces {
 			s.recorded += float64(table.Bytes(surface.Mesh))
@@ -125,12 +129,17 @@ func (s *Scene) record(o *Output, group *Group) {
 			at, c.byID[[2]int32{id, repeats[id]}] = len(c.tracks), len(c.tracks)
 			c.tracks, added = append(c.tracks, nil), append(added, int32(i))
 		}
+		if c.means != nil {
+			c.means.add(at, shading[0], shading[2])
+		}
 		recoloured = recoloured || shading != c.shading[at]
 		before := len(c.tracks[at])
 		c.tracks[at] = c.tracks[at].with(Key{sample, pose})
 		s.recorded += float64(keyBytes * (len(c.tracks[at]) - before))
 	}
-	if recoloured {
+	if recoloured && c.means != nil {
+		s.Warnf(o, "the colours and frames of sprites are not animated; each sprite has its mean colour and its middle frame")
+	} else if recoloured {
 		s.Warnf(o, "the color and data lanes of instances are not animated; each instance keeps its first values")
 	}
 	if added != nil {
@@ -192,7 +201,9 @@ func (s *Scene) endRecording(o *Output) error {
 				group.Tracks = c.tracks
 			}
 		}
-		points = points.With("scale", geometry.ColumnOf(scales))
+		if points = points.With("scale", geometry.ColumnOf(scales)); c.means != nil {
+			points = c.means.applyTo(points)
+		}
 		o.Groups = append(o.Groups, group)
 	}
 	return nil

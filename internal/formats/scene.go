@@ -23,6 +23,11 @@ type Scene struct {
 	Times    []float32 // of the recorded samples, in seconds from the first
 	Warnings diag.List
 
+	// View gives the camera that sprites face, and is called only if there are any. Without it, they face +Z.
+	View func() (frame.View, error)
+	// ShadesSprites makes Finish give sprites materials with their shapes and colours, for a format that can draw those.
+	ShadesSprites bool
+
 	recorded float64 // bytes
 }
 
@@ -118,6 +123,9 @@ func (s *Scene) split(o *Output, g geometry.Geometry) ([]*Group, error) {
 	}
 	for _, group := range groups {
 		if group.Instances != nil {
+			if err := s.poseSprites(group); err != nil {
+				return nil, err
+			}
 			points, err := s.sanitize(o, *group.Instances)
 			if err != nil {
 				return nil, err
@@ -134,6 +142,11 @@ func (s *Scene) Finish(realize bool) error {
 	for _, o := range s.Outputs {
 		if err := s.endRecording(o); err != nil {
 			return err
+		}
+		if s.ShadesSprites {
+			if err := s.shadeSprites(o, realize); err != nil {
+				return err
+			}
 		}
 		for _, part := range append([]*Output{o}, o.Extras...) {
 			if err := s.finish(part, realize); err != nil {

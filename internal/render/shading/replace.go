@@ -40,6 +40,14 @@ func ReplaceDefault(look, m *material.Material) *material.Material {
 	return &out
 }
 
+// LookValue returns a property of a look's material, or of the vertex stage that ReplaceDefault has kept from one.
+func LookValue(m *material.Material, name string) (material.Value, bool) {
+	if value, ok := m.Value(lookPrefix + name); ok {
+		return value, true
+	}
+	return m.Value(name)
+}
+
 // A vertexStage is a built-in shader's vertex_clip and all that it uses, renamed with lookPrefix.
 type vertexStage struct {
 	code       wgsl.Code

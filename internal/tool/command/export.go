@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/diag"
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/atomicfile"
 	"github.com/procgen/procgen/internal/formats"
@@ -20,6 +22,7 @@ import (
 	"github.com/procgen/procgen/internal/formats/picture"
 	"github.com/procgen/procgen/internal/formats/ply"
 	"github.com/procgen/procgen/internal/tool/output"
+	"github.com/procgen/procgen/vec"
 )
 
 type exportCommand struct {
@@ -96,6 +99,7 @@ func (c *exportCommand) finish(scene *formats.Scene, format string) error {
 			scene.Warnf(o, "only a GLB holds LODs and collision meshes, so they are left out")
 		}
 	}
+	scene.ShadesSprites = format == ".glb"
 	return scene.Finish(format != ".glb" || c.Instances == "realize")
 }
 
@@ -141,6 +145,7 @@ func (c *exportCommand) gather(s *session, g *procgen.Generator, scene *formats.
 
 // addOutputs adds a generator's visible outputs, as they are now, to a scene.
 func addOutputs(s *session, g *procgen.Generator, scene *formats.Scene) error {
+	scene.View = sync.OnceValues(func() (frame.View, error) { return spriteView(s, g) })
 	outputs, err := g.OutputsOfKind(s, procgen.GeometryOutput)
 	if err != nil {
 		return err
@@ -178,6 +183,17 @@ func addOutputs(s *session, g *procgen.Generator, scene *formats.Scene) error {
 		}
 	}
 	return nil
+}
+
+// spriteView returns the camera that exported sprites face: the editor's, or the graph's, or else one that looks as render's would.
+func spriteView(s *session, g *procgen.Generator) (frame.View, error) {
+	f, err := g.Frame(s)
+	if err != nil {
+		return frame.View{}, err
+	}
+	distant := procgen.FitView(vec.EmptyBox(), 1)
+	distant.OrthoHeight = 1
+	return *cmp.Or(s.view, f.View, &distant), nil
 }
 
 // seen returns the geometry and light outputs. A light has no shape.
