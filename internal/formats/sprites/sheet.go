@@ -101,12 +101,15 @@ func (s sheet) cellOf(data vec.Vec4) int {
 	return min(max(int(first+math.Copysign(span-math.Abs(span-at), last-first)), 0), s.columns*s.rows-1)
 }
 
-// showing returns a quad whose uv covers one cell, but for the half texel in which its neighbours would show.
+// showing returns a quad whose uv covers one cell. A square leaves out the half texel in which its neighbours would show.
 func (s sheet) showing(quad geometry.Geometry, cell int) geometry.Geometry {
 	whole, _ := quad.Stored("uv")
 	size := s.Image.Rect.Size()
 	within := func(x float32, cell, cells, pixels int) float32 {
-		margin := min(0.5*float32(cells)/float32(pixels), 0.5)
+		var margin float32
+		if property(s.m, "shape").Int == square {
+			margin = min(0.5*float32(cells)/float32(pixels), 0.5)
+		}
 		return (float32(cell) + min(max(x, margin), 1-margin)) / float32(cells)
 	}
 	var uv []vec.Vec2

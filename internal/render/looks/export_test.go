@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/formats"
 	"github.com/procgen/procgen/internal/formats/gltf"
 	"github.com/procgen/procgen/internal/geom/table"
@@ -80,5 +81,21 @@ func TestExportedSpritesKeepTheirColoursInFewMaterialsAndAreNotFlat(t *testing.T
 	}
 	if count != 2000 || len(groups) > 96 {
 		t.Errorf("got %d sprites in %d materials", count, len(groups))
+	}
+}
+
+func TestAnAnimatedSpriteThatFadesInIsExportedWithItsMeanColour(t *testing.T) {
+	g := graphtest.Case{Graph: drawn(particle("") + sprite(`"color": "vec4(1, 1, 1, @age)"`))}.Generator(t)
+	scene := &formats.Scene{Budget: table.Limit(1 << 28), ShadesSprites: true}
+	graphtest.Must(t, scene.Add("out", geometry.Geometry{}))
+	for _, time := range []float32{0.05, 0.5, 0.95} {
+		graphtest.Must(t, g.Seek(t.Context(), float64(time)))
+		outputs, err := g.Outputs(t.Context())
+		graphtest.Must(t, err)
+		graphtest.Must(t, scene.Record(time, []geometry.Geometry{outputs[0].Geometry}))
+	}
+	graphtest.Must(t, scene.Finish(false))
+	if alpha := formats.Appearance(scene.Outputs[0].Groups[0].Surfaces[0].Material).BaseColor[3]; alpha < 0.47 || alpha > 0.53 {
+		t.Errorf("the opacity is %v, want 0.5", alpha)
 	}
 }
