@@ -38,7 +38,7 @@ func TestAPoolOfVolumesPlaysOnTheGPUAlone(t *testing.T) {
 		graphtest.Must(t, pool.Advance(t.Context(), 0.05))
 		frames, err := pool.MergedFrames(t.Context())
 		graphtest.Must(t, err)
-		if n := engine.Stats().ReadBacks - before; n != 0 && round > 0 { // A new emitter asks once for its count.
+		if n := engine.Stats().ReadBacks - before; n != 0 && round > 0 { // The first round also sets the pool up.
 			t.Errorf("the steps read back %d times", n)
 		}
 		volumes := 0

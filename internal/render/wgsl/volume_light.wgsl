@@ -37,23 +37,46 @@ fn positive(x: f32) -> f32 {
     return select(clamp(x, 0.0, 1e20), 0.0, (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u);
 }
 
+// The density, the temperature and the flame of the nearest cell.
+fn grids_at(near: vec3i) -> vec3f {
+    let size = vec3i(v.size);
+    let cell = clamp(near, vec3i(), size - 1);
+    let i = cell.x + size.x * (cell.y + size.y * cell.z);
+    var here = vec3f(0.0, 0.0, 1.0);
+    if (job.grids & 1u) != 0u {
+        here.r = positive(densities[i]);
+    }
+    if (job.grids & 2u) != 0u {
+        here.g = min(positive(temperatures[i]), 100.0);
+    }
+    if (job.grids & 4u) != 0u {
+        here.b = positive(flames[i]);
+    }
+    return here;
+}
+
+// Undoes the blur that the B-spline will add. The result stays within the neighbours' values, so edges do not ring.
+fn sharpened(cell: vec3i) -> vec3f {
+    let own = grids_at(cell);
+    var low = own;
+    var high = own;
+    var curvature = vec3f();
+    for (var i = 0; i < 6; i++) {
+        let other = grids_at(cell + vec3i(vec3i(0, 1, 2) == vec3i(i / 2)) * (i % 2 * 2 - 1));
+        low = min(low, other);
+        high = max(high, other);
+        curvature += other - own;
+    }
+    return clamp(own - curvature / 6.0, low, high);
+}
+
 // The medium holds extinction, temperature and flame.
 @compute @workgroup_size(8, 4, 4)
 fn load_grids(@builtin(global_invocation_id) cell: vec3u) {
     if !has_cell(cell) {
         return;
     }
-    let i = cell.x + u32(v.size.x) * (cell.y + u32(v.size.y) * cell.z);
-    var here = vec4f(0.0, 0.0, v.flame, 0.0);
-    if (job.grids & 1u) != 0u {
-        here.r = positive(densities[i]) * v.extinction;
-    }
-    if (job.grids & 2u) != 0u {
-        here.g = min(positive(temperatures[i]), 100.0);
-    }
-    if (job.grids & 4u) != 0u {
-        here.b *= positive(flames[i]);
-    }
+    var here = vec4f(sharpened(vec3i(cell)) * vec3f(v.extinction, 1.0, v.flame), 0.0);
     let at = vec3f(cell) + 0.5;
     let inset = min(vec3f(at.x, v.size.y, at.z), v.size - at) - 0.5;
     let fades = smoothstep(vec3f(), vec3f(1.0), inset / max(v.edge_fade, 1e-6));
