@@ -71,7 +71,7 @@ function FileSettings({ graph }: { graph: Graph }) {
         <div className="port">
           <span className="name" title="For the preview, renders and exports. It is not saved: a host chooses the seed.">
             <i className="dot" />
-            preview seed
+            <span>preview seed</span>
           </span>
           <div className="value">
             <NumberField label="preview seed" port={seedPort} value={seed} onChange={(x) => useUI.setState({ seed: x | 0 })} />
