@@ -15,5 +15,5 @@ entity.spawn("live", { position = { -6, 0, 0 } }).component.add("Generator", { g
 entity.spawn("baked", { position = { 6, 0, 0 } }).component.add("Generator", { graph = "explosion.flipbook" })
 LUA
 
-procgen render "$folder/compare.lua" -o "$folder/compare.mp4" --eye 8.5,2,26 --target 0,6.3,0 \
+procgen render "$folder/compare.lua" -o "$folder/compare.mp4" --eye 0,2,21 --target 0,6.3,0 \
   --duration "$seconds" --size "${CLIP:-1280x720}" "$@"

@@ -26,13 +26,15 @@ const (
 // Between returns, for each pixel, how many pixels its content moves right and down from a to b, which have the same size.
 // The pixel is where that content lies halfway between them. Between overwrites both images.
 func Between(a, b Image) [][2]float32 {
-	// Something that fades must not be taken to shrink, so both are brought to the same strength.
-	if x, y := a.strength(), b.strength(); x > 0 && y > 0 {
-		const most = 3
-		gain := float32(math.Sqrt(min(max(y/x, 1.0/most), most)))
-		a.multiply(gain)
-		b.multiply(1 / gain)
+	x, y := a.strength(), b.strength()
+	if x == 0 || y == 0 { // Nothing can be followed into an empty image.
+		return make([][2]float32, len(a.Pixels))
 	}
+	// Something that fades must not be taken to shrink, so both are brought to the same strength.
+	const most = 3
+	gain := float32(math.Sqrt(min(max(y/x, 1.0/most), most)))
+	a.multiply(gain)
+	b.multiply(1 / gain)
 	if min(a.Width, a.Height) > finest {
 		return enlarge(solve(a.halve(), b.halve()), a.Width, a.Height)
 	}

@@ -69,11 +69,18 @@ func TestFadingIsNotTakenForShrinking(t *testing.T) {
 	}
 }
 
-func TestWhatAppearsFromNothingGivesABoundedFlow(t *testing.T) {
-	for _, size := range [][2]int{{1, 1}, {1, 40}, {3, 2}, {96, 96}} {
-		nothing := paint(size[0], size[1], func(_, _ float64) float64 { return 0 })
-		for _, w := range Between(nothing, paint(size[0], size[1], cloud)) {
-			if !(math.Hypot(float64(w[0]), float64(w[1])) < 96) {
+func TestWhatAppearsFromNothingDoesNotMove(t *testing.T) {
+	for _, w := range Between(paint(96, 96, func(_, _ float64) float64 { return 0 }), paint(96, 96, cloud)) {
+		if w != [2]float32{} {
+			t.Fatalf("a pixel moves by %v", w)
+		}
+	}
+}
+
+func TestTinyUnrelatedImagesGiveABoundedFlow(t *testing.T) {
+	for _, size := range [][2]int{{1, 1}, {1, 40}, {3, 2}, {13, 12}} {
+		for _, w := range Between(paint(size[0], size[1], cloud), paint(size[0], size[1], func(x, y float64) float64 { return cloud(9*y, 9*x) })) {
+			if !(math.Hypot(float64(w[0]), float64(w[1])) < 40) {
 				t.Fatalf("at %v a pixel moves by %v", size, w)
 			}
 		}
