@@ -69,8 +69,19 @@ type Program struct {
 }
 
 // Translate returns an *ast.Error for WGSL that the target cannot express.
-func Translate(m *ast.Module, options Options) (program Program, err error) {
-	t := &translator{Options: options, pieces: map[any]*piece{}, names: newNamer()}
+func Translate(m *ast.Module, options Options) (Program, error) {
+	program, sampled, err := translate(m, options, nil)
+	// A texture whose size is read before it is first sampled has taken two texture units. Knowing its sampler saves one.
+	if err == nil && slices.ContainsFunc(program.Resources, func(r Resource) bool {
+		return r.Sampler == nil && slices.ContainsFunc(sampled, func(pair [2]*ast.Decl) bool { return pair[0] == r.Variable })
+	}) {
+		program, _, err = translate(m, options, sampled)
+	}
+	return program, err
+}
+
+func translate(m *ast.Module, options Options, sampled [][2]*ast.Decl) (program Program, _ [][2]*ast.Decl, err error) {
+	t := &translator{Options: options, pieces: map[any]*piece{}, names: newNamer(), sampled: sampled}
 	err = m.Catch(func() {
 		vertex, fragment := t.entry(m.Find(options.Vertex), false), t.entry(m.Find(options.Fragment), true)
 		if t.Target == Godot {
@@ -80,7 +91,7 @@ func Translate(m *ast.Module, options Options) (program Program, err error) {
 		}
 		program.Resources = t.resources
 	})
-	return program, err
+	return program, t.sampled, err
 }
 
 type translator struct {
