@@ -112,8 +112,9 @@ test("a dropped model is framed and noted, a loop is entered, and a renamed inpu
   mkdirSync(kit, { recursive: true });
   editor.write(".downloads/kit/hut.obj", obj);
   editor.write(".downloads/kit/hut.mtl", "newmtl red\nKd 1 0 0\n");
-  await drop(editor, { x: x - 230, y: y - 90 }, join(kit, "hut.obj"));
-  await page.getByText("hut.obj also needs hut.mtl").waitFor();
+  editor.write(".downloads/barn.gltf", '{ "buffers": [{ "uri": "barn.bin" }] }');
+  await drop(editor, { x: x - 230, y: y - 90 }, join(kit, "../barn.gltf"));
+  await page.getByText("barn.gltf also needs barn.bin").waitFor();
   await drop(editor, { x: x - 230, y: y - 90 }, kit);
   await expect.poll(() => page.getByLabel("Counts").innerText()).toMatch(/hut\s+1 triangle/);
   expect(editor.read("models/hut/hut.obj")).toBe(obj);

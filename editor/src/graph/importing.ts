@@ -5,6 +5,7 @@ import { pathOf, wireableInputs, type GraphNode } from "../model/graph";
 import {
   bundlesOf,
   companionExtensions,
+  extensionOf,
   importExtensions,
   maxImport,
   nodeFor,
@@ -29,10 +30,13 @@ interface FilePort {
 
 const maxBrought = 5000; // entries of the folders that are dropped
 
+const alsoNeeds = (path: string, missing: string[]) =>
+  `${path} also needs ${missing.join(", ")}. Bring them together, or drop their folder.`;
+
 /** Copies a bundle into the package, and returns its name as the graph should write it. */
 async function upload({ files, missing }: Bundle, graph: string): Promise<string> {
   const [{ path }] = files;
-  if (missing.length > 0) throw new Error(`${path} also needs ${missing.join(", ")}. Bring them together, or drop their folder.`);
+  if (missing.some((name) => extensionOf(name) === ".bin")) throw new Error(alsoNeeds(path, missing));
   if (files.reduce((sum, { blob }) => sum + blob.size, 0) > maxImport) {
     throw new Error(
       `${path} is over the editor's limit of ${maxImport >> 20} MiB. Copy it into the package's folder, and then choose it by name.`,
@@ -77,6 +81,7 @@ async function bring(brought: Brought[], ports: FilePort[], at?: Position): Prom
       else if (at) addReader(copy, [at[0], at[1] + copies.length * 170]);
       ports = ports.filter((port) => port !== target);
       copies.push(copy);
+      if (bundle.missing.length > 0) failures.push(`It was imported, but ${alsoNeeds(copy, bundle.missing)}`);
     } catch (failure) {
       failures.push((failure as Error).message.trim());
     }

@@ -3,7 +3,7 @@ import { add, print, set } from "../json/edit";
 import { callersIn, feedbackTwin, namesFile, renameInCallers, type IsCaller } from "../model/callers";
 import { nodeId, pathOf, type GraphNode } from "../model/graph";
 import { group, withNodesBetween } from "../model/group";
-import { addInline, fileWith, renameInline, takenInlineNames, useCount } from "../model/inlines";
+import { addInline, countUses, fileWith, renameInline, takenInlineNames } from "../model/inlines";
 import { rename } from "../model/operations";
 import { freeName } from "../model/references";
 import { canUngroup, ungroup } from "../model/ungroup";
@@ -94,7 +94,7 @@ export function renameEverywhere(node: GraphNode, name: string, callers: Map<str
   if (!graph) return;
   if (node.section === "nodes") {
     // A subgraph that has the name of its only user keeps doing so.
-    const follows = node.inline === node.name && useCount(graph.fileText, node.name) === 1 && !takenInlineNames(graph.fileText).has(name);
+    const follows = node.inline === node.name && countUses(graph.fileText, node.name) === 1 && !takenInlineNames(graph.fileText).has(name);
     const text = fileWith(graph, rename(graph, node, name));
     return editFile(() => (follows ? renameInline(text, node.name, name) : text));
   }

@@ -45,7 +45,7 @@ function usesIn(fileText: string): { scope?: string; path: Path; name: string }[
   );
 }
 
-export const useCount = (fileText: string, inline: string) => usesIn(fileText).filter(({ name }) => name === inline).length;
+export const countUses = (fileText: string, inline: string) => usesIn(fileText).filter(({ name }) => name === inline).length;
 
 /** Whether a line of the file lies in an entry, or in one that it uses. */
 export function reachesLine(fileText: string, inline: string | undefined, line: number): boolean {
@@ -78,7 +78,7 @@ export function renameInline(fileText: string, from: string, to: string): string
 
 /** Removes the entries that have lost their last use in an edit, since the canvas could no longer reach them. */
 export function withoutOrphans(before: string, after: string): string {
-  const orphan = inlineNames(after).find((name) => useCount(before, name) > 0 && useCount(after, name) === 0);
+  const orphan = inlineNames(after).find((name) => countUses(before, name) > 0 && countUses(after, name) === 0);
   if (orphan === undefined) return after;
   after = withoutOrphans(before, remove(after, ["graphs", orphan]));
   const section = find(parse(after), ["graphs"]);

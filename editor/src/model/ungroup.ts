@@ -5,7 +5,7 @@ import { find, get, isNumbers, isObject, parse, rawOf, type Path } from "../json
 import type { Json } from "../protocol";
 import { annotationsOf, moveAnnotation } from "./annotations";
 import { pathOf, wireText, type Graph, type GraphNode, type Wire } from "./graph";
-import { fileWith, useCount, withoutOrphans } from "./inlines";
+import { countUses, fileWith, withoutOrphans } from "./inlines";
 import { centreOf, columnSpacing, resolvePositions, type Position, type Positions } from "./layout";
 import { writeLayout } from "./operations";
 import { startingValue, widthOf } from "./ports";
@@ -151,7 +151,7 @@ export function ungroup(graph: Graph, positions: Positions, use: GraphNode, inne
   // The comments of the parts that go are kept above the first node that comes out.
   const removed = take(text, pathOf(use));
   const { above, raw, after } = removed.member;
-  const entryGoes = useCount(graph.fileText, String(use.inline)) === 1;
+  const entryGoes = countUses(graph.fileText, String(use.inline)) === 1;
   const held = commentsIn([...added.values()].map(({ member }) => member.raw).join("\n"));
   const loose = [...above, ...commentsIn(raw), ...after, ...(entryGoes ? commentsIn(body) : [])].filter((c) => !held.includes(c));
   text = remove(removed.text, ["layout", use.id]);
