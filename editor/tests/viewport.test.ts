@@ -95,7 +95,7 @@ test("a collider is selected by its outline, a curve's point is dragged under a 
   await editor.changing(() => page.getByLabel("Attribute", { exact: true }).selectOption("uv"));
   expect(await page.getByLabel("Range").innerText()).toBe("0 to 1");
 
-  await click(0, 0);
+  await click(-0.35, -0.35);
   await editor.tab("Spreadsheet");
   await page.getByLabel("Rows").selectOption("faces");
   await expect.poll(() => page.getByRole("table", { name: "Attributes" }).locator("tbody tr").count()).toBe(6);
