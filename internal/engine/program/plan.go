@@ -155,10 +155,17 @@ func (g *Graph) Show(name string, player *operator.Type) (*Node, error) {
 	return n, nil
 }
 
-// valueArgs returns the arguments of an output that gives a value.
+// valueArgs returns the arguments of an output that gives a value. If that is a volume, it is drawn with the default look.
 func valueArgs(e *expr.Expr) *operator.Arg {
 	value := &operator.Arg{Port: OutputType.Inputs.Member("value"), Expr: e}
-	return (&operator.Arg{Port: &OutputType.Inputs, Parts: []*operator.Arg{value.Seal()}}).Seal()
+	args := &operator.Arg{Port: &OutputType.Inputs, Parts: []*operator.Arg{value.Seal()}}
+	b := &binder{compiler: &compiler{loader: &loader{registry: &Registry{}}, graph: &Graph{}}, node: &Node{}}
+	for _, key := range OutputKinds()["volume"] {
+		if port := OutputType.Inputs.Member(key); port.Default != "" {
+			args.Parts = append(args.Parts, b.defaultOf(port))
+		}
+	}
+	return args.Seal()
 }
 
 // A draft is a task whose sources are being planned.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/graph"
 	"github.com/procgen/procgen/vec"
 )
@@ -167,4 +168,19 @@ func TestALongSeekShowsItsProgressAndGivesWayToAnother(t *testing.T) {
 	await(c, "picture", func(p previewImage) bool { return p.Clock > 0 && p.Clock < 3000 })
 	c.send("wish", 0, object{"seek": seek{Time: 0.5, Serial: 2}})
 	await(c, "picture", func(p previewImage) bool { return p.Final && p.Clock == 0.5 })
+}
+
+func TestAVolumeThatIsViewedAloneHasTheDefaultLook(t *testing.T) {
+	const text = `{ "procGraph": 1, "nodes": { "fog": { "type": "volume.create", "set": { "density": 1 } } }, "outputs": { "mist": { "volume": "fog" } } }`
+	engine := must(procgen.New(procgen.Options{}))
+	defer engine.Close()
+	program := must(serve(t, Options{File: "a.procGraph"}, nil).workspace().load(t.Context(), engine, "a.procGraph", map[string]string{"a.procGraph": text}))
+	look := func(node string) frame.VolumeLook {
+		p := must(newPlayer(engine, program, 0, node))
+		defer p.Close()
+		return must(p.Frame(t.Context())).Volumes[0].VolumeLook
+	}
+	if alone, output := look("fog"), look(""); alone != output || alone.Density != 1 {
+		t.Errorf("alone it has the look %+v, and as an output %+v", alone, output)
+	}
 }
