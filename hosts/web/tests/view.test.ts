@@ -73,6 +73,27 @@ test.each([
   expect(difference(decode(shown), drawn)).toBe(0);
 });
 
+test("a published volume looks as procgen render draws it", async () => {
+  const set = { density: "8 - 10 * length(@P)", temperature: "-1.5 * @P.y" };
+  write({
+    "puff/puff.procGraph": {
+      procGraph: 1,
+      view: { eye: [0, 1, 3] },
+      stage: { groundHeight: -1 },
+      inputs: { density: { type: "float", default: 1 } },
+      nodes: { puff: { type: "volume.create", resolution: 16, set } },
+      outputs: { puff: { volume: "puff", density: "$density" } },
+    },
+  });
+  procgen(folder, "publish", "puff/puff.procGraph", "--size=16x9", "-o", "puff-site");
+  const page = await open("puff-site/");
+  await on(page, (view) => view.seek(0));
+  const drawn = await image(page);
+  const error = difference(drawn, rendered("puff/puff.procGraph"));
+  expect(error).toBeLessThan(1.5);
+  expect(error).toBeLessThan(difference(drawn, rendered("puff/puff.procGraph", "--set=density=0")) / 4);
+});
+
 test("a page follows its controls and its size, and gives the native results", async () => {
   const page = await open("site/");
   await on(page, (view) => view.seek(0.5));
