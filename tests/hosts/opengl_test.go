@@ -49,7 +49,7 @@ func (s shot) draw(t *testing.T, program string) (own, gl *image.NRGBA) {
 	engine := graphtest.Engine(t, procgen.CPU)
 	loaded, err := engine.Load(t.Context(), s.graph)
 	graphtest.Must(t, err)
-	g, err := loaded.NewGenerator(procgen.GeneratorOptions{})
+	g, err := loaded.NewGenerator(procgen.GeneratorOptions{Inputs: graphtest.LightInputs(s.graph)})
 	graphtest.Must(t, err)
 	defer g.Close()
 	graphtest.Must(t, g.Seek(t.Context(), s.time))
@@ -81,6 +81,9 @@ func (s shot) draw(t *testing.T, program string) (own, gl *image.NRGBA) {
 
 	out := filepath.Join(t.TempDir(), "pixels")
 	command := exec.CommandContext(t.Context(), program, string(s.language), s.graph, strconv.FormatFloat(s.time, 'g', -1, 64), out)
+	for name, value := range graphtest.LightInputs(s.graph) {
+		command.Args = append(command.Args, name, fmt.Sprint(value))
+	}
 	numbers := fmt.Sprint(s.width, s.height, camera.View, camera.Projection, f.Stage.SunDirection, f.Stage.SunColor[:3], f.Stage.Ambient[:3], f.Stage.HorizonColor[:3], far)
 	command.Stdin = strings.NewReader(strings.NewReplacer("[", " ", "]", " ").Replace(numbers))
 	if log, err := command.CombinedOutput(); err != nil {
@@ -179,6 +182,9 @@ func TestOpenGLDrawsWhatWebGPUDraws(t *testing.T) {
 		})
 	}
 	for _, graph := range shippedGraphs(t) {
+		if filepath.Base(filepath.Dir(graph)) == "pyro" {
+			continue // A host gets volumes as a layer, not as draw calls.
+		}
 		t.Run(filepath.Base(graph), func(t *testing.T) {
 			loaded, err := graphtest.Engine(t, procgen.CPU).Load(t.Context(), graph)
 			graphtest.Must(t, err)

@@ -1,4 +1,4 @@
-/* Draws a graph through OpenGL, on black: opengl glsl|essl GRAPH TIME OUT. Its input is the numbers of a procgen_scene,
+/* Draws a graph through OpenGL, on black: opengl glsl|essl GRAPH TIME OUT [INPUT VALUE]... Its input is the numbers of a procgen_scene,
  * then the depth to clear to. OUT gets RGBA floats, the bottom row first. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ static void read_floats(float *into, int count) {
 }
 
 int main(int argc, char **argv) {
-  EXPECT(argc == 5);
+  EXPECT(argc >= 5);
   int es = strcmp(argv[1], "essl") == 0;
   EXPECT(open_offscreen(es));
   procgen_scene scene = {.negative_one_to_one = 1, .has_lighting = 1};
@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
   OK(procgen_engine_new(&(procgen_options){.backend = PROCGEN_BACKEND_CPU}, &engine));
   OK(procgen_program_load(engine, argv[2], &program));
   OK(procgen_generator_new(program, 0, &generator));
+  for (int i = 5; i + 1 < argc; i += 2) OK(procgen_generator_set_text(generator, argv[i], argv[i + 1]));
   OK(procgen_generator_seek(generator, atof(argv[3])));
   OK(procgen_packer_new(engine, es ? PROCGEN_ESSL : PROCGEN_GLSL, &packer));
   OK(procgen_packer_pack(packer, &scene, &generator, 1, &calls));
