@@ -89,9 +89,13 @@ func TestTheEditorSpeaksItsProtocol(t *testing.T) {
 			}
 		}
 	}
-	graph := graphtest.File(graphtest.Nodes(`"out": {"type": "mesh.box", "size": "1 + $time"}`))
-	send("wish", 0, map[string]any{"graph": "a.procGraph", "editing": "a.procGraph", "drafts": map[string]string{"a.procGraph": graph},
-		"width": 16, "height": 16, "playing": true, "end": 0.1, "sheet": map[string]any{"node": "out"}})
+	graph := graphtest.File(`"nodes": {"out": {"type": "mesh.box", "size": "1 + $time"}, "quad": {"type": "mesh.quad"},
+		"emit": {"type": "particles.emit", "rate": 1000, "lifetime": 1000}, "live": {"type": "particles.simulate", "particles": "emit"}},
+		"outputs": {"out": {"value": "out"}, "map": {"image": "quad", "size": [4, 4]}, "live": {"geometry": "live"}}`)
+	request := map[string]any{"graph": "a.procGraph", "editing": "a.procGraph", "drafts": map[string]string{"a.procGraph": graph},
+		"width": 16, "height": 16, "playing": true, "end": 0.1, "sheet": map[string]any{"node": "out"},
+		"selected": "outputs.map", "pick": map[string]any{"serial": 1}}
+	send("wish", 0, request)
 	graphtest.Must(t, os.WriteFile(filepath.Join(folder, "b.procGraph"), nil, 0o666))
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
@@ -105,6 +109,9 @@ func TestTheEditorSpeaksItsProtocol(t *testing.T) {
 		if err != nil || strings.Contains(m.Error, "there is no request") {
 			t.Fatalf("while waiting for %v: %v %s", slices.Sorted(maps.Keys(awaited)), err, m.Error)
 		}
-		delete(awaited, m.Kind)
+		if delete(awaited, m.Kind); len(awaited) == 1 && awaited["progress"] && request["seek"] == nil { // Only a long seek reports that.
+			request["playing"], request["end"], request["seek"] = false, 10000, map[string]any{"time": 10000, "serial": 1}
+			send("wish", 0, request)
+		}
 	}
 }
