@@ -40,9 +40,9 @@ type Output struct {
 	Image  *material.Image // set for an ImageOutput
 	Volume geometry.Volume // set for a VolumeOutput
 
-	// These are the keys of a GeometryOutput that only an export uses. Attributes is nil if the output has no such list.
+	// These are the keys of a GeometryOutput that only an export uses. Each is nil if the output lacks it.
 	LODs                       []geometry.Geometry
-	Collision, ConvexCollision geometry.Geometry
+	Collision, ConvexCollision *geometry.Geometry
 	Attributes                 []string
 }
 

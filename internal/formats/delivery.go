@@ -14,7 +14,7 @@ import (
 // A Delivery is what a game engine gets with an output, besides the geometry that is drawn.
 type Delivery struct {
 	LODs                       []geometry.Geometry // from LOD 1 on
-	Collision, ConvexCollision geometry.Geometry
+	Collision, ConvexCollision *geometry.Geometry
 	Attributes                 []string // if not nil, the only ones that are written besides the essential ones
 }
 
@@ -52,9 +52,12 @@ func (s *Scene) Deliver(d Delivery) error {
 	return err
 }
 
-// collider returns only the triangles of g.
-func (s *Scene) collider(o *Output, key string, g geometry.Geometry) (geometry.Geometry, error) {
-	g, err := instances.Realize(s.Budget, g)
+// collider returns only the triangles of a collision mesh, which may be nil.
+func (s *Scene) collider(o *Output, key string, given *geometry.Geometry) (geometry.Geometry, error) {
+	if given == nil {
+		return geometry.Geometry{}, nil
+	}
+	g, err := instances.Realize(s.Budget, *given)
 	if err != nil {
 		return geometry.Geometry{}, err
 	}
