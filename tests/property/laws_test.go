@@ -150,8 +150,13 @@ func TestRandomGraphsKeepTheLaws(t *testing.T) {
 				// The seed follows the type's name, so that a new type leaves the others' first steps as they were.
 				s := &sketch{Rand: rand.New(rand.NewChaCha8([32]byte([]byte(fmt.Sprintf("%-32s", fmt.Sprint(round, last.Name))))))}
 				first := []string{pick(s, "mesh.box", "mesh.icosphere", "mesh.torus", "mesh.grid"), pick(s, "curve.helix", "curve.circle", "points.create")}
-				if strings.HasPrefix(last.Name, "particles.") {
+				switch {
+				case strings.HasPrefix(last.Name, "particles."):
 					first = append(first, "particles.emit")
+				case last.Inputs.Member("volume") != nil:
+					first = append(first, "volume.create")
+				case last.Name == "sim.rigid":
+					first = append(first, "geometry.instance")
 				}
 				for _, name := range first {
 					s.put(t, warm, byName[name], len(s.nodes), 20)
@@ -186,7 +191,10 @@ func keepsTheLaws(t *testing.T, s *sketch, warm, gpu *procgen.Engine, page *page
 	for _, o := range want {
 		graphtest.Must(t, o.Geometry.Validate())
 	}
-	law("the GPU agrees", mustPlay(t, gpu, text), 2e-3)
+	// In a flock, rounding decides how points that coincide will part. Its own tests compare each back end with brute force.
+	if onGPU := mustPlay(t, gpu, text); !strings.Contains(text, `"sim.flock"`) {
+		law("the GPU agrees", onGPU, 2e-3)
+	}
 	for _, cores := range []int{1, 7} {
 		was := runtime.GOMAXPROCS(cores)
 		got := mustPlay(t, newEngine(t, procgen.CPU), text)

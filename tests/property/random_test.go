@@ -3,6 +3,7 @@ package property
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -12,7 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/formats/vdb"
 	"github.com/procgen/procgen/internal/operator"
 )
 
@@ -23,6 +26,12 @@ var files = map[string]string{
 		copy(picture.Pix, []byte{0, 90, 170, 255})
 		var b bytes.Buffer
 		_ = png.Encode(&b, picture)
+		return b.String()
+	}(),
+	"puff.vdb": func() string {
+		puff := geometry.Volume{Cell: 0.5, Cells: [3]int{2, 1, 1}}.With("density", geometry.Column{Type: geometry.Float, Floats: []float32{1, 2}})
+		var b bytes.Buffer
+		_ = vdb.Write(context.Background(), &b, []vdb.Named{{Name: "puff", Volume: puff}}, false)
 		return b.String()
 	}(),
 	"wedge.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
@@ -66,9 +75,9 @@ func (s *sketch) draw(kind *operator.Type, before int) sketched {
 func (s *sketch) record(p *operator.Port, before int) map[string]any {
 	ports := map[string]any{}
 	for i := range p.Members {
-		// Without these there would be no particles.
+		// Without these there would be no particles, and volumes would be slow.
 		member := &p.Members[i]
-		if member.Required || s.IntN(max(3, len(p.Members)/4)) == 0 || slices.Contains([]string{"rate", "set"}, member.Name) && before >= 0 {
+		if member.Required || s.IntN(max(3, len(p.Members)/4)) == 0 || slices.Contains([]string{"rate", "set", "resolution"}, member.Name) && before >= 0 {
 			if value := s.value(member, before); value != nil {
 				ports[member.Name] = value
 			}
