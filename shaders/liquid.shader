@@ -32,8 +32,8 @@ fn fragment(f: Fragment) -> vec4f {
     }
 
     var surface = zero_pbr_surface(f);
-    surface.base_color = mix(props.murk.rgb * (1.0 - clear.g) + 0.25 * f.data0.x * sqrt(props.color.rgb), vec3f(0.85), foam) * zero_tint().rgb;
+    surface.base_color = mix(props.murk.rgb * (1.0 - clear.g) + 0.25 * f.data0.x * sqrt(props.color.rgb), vec3f(0.85), foam);
     surface.roughness = mix(props.roughness, 0.6, foam);
     let through = zero_refract(f, shift) * clear * (1.0 - mirrored) * (1.0 - foam) * (1.0 - 0.4 * f.data0.x);
-    return vec4f(zero_pbr_shade(f, surface) + through, 1.0);
+    return vec4f(zero_pbr_shade(f, surface) * zero_tint().rgb + through, 1.0);
 }

@@ -23,7 +23,7 @@ func TestEveryShowcaseEffectTakesTheTint(t *testing.T) {
 	times := map[string]float64{"impact": 0.05, "muzzleFlash": 0.05, "tracer": 0.2, "wall_blast": 1.2, "storm": 0.92}
 	for _, name := range showcaseNames(t) {
 		t.Run(name, func(t *testing.T) {
-			s := playShow(t, procgen.Auto, name, nil)
+			s := playShow(t, procgen.Auto, name, graphtest.LightInputs(name))
 			controls := s.Controls()
 			controls.Tint = vec.Color{0, 1, 0, 1}
 			graphtest.Must(t, s.SetControls(controls))
