@@ -105,6 +105,7 @@ test("Delete removes only the selection that is shown", async () => {
   await wire.dispatchEvent("click");
   await page.getByLabel("Find a node").fill("spa");
   await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
   await page.keyboard.press("Delete");
   await editor.save();
   expect(parse(editor.read("a.procGraph"))).toMatchObject({ nodes: { a: nodes.a, b: nodes.b, c: nodes.c }, outputs });

@@ -159,6 +159,7 @@ export function Canvas({ graph }: { graph: Graph }) {
       >
         <ReactFlow
           {...{ nodes: elements, edges, nodeTypes }}
+          onInit={() => opening && !views.has(key) && views.set(key, opening)}
           onMove={(_event, view) => views.set(key, view)}
           onNodesChange={changeNodes}
           onEdgesChange={changeEdges}

@@ -19,10 +19,10 @@ const isForCanvas = (event: Event) =>
   !isTyping(event) && (document.activeElement === document.body || document.activeElement?.closest(".canvas") != null);
 
 export function useCanvasKeys(canvas: Canvas): void {
-  // Enter takes the focus from a field, but until the next click Backspace and Delete are still meant for its text.
+  // Enter takes the focus from a field, but until the next click or Escape, Backspace and Delete are still meant for its text.
   const typedLast = useRef(false);
   const key = useEffectEvent((event: KeyboardEvent) => {
-    if (isTyping(event)) typedLast.current = true;
+    if (isTyping(event)) typedLast.current = event.key !== "Escape";
     const erase = typedLast.current ? undefined : removeSelected;
     const active = selectedNodes().at(-1);
     const depth = useUI.getState().trail.length;
