@@ -99,7 +99,7 @@ func (m *model) pose(source formats.Source) (g geometry.Geometry, err error) {
 	for _, mesh := range m.meshes {
 		if g = mesh.still; mesh.parts != nil {
 			weights := states[mesh.node].Weights
-			if g, err = joinParts(source, mesh.parts, a.skeleton.pose(mesh.node, weights)); err != nil {
+			if g, err = joinParts(source, mesh.parts, a.pose(mesh.node, weights)); err != nil {
 				return g, err
 			}
 			if g.Count == mesh.still.Count { // otherwise points that are not finite were dropped

@@ -115,12 +115,12 @@ type cTexture struct {
 }
 
 type cTextureView struct {
-	_                        uintptr
-	_                        stringView
-	format                   gpu.Format
-	dimension, baseMip, mips uint32
-	_, layers, aspect        uint32
-	_                        uint64
+	_                 uintptr
+	_                 stringView
+	format            gpu.Format
+	_, baseMip, mips  uint32
+	_, layers, aspect uint32
+	_                 uint64
 }
 
 type cTexelLayout struct {

@@ -62,7 +62,7 @@ func (s *Sprites) Look(ctx context.Context) (Attributes, []*material.Material, e
 	}
 	var p properties
 	shape := s.Shape
-	if s.FlipbookMaps.given() {
+	if s.given() {
 		shape = cmp.Or(shape, "square")
 	}
 	p.whole("shape", s.shape(shape, spriteShapes))
@@ -100,9 +100,9 @@ func (s *Sprites) Look(ctx context.Context) (Attributes, []*material.Material, e
 		attributes = append(attributes, Attribute{"orient", s.Orient})
 	}
 	style, shader := s.Style, "@builtin::sprite"
-	if s.FlipbookMaps.given() {
+	if s.given() {
 		shader = "@builtin::flipbook"
-		if err := s.FlipbookMaps.apply(r, &style, &p); err != nil {
+		if err := s.apply(r, &style, &p); err != nil {
 			return nil, nil, err
 		}
 	}
