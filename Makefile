@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 BIN ?= bin
 export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
-PYTHON := benchmarks/meshes.py hosts/blender/procgen internal/formats/vdb/testdata/judge.py tests/judges/volumes.py tests/hosts/testdata/blender/looks.py tests/judges/poses.py
+PYTHON := benchmarks/meshes.py benchmarks/rigid.py hosts/blender/procgen internal/formats/vdb/testdata/judge.py tests/judges/volumes.py tests/hosts/testdata/blender/looks.py tests/judges/poses.py
 
 .PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bench-rigid bundle examples clean
 
