@@ -38,7 +38,7 @@ func TestStructuresMatchTheHeaders(t *testing.T) {
 		{cBuffer{}, "WGPUBufferDescriptor", 48, []uintptr{8, 24, 32}},
 		{cExtent{}, "WGPUExtent3D", 12, []uintptr{0, 4, 8}},
 		{cTexture{}, "WGPUTextureDescriptor", 80, []uintptr{8, 24, 32, 36, 48, 52, 56}},
-		{cTextureView{}, "WGPUTextureViewDescriptor", 64, []uintptr{24, 28, 32, 36, 44, 48}},
+		{cTextureView{}, "WGPUTextureViewDescriptor", 64, []uintptr{24, 32, 36, 44, 48}},
 		{cTexelLayout{}, "WGPUTexelCopyBufferLayout", 16, []uintptr{8, 12}},
 		{cTexelBuffer{}, "WGPUTexelCopyBufferInfo", 24, []uintptr{0, 16}},
 		{cTexelTexture{}, "WGPUTexelCopyTextureInfo", 32, []uintptr{0, 8, 24}},
