@@ -31,7 +31,7 @@ type Backend struct {
 	releases map[gpu.Handle]uintptr // the function that frees each object
 	deferred [][2]uintptr           // such functions and their objects, while the waiter is stuck
 	mappings map[gpu.Handle]*mapping
-	inFlight [maxInFlight]uint64 // submission indices, oldest first
+	backlog  backlog
 	waiter   waiter
 	primer   primer
 	encoding

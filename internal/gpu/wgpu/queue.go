@@ -3,11 +3,10 @@ package wgpu
 import (
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/procgen/procgen/internal/gpu"
 )
-
-const maxInFlight = 3 // submissions that the device may be behind by
 
 func (b *Backend) WriteBuffer(buffer gpu.Handle, offset int, data []byte) {
 	b.call(lib.QueueWriteBuffer, b.queue, uintptr(buffer), uintptr(offset), address(b, &data[0]), uintptr(len(data)))
@@ -23,14 +22,14 @@ func (b *Backend) WriteTexture(to gpu.Level, rowBytes int, pixels []byte) {
 func (b *Backend) Submit() error {
 	defer b.freeCommands()
 	b.finish()
-	if b.inFlight[0] != 0 {
-		b.await(b.inFlight[0])
+	if index := b.backlog.mustFinish(); index != 0 {
+		b.await(index)
+		b.backlog.madeRoom(time.Now())
 	}
 	if err := b.Err(); err != nil {
 		return err
 	}
-	copy(b.inFlight[:], b.inFlight[1:])
-	b.inFlight[maxInFlight-1] = b.enqueue()
+	b.backlog.add(b.enqueue())
 	for pipeline := range b.primer.primed {
 		b.releaseIdle(pipeline)
 	}
@@ -54,7 +53,7 @@ type outcome struct {
 
 func (b *Backend) Map(buffer gpu.Handle, size int) {
 	const modeRead = 1
-	m := &mapping{size: size, submission: b.inFlight[maxInFlight-1]}
+	m := &mapping{size: size, submission: b.backlog.latest()}
 	m.id, b.mappings[buffer] = register(m), m
 	done := cCallback{mode: callbackSpontaneous, callback: callbacks().mapped, user: m.id}
 	callWithStruct(b, lib.BufferMapAsync, &done, uintptr(buffer), modeRead, 0, uintptr(size))
