@@ -34,11 +34,8 @@ var Entries = []gpu.Entry{{Kind: gpu.Uniforms, Size: configSize}, {Kind: gpu.Rea
 const (
 	threads    = 128
 	configSize = 32
-	sortSize   = 24
-	// crowd is the most elements that a cell sorts without being split. Up to that number, sorting costs
-	// less than the passes that would split it.
-	crowd       = 1024
-	splitOffset = 12 // of split's arguments in the launch buffer
+	// splitThreads is the most that split starts. They are enough to keep a large card busy, and few enough to end at once if no cell is crowded.
+	splitThreads = 1 << 15
 )
 
 // Batch is the slots that one workgroup of a solver takes.
@@ -47,23 +44,20 @@ const Batch = 64
 // earlyShare is how many batches there are for each spare workgroup. If more than that share are long, they fill the device wherever they start.
 const earlyShare = 16
 
-// uniforms mirrors ZeroGrid and then Sort.
+// uniforms mirrors ZeroGrid, and then early.
 type uniforms struct {
 	stride      [3]uint32
 	radius      float32
 	mask, count uint32
 	_           [2]uint32
-	crowd       uint32
-	scanGroups  uint32
-	splitGroups [2]uint32
 	early       uint32
-	_           uint32
 }
 
 // A Column is one that the sort copies into cell order.
 type Column struct {
 	From, To gpu.Range
-	Words    int // in an element
+	Words    int  // in an element
+	Aligned  bool // To has four words for each element of three. Unsort leaves it alone.
 }
 
 // Desc describes what a Grid sorts. Ranges that share a buffer come from arrays.Allocate.
@@ -96,8 +90,7 @@ type Grid struct {
 	count, cells                        int
 	uniforms                            uniforms
 	tally, gather, split, place, unsort pass
-	cellScan, bucketScan                *scan.Scan
-	launch                              *gpu.Buffer
+	scan                                *scan.Scan
 }
 
 //go:embed sort.wgsl
@@ -119,12 +112,7 @@ var source = sync.OnceValues(func() (string, error) {
 // New returns a grid.
 func New(d *gpu.Device, desc Desc) (*Grid, error) {
 	g := &Grid{owner: gpu.Owner{Device: d}, count: desc.Count, cells: desc.Shape.Cells() << desc.SliceBits}
-	groups := max((desc.Count+threads-1)/threads, 1)
-	rows := (groups + gpu.MaxGroups - 1) / gpu.MaxGroups
-	g.uniforms = uniforms{
-		count: uint32(desc.Count), crowd: crowd, scanGroups: uint32(scan.Groups(desc.Count)),
-		splitGroups: [2]uint32{uint32((groups + rows - 1) / rows), uint32(rows)},
-	}
+	g.uniforms.count = uint32(desc.Count)
 	batches := (desc.Count + Batch - 1) / Batch
 	g.uniforms.early, g.Workgroups = uint32(batches/earlyShare), batches+batches/earlyShare
 	g.uniforms.mask = uint32(g.cells - 1)
@@ -147,22 +135,19 @@ func (g *Grid) allocate(desc Desc) error {
 	words := func(into *gpu.Range, label string, n int) arrays.Request {
 		return arrays.Request{Label: "the neighbour grid's " + label, Size: 4 * n, Into: into}
 	}
-	var bucketStarts, tickets, lists, cellCounts, bucketCounts, claimed gpu.Range
-	arrays.Allocate(o, words(&g.Starts, "cells", g.cells+1), words(&bucketStarts, "buckets", g.count+1))
+	var tickets, lists, cellCounts, bucketCounts, tree, status gpu.Range
+	arrays.Allocate(o, words(&g.Starts, "cells", g.cells+1))
 	arrays.Allocate(o, words(&tickets, "tickets", 2*g.count), words(&cellCounts, "counts", g.cells), words(&lists, "lists", g.count+3),
-		words(&bucketCounts, "buckets", g.count), words(&g.Schedule, "schedule", max(g.Workgroups, 1)), words(&claimed, "schedule", 1))
-	g.launch = o.BufferFrom("grid dispatches", gpu.Bytes([]uint32{0, 1, 1, 0, 1, 1}))
+		words(&bucketCounts, "buckets", g.count), words(&tree, "buckets", g.count), words(&g.Schedule, "schedule", max(g.Workgroups, 1)), words(&status, "status", 2))
 
 	const counter = "atomic<u32>"
 	all := []arrays.Array{
-		reads("grange", "u32", g.Starts), reads("bucket_starts", "u32", bucketStarts),
+		reads("grange", "u32", g.Starts),
 		reads("positions", "f32", desc.Positions), reads("keys", "u32", desc.Keys), writes("sorted_keys", "u32", desc.Sorted),
 		writes("tickets", "vec2u", tickets), // a cell, and the order of arrival in it
 		writes("lists", "u32", lists),
-		writes("cell_counts", counter, cellCounts), writes("bucket_counts", counter, bucketCounts), // zero between sorts
-		writes("launch", counter, gpu.Range{Buffer: g.launch}), // the arguments of the second scan's dispatch, and of split's
-		writes("schedule", "u32", g.Schedule),
-		writes("claimed", counter, claimed), // how many spare workgroups have been asked for
+		writes("cell_counts", counter, cellCounts), writes("bucket_counts", counter, bucketCounts), writes("tree", counter, tree), // zero between sorts
+		writes("schedule", "u32", g.Schedule), writes("status", counter, status),
 	}
 	live := "gcfg.count"
 	if desc.Live.Buffer != nil {
@@ -170,21 +155,19 @@ func (g *Grid) allocate(desc Desc) error {
 	}
 	code += "fn live_count() -> u32 { return " + live + "; }\n"
 	plain, _ := carrySource(nil)
-	g.tally = g.newPass("tally", code+plain, all, nil, "positions tickets cell_counts launch schedule claimed")
-	g.gather = g.newPass("gather", code+plain, all, nil, "grange keys tickets lists cell_counts bucket_counts")
-	g.split = g.newPass("split", code+plain, all, nil, "grange keys tickets lists bucket_counts bucket_starts")
-	carry, columns := carrySource(desc.Columns)
+	g.tally = g.newPass("tally", code+plain, all, nil, "positions tickets cell_counts schedule status")
+	g.gather = g.newPass("gather", code+plain, all, nil, "grange keys tickets lists cell_counts bucket_counts tree")
+	g.split = g.newPass("split", code+plain, all, nil, "grange keys tickets lists bucket_counts tree status")
+	carry, columns := carrySource(slices.DeleteFunc(slices.Clone(desc.Columns), func(c Column) bool { return c.Aligned }))
 	if len(columns) > 0 {
 		g.unsort = g.newPass("unsort", code+carry, all, columns, "keys")
 	}
-	g.place = g.newPass("place", code+carry, all, columns, "grange keys tickets lists bucket_starts launch sorted_keys schedule claimed")
+	carry, columns = carrySource(desc.Columns)
+	g.place = g.newPass("place", code+carry, all, columns, "grange keys tickets lists bucket_counts tree sorted_keys schedule status")
 	if o.Err != nil {
 		return o.Err
 	}
-	if g.cellScan, err = scan.New(o.Device, cellCounts, g.Starts, g.cells); err != nil {
-		return err
-	}
-	g.bucketScan, err = scan.New(o.Device, bucketCounts, bucketStarts, g.count)
+	g.scan, err = scan.New(o.Device, cellCounts, g.Starts, g.cells)
 	return err
 }
 
@@ -206,7 +189,7 @@ func (g *Grid) newPass(entry, code string, own, columns []arrays.Array, names st
 	}
 	kernel, group := arrays.Kernel(&g.owner, arrays.Desc{
 		Label: "grid " + entry, Entry: entry, Workgroup: threads, Code: wgsl.Generated(code, diag.Span{}),
-		Entries: []gpu.Entry{Entries[0], {Kind: gpu.Uniforms, Size: sortSize}}, Arrays: all,
+		Entries: []gpu.Entry{Entries[0], {Kind: gpu.Uniforms, Size: 4}}, Arrays: all,
 	})
 	return pass{kernel, group}
 }
@@ -217,9 +200,13 @@ func carrySource(columns []Column) (code string, used []arrays.Array) {
 	for n, c := range columns {
 		// Vectors of two or four words are aligned, and move in one access.
 		element := [...]string{1: "u32", "vec2u", "array<u32, 3>", "vec4u"}[c.Words]
-		used = append(used, reads(fmt.Sprint("from", n), element, c.From), writes(fmt.Sprint("to", n), element, c.To))
+		stored, value := element, fmt.Sprint("value", n)
+		if c.Aligned {
+			stored, value = "vec4u", fmt.Sprintf("vec4u(%s[0], %[1]s[1], %[1]s[2], 0u)", value)
+		}
+		used = append(used, reads(fmt.Sprint("from", n), element, c.From), writes(fmt.Sprint("to", n), stored, c.To))
 		fmt.Fprintf(&loads, "    let value%d = from%[1]d[i];\n", n)
-		fmt.Fprintf(&stores, "    to%d[slot] = value%[1]d;\n", n)
+		fmt.Fprintf(&stores, "    to%d[slot] = %s;\n", n, value)
 	}
 	return "fn carry(i: u32, slot: u32) {\n" + loads.String() + stores.String() + "}\n", used
 }
@@ -229,12 +216,9 @@ func (g *Grid) Build(radius float32) {
 	g.uniforms.radius = radius
 	bytes := gpu.BytesOf(&g.uniforms)
 	g.tally.kernel.Dispatch(g.count, g.tally.group.With(bytes))
-	g.cellScan.Run(g.cells)
+	g.scan.Run(g.cells)
 	g.gather.kernel.Dispatch(g.count, g.gather.group.With(bytes))
-	if g.count > crowd {
-		g.bucketScan.RunIf(g.count, g.launch, 0)
-		g.split.kernel.DispatchIndirect(g.launch, splitOffset, g.split.group.With(bytes))
-	}
+	g.split.kernel.Dispatch(min(g.count, splitThreads), g.split.group.With(bytes))
 	g.place.kernel.Dispatch(g.count, g.place.group.With(bytes))
 }
 
@@ -249,8 +233,7 @@ func (g *Grid) Config() []byte { return gpu.BytesOf(&g.uniforms)[:configSize] }
 // Release frees the grid, but not the buffers that it was given. It accepts nil.
 func (g *Grid) Release() {
 	if g != nil {
-		g.cellScan.Release()
-		g.bucketScan.Release()
+		g.scan.Release()
 		g.owner.Release()
 	}
 }

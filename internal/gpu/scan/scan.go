@@ -24,7 +24,7 @@ type Scan struct {
 
 // New returns a scan of up to capacity values. sums is another buffer, with room for one more.
 func New(d *gpu.Device, values, sums gpu.Resource, capacity int) (*Scan, error) {
-	if Groups(capacity) > gpu.MaxGroups {
+	if groups(capacity) > gpu.MaxGroups {
 		return nil, &gpu.LimitError{What: "a prefix sum", Need: capacity, Most: gpu.MaxGroups*tile - 1, Unit: "elements"}
 	}
 	s := &Scan{owner: gpu.Owner{Device: d}}
@@ -35,7 +35,7 @@ func New(d *gpu.Device, values, sums gpu.Resource, capacity int) (*Scan, error) 
 		})
 	}
 	s.reduce, s.spread = kernel("reduce"), kernel("spread")
-	s.group = s.owner.Group(s.spread, values, sums, s.owner.Buffer("scan totals", 4*Groups(capacity)))
+	s.group = s.owner.Group(s.spread, values, sums, s.owner.Buffer("scan totals", 4*groups(capacity)))
 	if s.owner.Err != nil {
 		s.Release()
 		return nil, s.owner.Err
@@ -43,23 +43,15 @@ func New(d *gpu.Device, values, sums gpu.Resource, capacity int) (*Scan, error) 
 	return s, nil
 }
 
-// Groups returns how many workgroups a scan of count values takes.
-func Groups(count int) int { return count/tile + 1 }
+// groups returns how many workgroups a scan of count values takes.
+func groups(count int) int { return count/tile + 1 }
 
 // Run records the scan of the first count values: sums[i] becomes the sum of those before i, and sums[count] their total.
 func (s *Scan) Run(count int) {
 	n := uint32(count)
 	bind := s.group.With(gpu.BytesOf(&n))
-	s.reduce.DispatchGroups(Groups(count)-1, 1, 1, bind)
-	s.spread.DispatchGroups(Groups(count), 1, 1, bind)
-}
-
-// RunIf is Run for a scan that the device may skip: the dispatch arguments at offset are (Groups(count), 1, 1), or zeros.
-func (s *Scan) RunIf(count int, args *gpu.Buffer, offset int) {
-	n := uint32(count)
-	bind := s.group.With(gpu.BytesOf(&n))
-	s.reduce.DispatchIndirect(args, offset, bind)
-	s.spread.DispatchIndirect(args, offset, bind)
+	s.reduce.DispatchGroups(groups(count)-1, 1, 1, bind)
+	s.spread.DispatchGroups(groups(count), 1, 1, bind)
 }
 
 // Release frees the scan, but not the buffers that it was given. It accepts nil.
