@@ -64,6 +64,8 @@ type Encoder interface {
 	BeginRender(label string, colors []ColorAttachment, depth DepthAttachment, times Times)
 	SetPipeline(pipeline Handle)
 	SetGroup(index int, group Handle, dynamicOffsets []uint32)
+	// SetPushConstants follows SetPipeline in a compute pass. It is never called if Limits.PushConstants is 0.
+	SetPushConstants(data []byte)
 	Dispatch(x, y, z int)
 	DispatchIndirect(args Handle, offset int)
 	SetIndices(buffer Handle)
@@ -116,6 +118,7 @@ type Limits struct {
 	Workgroups       int // in one dimension of a dispatch (65,535)
 	WorkgroupSize    int // invocations (256)
 	WorkgroupStorage int // (16 KiB)
+	PushConstants    int // of a compute pipeline (0)
 	Timestamps       bool
 	Subgroups        bool // compute shaders may enable subgroup and quad operations
 

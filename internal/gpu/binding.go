@@ -51,12 +51,25 @@ type Entry struct {
 type Layout struct {
 	resource
 	entries []Entry
-	dynamic []Entry // the Uniforms entries, in binding order
+	blocks  []Entry // the Uniforms entries, in binding order
 	room    int     // of the arena, that binding a group takes
+	pushed  bool    // the blocks are push constants, and have no bindings
 }
 
 // NewLayout returns a layout of entries.
 func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
+	l, err := d.checkLayout(label, entries)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.createLayout(l, label); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// checkLayout returns a layout that the back end has yet to make.
+func (d *Device) checkLayout(label string, entries []Entry) (*Layout, error) {
 	l := &Layout{entries: slices.Clone(entries)}
 	numbered := slices.ContainsFunc(entries, func(e Entry) bool { return e.Binding != 0 })
 	storage := 0
@@ -72,7 +85,7 @@ func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
 			return nil, &LimitError{label, e.Size, d.limits.UniformSize, "bytes of uniforms"}
 		case e.Kind == Uniforms:
 			l.room += alignUp(e.Size, d.limits.UniformAlignment)
-			l.dynamic = append(l.dynamic, *e)
+			l.blocks = append(l.blocks, *e)
 		case e.Kind == Storage || e.Kind == ReadStorage:
 			storage++
 		}
@@ -85,16 +98,17 @@ func (d *Device) NewLayout(label string, entries ...Entry) (*Layout, error) {
 	if storage > d.limits.StorageBuffers {
 		return nil, &LimitError{label, storage, d.limits.StorageBuffers, "storage buffers"}
 	}
-	if len(l.dynamic) > maxDynamic {
-		return nil, &LimitError{label, len(l.dynamic), maxDynamic, "blocks of uniforms"}
+	if len(l.blocks) > maxDynamic {
+		return nil, &LimitError{label, len(l.blocks), maxDynamic, "blocks of uniforms"}
 	}
-	slices.SortFunc(l.dynamic, func(a, b Entry) int { return a.Binding - b.Binding })
+	slices.SortFunc(l.blocks, func(a, b Entry) int { return a.Binding - b.Binding })
+	return l, nil
+}
+
+func (d *Device) createLayout(l *Layout, label string) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err := d.create(&l.resource, label, func() (Handle, error) { return d.backend.CreateLayout(label, l.entries) }); err != nil {
-		return nil, err
-	}
-	return l, nil
+	return d.create(&l.resource, label, func() (Handle, error) { return d.backend.CreateLayout(label, l.entries) })
 }
 
 // Release frees the layout. Groups and pipelines made from it stay valid.
@@ -219,15 +233,23 @@ func (d *Device) setGroup(index int, g *Group, uniforms []byte) {
 			member.epoch = d.epoch
 		}
 	}
-	for i, e := range g.layout.dynamic {
-		n := min(e.Size, len(uniforms))
-		d.offsets[i], uniforms = uint32(d.stage(uniforms[:n], e.Size)), uniforms[n:]
+	offsets, pushed := d.offsets[:0], d.pushed[:0]
+	for _, e := range g.layout.blocks {
+		block := uniforms[:min(e.Size, len(uniforms))]
+		if uniforms = uniforms[len(block):]; g.layout.pushed {
+			pushed = appendPadded(pushed, block, pushedSize(e))
+		} else {
+			offsets = append(offsets, uint32(d.stage(block, e.Size)))
+		}
 	}
 	if len(uniforms) > 0 {
 		d.fail(fmt.Errorf("GPU: group %q is given more uniforms than its layout holds", g.label))
 		return
 	}
-	d.backend.SetGroup(index, g.handle, d.offsets[:len(g.layout.dynamic)])
+	d.backend.SetGroup(index, g.handle, offsets)
+	if len(pushed) > 0 {
+		d.backend.SetPushConstants(pushed)
+	}
 }
 
 // createPipeline checks what a pipeline is made from, and makes it. The caller must not release those meanwhile.

@@ -66,7 +66,7 @@ type Device struct {
 func NewDevice(backend Backend) (_ *Device, err error) {
 	d := &Device{backend: backend, info: backend.Info(), limits: backend.Limits(), alive: map[*resource]struct{}{}}
 	d.limits.UniformSize, d.limits.Workgroups = min(d.limits.UniformSize, maxUniforms), min(d.limits.Workgroups, MaxGroups)
-	d.epoch = 1
+	d.limits.PushConstants, d.epoch = min(d.limits.PushConstants, maxPushConstants), 1
 	if d.arena, err = d.newBuffer("uniforms", arenaSize, UsageUniform|UsageCopySrc|UsageCopyDst); err != nil {
 		d.Close()
 		return nil, err

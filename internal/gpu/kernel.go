@@ -1,6 +1,10 @@
 package gpu
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/procgen/procgen/internal/wgsl/ast"
+)
 
 // KernelDesc describes a compute shader with one bind group.
 type KernelDesc struct {
@@ -47,13 +51,16 @@ func (d *Device) Kernel(desc KernelDesc) (*Kernel, error) {
 }
 
 func (d *Device) compileKernel(desc KernelDesc) (*Kernel, error) {
-	shader, err := d.NewShader(desc.Label, desc.Source)
+	layout, err := d.checkLayout(desc.Label, desc.Entries)
+	if err != nil {
+		return nil, err
+	}
+	shader, err := d.newShader(desc.Label, desc.Source, func(m *ast.Module) []ast.Edit { return layout.push(m, d.limits.PushConstants) })
 	if err != nil {
 		return nil, err
 	}
 	defer shader.Release()
-	layout, err := d.NewLayout(desc.Label, desc.Entries...)
-	if err != nil {
+	if err := d.createLayout(layout, desc.Label); err != nil {
 		return nil, err
 	}
 	pipeline, err := d.NewComputePipeline(ComputeDesc{desc.Label, shader, desc.Entry, desc.Workgroup, []*Layout{layout}})

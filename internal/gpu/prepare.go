@@ -11,7 +11,8 @@ import (
 
 // prepareWGSL refuses WGSL that is so large that the compiler or a driver would end the process, and leaves every other
 // mistake for the compiler to report. It rewrites two things that the compiler in wgpu 27 gets wrong. Every line keeps its number.
-func prepareWGSL(label, wgsl string) (string, error) {
+// If the WGSL has no mistake, the edits that edit returns are made too.
+func prepareWGSL(label, wgsl string, edit func(*ast.Module) []ast.Edit) (string, error) {
 	m, err := ast.Load(wgsl)
 	if e, ok := errors.AsType[*ast.Error](err); ok && e.Limit {
 		return "", &ShaderError{Label: label, Line: e.Line, Column: e.Column, Message: e.Message}
@@ -25,7 +26,7 @@ func prepareWGSL(label, wgsl string) (string, error) {
 	for e := range m.Expressions() {
 		r.shortCircuit(e)
 	}
-	return m.Apply(r.edits) + r.added.String(), nil
+	return m.Apply(append(r.edits, edit(m)...)) + r.added.String(), nil
 }
 
 type repairs struct {
@@ -37,12 +38,7 @@ type repairs struct {
 }
 
 func (r *repairs) insert(at int, text string) {
-	r.edits = append(r.edits, ast.Edit{Span: ast.Span{Start: at, End: at}, Text: text})
-}
-
-// text returns a type as it is written, on one line.
-func (r *repairs) text(written *ast.Expr) string {
-	return strings.Join(strings.Fields(r.Source[written.Whole.Start:written.Whole.End]), " ")
+	r.edits = append(r.edits, ast.Insert(at, text))
 }
 
 // zeroInLoops gives a value to each variable in a loop that has none. The compiler would zero it only before the first pass.
@@ -51,7 +47,7 @@ func (r *repairs) zeroInLoops(s *ast.Stmt, inLoop bool) {
 		return
 	}
 	if d := s.Decl; inLoop && d != nil && d.Init == nil {
-		r.insert(d.Written.Whole.End, " = "+r.text(d.Written)+"()")
+		r.insert(d.Written.Whole.End, " = "+r.Line(d.Written.Whole)+"()")
 	}
 	r.zeroInLoops(s.Init, inLoop)
 	for _, inner := range append([]*ast.Stmt{s.Body, s.Else, s.Continuing}, s.List...) {
@@ -98,8 +94,8 @@ func (r *repairs) guard(call *ast.Expr, conditions []string) {
 	r.guarded[f] = true
 	var parameters, arguments string
 	for i, p := range f.Fields {
-		parameters += fmt.Sprintf("zero_%d: %s, ", i, r.text(p.Written))
+		parameters += fmt.Sprintf("zero_%d: %s, ", i, r.Line(p.Written.Whole))
 		arguments += fmt.Sprintf("zero_%d, ", i)
 	}
-	fmt.Fprintf(&r.added, "\nfn zero_if_%s(zero_runs: bool, %s) -> %s { if zero_runs { return %[1]s(%[4]s); } return %[3]s(); }", f.Name, parameters, r.text(f.Written), arguments)
+	fmt.Fprintf(&r.added, "\nfn zero_if_%s(zero_runs: bool, %s) -> %s { if zero_runs { return %[1]s(%[4]s); } return %[3]s(); }", f.Name, parameters, r.Line(f.Written.Whole), arguments)
 }

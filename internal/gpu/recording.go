@@ -27,7 +27,9 @@ type recording struct {
 	arena  *Buffer
 	staged []byte
 
-	offsets [maxDynamic]uint32 // kept here so that binding a group allocates nothing
+	// These are kept here so that binding a group allocates nothing.
+	offsets [maxDynamic]uint32
+	pushed  [maxPushConstants]byte
 }
 
 // begin readies the recording for a command that needs up to room bytes of the arena.
@@ -70,9 +72,12 @@ func (d *Device) endCompute() {
 // stage puts data in the arena, padded with zeros to size, and returns its offset.
 func (d *Device) stage(data []byte, size int) int {
 	offset := len(d.staged)
-	d.staged = append(d.staged, make([]byte, alignUp(size, d.limits.UniformAlignment))...)
-	copy(d.staged[offset:], data)
+	d.staged = appendPadded(d.staged, data, alignUp(size, d.limits.UniformAlignment))
 	return offset
+}
+
+func appendPadded(to, data []byte, size int) []byte {
+	return append(append(to, data...), make([]byte, size-len(data))...)
 }
 
 // submit closes the recording and, unless it is invalid, hands it to the queue.

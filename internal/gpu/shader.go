@@ -1,6 +1,10 @@
 package gpu
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/procgen/procgen/internal/wgsl/ast"
+)
 
 // A Shader is a compiled WGSL module.
 type Shader struct{ resource }
@@ -20,7 +24,11 @@ func (e *ShaderError) Error() string {
 
 // NewShader compiles WGSL. A mistake in it gives a *ShaderError.
 func (d *Device) NewShader(label, wgsl string) (*Shader, error) {
-	wgsl, err := prepareWGSL(label, wgsl)
+	return d.newShader(label, wgsl, func(*ast.Module) []ast.Edit { return nil })
+}
+
+func (d *Device) newShader(label, wgsl string, edit func(*ast.Module) []ast.Edit) (*Shader, error) {
+	wgsl, err := prepareWGSL(label, wgsl, edit)
 	if err != nil {
 		return nil, err
 	}

@@ -22,9 +22,6 @@ const withinWGSL = `fn zero_within(index: u32, count: u32, spare: u32) -> u32 {
 // rename returns the first bytes of a checked module, with each use of an array replaced by its member. Every line keeps its number.
 func rename(m *ast.Module, bytes int, members map[string]member) string {
 	edits := []ast.Edit{{Span: ast.Span{Start: bytes, End: len(m.Source)}}}
-	insert := func(at int, text string) {
-		edits = append(edits, ast.Edit{Span: ast.Span{Start: at, End: at}, Text: text})
-	}
 	var replaced ast.Span // the latest call of arrayLength
 	for e := range m.Expressions() {
 		if e.At.Start >= bytes || e.At.Start >= replaced.Start && e.At.Start < replaced.End {
@@ -35,13 +32,13 @@ func rename(m *ast.Module, bytes int, members map[string]member) string {
 			edits = append(edits, ast.Edit{Span: e.At, Text: members[e.Text].path})
 		case e.Kind == ast.Index:
 			if of := members[wholeArray(e.Args[0])]; of.length != "" {
-				insert(e.Args[1].Whole.Start, "zero_within(u32(")
-				insert(e.Args[1].Whole.End, fmt.Sprintf("), %s, %du)", of.length, of.spare))
+				edits = append(edits, ast.Insert(e.Args[1].Whole.Start, "zero_within(u32("),
+					ast.Insert(e.Args[1].Whole.End, fmt.Sprintf("), %s, %du)", of.length, of.spare)))
 			}
 		case e.Kind == ast.Call && e.Decl == nil && e.Text == "arrayLength":
 			if of := members[wholeArray(e.Args[0])]; of.length != "" {
 				replaced = e.Whole
-				lines := strings.Repeat("\n", strings.Count(m.Source[replaced.Start:replaced.End], "\n"))
+				lines := strings.Repeat("\n", strings.Count(m.Text(replaced), "\n"))
 				edits = append(edits, ast.Edit{Span: replaced, Text: "(" + of.length + lines + ")"})
 			}
 		}

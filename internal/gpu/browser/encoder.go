@@ -105,6 +105,8 @@ func (b *Backend) SetGroup(index int, group gpu.Handle, dynamicOffsets []uint32)
 	b.words = append(b.words, dynamicOffsets...)
 }
 
+func (b *Backend) SetPushConstants([]byte) {} // WebGPU has none.
+
 func (b *Backend) Dispatch(x, y, z int) { b.put(opDispatch, x, y, z) }
 
 func (b *Backend) DispatchIndirect(args gpu.Handle, offset int) {

@@ -100,6 +100,10 @@ func choose(all []adapter, wanted string) (adapter, error) {
 	return adapter{}, fmt.Errorf("a GPU adapter is %w; %s", diag.ErrMissing, advice)
 }
 
+func newLimits() *cLimits {
+	return &cLimits{native: &cNativeLimits{chain: chain{sType: sTypeNativeLimits}}}
+}
+
 // open opens a, with all its limits and the optional features that the engine can use, or else with WebGPU's defaults.
 func (b *Backend) open(a adapter, defaults bool) error {
 	desc := &cDevice{
@@ -108,9 +112,9 @@ func (b *Backend) open(a adapter, defaults bool) error {
 	}
 	var features []uint32
 	if !defaults {
-		desc.limits = &cLimits{}
+		desc.limits = newLimits()
 		b.call(lib.AdapterGetLimits, a.handle, address(b, desc.limits))
-		features = slices.DeleteFunc([]uint32{featureTimestamps, featureSubgroups}, func(feature uint32) bool {
+		features = slices.DeleteFunc([]uint32{featureTimestamps, featureSubgroups, featurePushConstants}, func(feature uint32) bool {
 			return uint32(b.call(lib.AdapterHasFeature, a.handle, uintptr(feature))) == 0
 		})
 		desc.featureCount, desc.features = uintptr(len(features)), first(features)
@@ -121,14 +125,17 @@ func (b *Backend) open(a adapter, defaults bool) error {
 		return fmt.Errorf("a working GPU adapter is %w: %s does not open: %s", diag.ErrMissing, a.info.Name, b.raised)
 	}
 	b.queue, b.info = b.call(lib.DeviceGetQueue, b.device), a.info
-	var limits cLimits
-	b.call(lib.DeviceGetLimits, b.device, address(b, &limits))
+	limits := newLimits()
+	b.call(lib.DeviceGetLimits, b.device, address(b, limits))
 	b.limits = gpu.Limits{
 		BufferSize: int(min(limits.bufferSize, limits.storageBinding)) &^ 3, StorageBuffers: int(limits.storageBuffers),
 		UniformSize: int(min(limits.uniformBinding, math.MaxInt32)), TextureSize: int(limits.textureSize),
 		StorageAlignment: int(limits.storageAlignment), UniformAlignment: int(limits.uniformAlignment),
 		Workgroups: int(limits.workgroups), WorkgroupSize: int(limits.workgroupSize), WorkgroupStorage: int(limits.workgroupStorage),
 		Timestamps: slices.Contains(features, featureTimestamps), Subgroups: slices.Contains(features, featureSubgroups),
+	}
+	if a.info.Backend == "Vulkan" { // Metal and DX12 have no push constants of their own, and the library emulates them.
+		b.limits.PushConstants = int(limits.native.pushConstants)
 	}
 	if strings.HasPrefix(a.info.Name, "llvmpipe") {
 		b.limits.LoopIterations = llvmpipeIterations

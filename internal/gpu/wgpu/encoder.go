@@ -118,6 +118,10 @@ func (b *Backend) SetGroup(index int, group gpu.Handle, dynamicOffsets []uint32)
 	b.call(b.procs.setGroup, b.pass, uintptr(index), uintptr(group), uintptr(len(dynamicOffsets)), address(b, first(dynamicOffsets)))
 }
 
+func (b *Backend) SetPushConstants(data []byte) {
+	b.call(lib.ComputePassEncoderSetPushConstants, b.pass, 0, uintptr(len(data)), address(b, &data[0]))
+}
+
 func (b *Backend) Dispatch(x, y, z int) {
 	b.prime()
 	b.call(lib.ComputePassEncoderDispatchWorkgroups, b.pass, uintptr(x), uintptr(y), uintptr(z))

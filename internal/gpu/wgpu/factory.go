@@ -114,7 +114,7 @@ func (b *Backend) CreateLayout(label string, entries []gpu.Entry) (gpu.Handle, e
 			c.sampler.kind = kind
 		}
 	}
-	c := &cList[cLayoutEntry]{label: view(label), count: uintptr(len(native)), items: first(native)}
+	c := &cLayout{label: view(label), count: uintptr(len(native)), entries: first(native)}
 	return create(b, lib.DeviceCreateBindGroupLayout, lib.BindGroupLayoutRelease, b.device, c)
 }
 
@@ -133,10 +133,13 @@ func (b *Backend) CreateGroup(label string, layout gpu.Handle, members []gpu.Mem
 // pipelineLayout makes the object that a pipeline's descriptor needs. The caller releases it.
 func (b *Backend) pipelineLayout(layouts []*gpu.Layout) (gpu.Handle, error) {
 	handles := make([]gpu.Handle, len(layouts))
+	c := &cPipelineLayout{count: uintptr(len(handles)), layouts: first(handles)}
 	for i, l := range layouts {
 		handles[i] = l.Handle()
+		if size := l.PushConstants(); size > 0 {
+			c.extras = &cLayoutExtras{chain{sType: sTypeLayoutExtras}, 1, &cPushConstantRange{stages: uint64(gpu.Compute), end: uint32(size)}}
+		}
 	}
-	c := &cList[gpu.Handle]{count: uintptr(len(handles)), items: first(handles)}
 	return create(b, lib.DeviceCreatePipelineLayout, lib.PipelineLayoutRelease, b.device, c)
 }
 

@@ -68,6 +68,7 @@ type procs struct {
 	CommandEncoderRelease                        uintptr
 	ComputePassEncoderSetPipeline                uintptr
 	ComputePassEncoderSetBindGroup               uintptr
+	ComputePassEncoderSetPushConstants           uintptr
 	ComputePassEncoderDispatchWorkgroups         uintptr
 	ComputePassEncoderDispatchWorkgroupsIndirect uintptr
 	ComputePassEncoderEnd                        uintptr

@@ -5,24 +5,27 @@ import "github.com/procgen/procgen/internal/gpu"
 // These mirror the structures of webgpu.h and wgpu.h on a 64-bit system. A leading blank is nextInChain.
 
 const (
-	statusSuccess       = 1
-	sTypeShaderWGSL     = 2
-	sTypeInstanceExtras = 0x30006
-	callbackSpontaneous = 3
-	backendsPrimary     = 1<<0 | 1<<2 | 1<<3 // Vulkan, Metal, DX12
-	flagDiscardLabels   = 1 << 2
-	featureTimestamps   = 0x3
-	featureSubgroups    = 0x30021
-	queryTimestamp      = 2
-	indexUint32         = 2
-	frontCCW            = 1
-	loadKeep            = 1 // the next value clears
-	storeKeep           = 1 // the next value discards
-	dimension2D         = 2
-	dimension3D         = 3
-	viewDimension3D     = 6
-	aspectAll           = 1
-	undefined32         = 1<<32 - 1
+	statusSuccess        = 1
+	sTypeShaderWGSL      = 2
+	sTypeNativeLimits    = 0x30002
+	sTypeLayoutExtras    = 0x30003
+	sTypeInstanceExtras  = 0x30006
+	callbackSpontaneous  = 3
+	backendsPrimary      = 1<<0 | 1<<2 | 1<<3 // Vulkan, Metal, DX12
+	flagDiscardLabels    = 1 << 2
+	featureTimestamps    = 0x3
+	featurePushConstants = 0x30001
+	featureSubgroups     = 0x30021
+	queryTimestamp       = 2
+	indexUint32          = 2
+	frontCCW             = 1
+	loadKeep             = 1 // the next value clears
+	storeKeep            = 1 // the next value discards
+	dimension2D          = 2
+	dimension3D          = 3
+	viewDimension3D      = 6
+	aspectAll            = 1
+	undefined32          = 1<<32 - 1
 )
 
 // Texture usages.
@@ -65,8 +68,14 @@ type cAdapterInfo struct {
 	_, _                 uint32 // vendor and device ids
 }
 
+type cNativeLimits struct {
+	chain         chain
+	pushConstants uint32
+	_             uint32
+}
+
 type cLimits struct {
-	_                                  uintptr
+	native                             *cNativeLimits
 	_, textureSize                     uint32
 	_                                  [9]uint32
 	storageBuffers                     uint32
@@ -185,12 +194,29 @@ type cLayoutEntry struct {
 	}
 }
 
-// cList is the shape of the descriptors of a bind group layout and a pipeline layout.
-type cList[T any] struct {
-	_     uintptr
-	label stringView
-	count uintptr
-	items *T
+type cLayout struct {
+	_       uintptr
+	label   stringView
+	count   uintptr
+	entries *cLayoutEntry
+}
+
+type cPushConstantRange struct {
+	stages     uint64
+	start, end uint32
+}
+
+type cLayoutExtras struct {
+	chain  chain
+	count  uintptr
+	ranges *cPushConstantRange
+}
+
+type cPipelineLayout struct {
+	extras  *cLayoutExtras
+	_       stringView
+	count   uintptr
+	layouts *gpu.Handle
 }
 
 type cGroupEntry struct {

@@ -12,6 +12,21 @@ type Edit struct {
 	Text string
 }
 
+// Insert returns the edit that adds text at an offset.
+func Insert(at int, text string) Edit { return Edit{Span{at, at}, text} }
+
+// Text returns a span of the source.
+func (m *Module) Text(of Span) string { return m.Source[of.Start:of.End] }
+
+// Line returns a span of the source on one line, without its comments.
+func (m *Module) Line(of Span) string {
+	var words []string
+	for t := scan(m.Source[:of.End], of.Start); t.kind != end; t = scan(m.Source[:of.End], t.End) {
+		words = append(words, t.text)
+	}
+	return strings.Join(words, " ")
+}
+
 // Apply returns the source with the edits made. They may come in any order, but must not overlap.
 // Those at one offset keep their order.
 func (m *Module) Apply(edits []Edit) string {

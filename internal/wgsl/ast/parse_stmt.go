@@ -8,6 +8,7 @@ func (p *parser) block() *Stmt {
 	p.expect("{")
 	s.List = p.statements()
 	p.expect("}")
+	s.Whole = Span{s.At.Start, p.lastEnd}
 	return s
 }
 
@@ -160,7 +161,7 @@ func (p *parser) forLoop() *Stmt {
 		if update.Kind == Declare {
 			Fail(update.At, "the last part of a for loop cannot declare anything")
 		}
-		s.Continuing = &Stmt{Kind: Block, At: update.At, List: []*Stmt{update}}
+		s.Continuing = &Stmt{Kind: Block, At: update.At, Whole: Span{update.At.Start, p.lastEnd}, List: []*Stmt{update}}
 	}
 	p.expect(")")
 	s.Body = p.block()

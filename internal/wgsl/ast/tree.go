@@ -178,6 +178,7 @@ const (
 type Stmt struct {
 	Kind                         StmtKind
 	At                           Span // of its first token
+	Whole                        Span // of a block in braces, and of the Continuing of a for
 	Op                           string
 	Decl                         *Decl
 	Target, Value, BreakIf       *Expr

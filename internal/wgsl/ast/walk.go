@@ -49,6 +49,16 @@ func (m *Module) Statements() iter.Seq[*Stmt] {
 	return func(yield func(*Stmt) bool) { all(walker{statement: yield}.decl, m.Decls...) }
 }
 
+// Statements yields s and every statement within it.
+func (s *Stmt) Statements() iter.Seq[*Stmt] {
+	return func(yield func(*Stmt) bool) { walker{statement: yield}.stmt(s) }
+}
+
+// Expressions yields every expression within s.
+func (s *Stmt) Expressions() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) { walker{expression: yield}.stmt(s) }
+}
+
 // HasLocal reports whether any function has a parameter, a variable or a constant of a name.
 func (m *Module) HasLocal(name string) bool {
 	for s := range m.Statements() {

@@ -40,6 +40,7 @@ type onDevice struct {
 
 	kernel   *gpu.Kernel
 	code     digest.Key // of the plan that kernel was made for
+	row      []int      // the vectors of a Row that it takes
 	tables   *tableSet
 	machines [rules.KernelCount]*expr.Machine
 	groups   [2]binding // one for each set of state buffers
@@ -75,13 +76,14 @@ func (s *onDevice) Load(plan *rules.Plan, parents *Parents) error {
 		}
 	}
 	if key := code.Sum(); key != s.code {
-		kernel, err := s.device.Kernel(shader{&s.layout, plan, parents}.describe(plan.ImplicitID))
+		row := rowVectors(plan)
+		kernel, err := s.device.Kernel(shader{&s.layout, plan, parents, row}.describe(plan.ImplicitID))
 		if err != nil {
 			return err
 		}
 		s.unbind()
 		s.kernel.Release()
-		s.kernel, s.code = kernel, key
+		s.kernel, s.code, s.row = kernel, key, row
 	}
 	return s.loadTables(tableName{s.device, tables.Sum()})
 }
@@ -182,7 +184,10 @@ func (s *onDevice) dispatch(p pass, row *rules.Row) error {
 		}
 	}
 	words := append(s.uniforms[:0], p.old, p.births, p.head, uint32(s.capacity), p.firstID, p.skip, s.parents.Device.First, p.mortal)
-	words = s.appendUniforms(row.AppendWords(words))
+	for _, vector := range s.row {
+		words = append(words, cast[uint32](row.Words()[4*vector:][:4])...)
+	}
+	words = s.appendUniforms(words)
 	s.uniforms = words
 	s.kernel.Dispatch(int(p.skip+p.old+p.births), s.groups[0].group.With(gpu.Bytes(words)))
 	return nil

@@ -74,12 +74,28 @@ type shader struct {
 	*layout
 	plan    *rules.Plan
 	parents *Parents
+	row     []int // see rowVectors
+}
+
+// rowVectors returns the vectors of a Row that a step is given, in order: the two that step.wgsl reads, and those that the kernels read.
+// Most steps' uniforms are then small enough to be push constants.
+func rowVectors(plan *rules.Plan) []int {
+	vectors := []int{0, 1}
+	for _, k := range plan.Kernels {
+		for _, read := range k.Reads {
+			if read.Origin == rules.FromRow {
+				vectors = append(vectors, read.Index/4) // No field spans two.
+			}
+		}
+	}
+	slices.Sort(vectors)
+	return slices.Compact(vectors)
 }
 
 func (s shader) describe(ring bool) gpu.KernelDesc {
 	source, words := s.write(ring)
 	desc := gpu.KernelDesc{Label: "particles", Source: source + countersSource, Workgroup: workgroup, Entries: []gpu.Entry{
-		{Kind: gpu.Uniforms, Size: 4*(headerWords+rules.RowWords) + 16*max(words, 1)}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}}
+		{Kind: gpu.Uniforms, Size: 4*headerWords + 16*(len(s.row)+max(words, 1))}, {Kind: gpu.ReadStorage}, {Kind: gpu.ReadStorage}, {Kind: gpu.Storage}}}
 	for range s.planes {
 		desc.Entries = append(desc.Entries, gpu.Entry{Kind: gpu.Storage})
 	}
@@ -103,7 +119,7 @@ func (s shader) write(ring bool) (source string, words int) {
 	}
 	parts := s.traffic()
 	parts["Counted"], parts["Words"], parts["Workgroup"], parts["Bindings"], parts["ParentStride"] = !ring, max(words, 1), workgroup, &bindings, s.parents.Stride
-	parts["RowVectors"] = rules.RowWords / 4
+	parts["RowVectors"] = len(s.row)
 	parts["Birth"], parts["Age"], parts["Move"], parts["MoveNew"] = bodies[rules.Birth], bodies[rules.Age], bodies[rules.Move], bodies[rules.MoveNew]
 	parts["Particle"], parts["Find"] = fill(particleSource, parts), countedSource
 	if ring {
@@ -186,7 +202,7 @@ func local(column int) string {
 }
 
 func (s shader) rowWord(word int) string {
-	return fmt.Sprintf("this_step.row[%d][%d]", word/4, word%4)
+	return fmt.Sprintf("this_step.row[%d][%d]", slices.Index(s.row, word/4), word%4)
 }
 
 func (s shader) uniform(vector int) string {
