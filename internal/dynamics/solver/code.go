@@ -11,7 +11,6 @@ import (
 	"github.com/procgen/procgen/internal/dynamics/grid"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/wgsl"
-	"github.com/procgen/procgen/internal/wgsl/ast"
 )
 
 //go:embed entry.wgsl
@@ -35,9 +34,7 @@ type module struct {
 
 func newModule(d *design, params wgsl.Layout) *module {
 	m := &module{batch: "64u * zero_group", element: "zero_i", at: d.at, parts: []wgsl.Code{d.unit.Code}}
-	if d.reorder {
-		m.parts[0].Text = withoutOrder(d.unit.Text)
-	} else if d.grid {
+	if d.grid && !d.reorder {
 		// The threads of a warp then share their neighbours, and so their loads.
 		m.element = "gorder[zero_i]"
 	}
@@ -147,29 +144,6 @@ func (m *module) kernel(label string) arrays.Desc {
 		fmt.Sprintf("fn zero_begin(zero_i: u32) -> u32 {\n%s    return %s;\n}\n", &m.begin, m.element) + entrySource
 	code := wgsl.Join(append(m.parts, wgsl.Generated(entry, m.at))...)
 	return arrays.Desc{Label: label, Entry: "zero_main", Code: code, Entries: m.entries, Resources: m.resources, Arrays: m.arrays}
-}
-
-// withoutOrder turns gorder[k] into u32(k), which it equals while elements are kept in cell order. That takes a
-// dependent load out of the innermost loop. Every character keeps its column, and any other use of gorder still works.
-func withoutOrder(code string) string {
-	m, err := ast.Parse(code)
-	if err != nil || m.HasLocal("gorder") {
-		return code // The compiler reports the mistake.
-	}
-	var edits []ast.Edit
-	addressed := map[*ast.Expr]bool{}
-	for e := range m.Expressions() {
-		if e.Kind == ast.Unary && e.Text == "&" {
-			addressed[e.Args[0]] = true
-		}
-		if e.Kind == ast.Index && e.Args[0].Kind == ast.Name && e.Args[0].Text == "gorder" && !addressed[e] {
-			end := e.Args[1].Whole.End
-			end += strings.IndexByte(code[end:], ']')
-			edits = append(edits, ast.Edit{Span: e.Args[0].At, Text: "   u32"}, ast.Edit{Span: e.At, Text: "("},
-				ast.Edit{Span: ast.Span{Start: end, End: end + 1}, Text: ")"})
-		}
-	}
-	return m.Apply(edits)
 }
 
 // check finds the mistakes in a solver's WGSL without a GPU.

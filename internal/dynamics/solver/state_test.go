@@ -13,25 +13,6 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-func TestOnlyPlainReadsOfGorderAreDropped(t *testing.T) {
-	inFunction := func(body string) string { return "fn f() -> u32 { " + body + "; }" }
-	for given, want := range map[string]string{
-		"x = a[gorder[b[k] + 1u]]":         "x = a[   u32(b[k] + 1u)]",
-		"return gorder[ (k) ]":             "return    u32( (k) )",
-		"x = m & gorder[gorder[k]]":        "x = m &    u32(   u32(k))",
-		"g(&gorder[k], s.gorder[k])":       "",
-		"x = my_gorder[k] + égorder[k]":    "",
-		"let gorder = list; x = gorder[0]": "",
-	} {
-		if want == "" {
-			want = given
-		}
-		if got := withoutOrder(inFunction(given)); got != inFunction(want) {
-			t.Errorf("got %q, want %q", got, inFunction(want))
-		}
-	}
-}
-
 func TestRestoreRepeatsTheFuture(t *testing.T) {
 	must := func(err error) {
 		t.Helper()

@@ -36,6 +36,7 @@ type system struct {
 	group          *gpu.Group
 	loops          *gpu.LoopCheck
 	sorted         gpu.Range // the positions that a gather loop reads
+	aligned        gpu.Range // alignedPositions, if the solver reads them
 	counters       gpu.Range
 	connectivity   gpu.Range
 	sums           sums
@@ -71,7 +72,8 @@ func newSystem(device *gpu.Device, d *design, mesh []uint32, radius float32) (*s
 
 func (s *system) build(mesh []uint32, radius float32) error {
 	o := &s.owner
-	loopWords := s.allocate(len(mesh))
+	m := newModule(s.design, layoutOf(s.unit))
+	loopWords := s.allocate(len(mesh), m.optimize(s.design, o.Device.Limits()))
 	if o.Err != nil {
 		return o.Err
 	}
@@ -89,7 +91,6 @@ func (s *system) build(mesh []uint32, radius float32) error {
 		}
 		s.view.Places = append(s.view.Places, stream.Place{Offset: uint32(shown.Offset / 4), SlotStride: uint32(c.kind.Width()), ComponentStride: 1})
 	}
-	m := newModule(s.design, layoutOf(s.unit))
 	if s.design.grid {
 		if err := s.buildGrid(m, radius); err != nil {
 			return err
@@ -103,7 +104,7 @@ func (s *system) build(mesh []uint32, radius float32) error {
 	s.loops = desc.CheckLoops(o.Device, loopWords, s.at)
 	s.kernel, s.group = arrays.Kernel(o, desc)
 	if mistake, ok := errors.AsType[*arrays.CompileError](o.Err); ok {
-		return s.locate(mistake)
+		return cmp.Or(s.check(), s.locate(mistake)) // check reads the code as it was written
 	}
 	if len(s.unit.Sums) > 0 {
 		s.sums.build(o, s.design, s.counters)
@@ -116,7 +117,7 @@ func (s *system) build(mesh []uint32, radius float32) error {
 
 // allocate lays the columns out in buffers that the solver writes, and others that it only reads.
 // Those that it does not bind come last, so that they push none of the rest into a further buffer.
-func (s *system) allocate(meshWords int) (loopWords gpu.Range) {
+func (s *system) allocate(meshWords int, aligned bool) (loopWords gpu.Range) {
 	s.current, s.spare = make([]gpu.Range, len(s.columns)), make([]gpu.Range, len(s.columns))
 	var written, read, unbound []arrays.Request
 	for i, c := range s.columns {
@@ -135,6 +136,9 @@ func (s *system) allocate(meshWords int) (loopWords gpu.Range) {
 	}
 	if s.reorder {
 		written, read = append(written, s.numbers(&s.ranks)), append(read, s.numbers(&s.sortedRanks))
+	}
+	if aligned {
+		read = append(read, arrays.Request{Label: "sorted positions", Size: 16 * s.room(), Into: &s.aligned})
 	}
 	written = append(written, arrays.Request{Label: "a solver's counts", Size: 16, Into: &s.counters})
 	if n := len(s.unit.Sums); n > 0 {
@@ -214,6 +218,10 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 		} else if i == p && s.gather {
 			desc.Columns = append(desc.Columns, grid.Column{From: s.current[i], To: sorted, Words: 3})
 		}
+	}
+	if s.aligned.Buffer != nil {
+		desc.Columns = append(desc.Columns, grid.Column{From: s.current[p], To: s.aligned, Words: 3, Aligned: true})
+		m.arrays = append(m.arrays, arrays.Array{Name: alignedPositions, Element: "vec4f", Range: s.aligned, At: m.at, Length: "zero_count()"})
 	}
 	if o.Err != nil {
 		return o.Err
