@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 BIN ?= bin
 export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
-PYTHON := benchmarks/meshes.py benchmarks/rigid.py hosts/blender/procgen internal/formats/vdb/testdata/judge.py tests/judges/volumes.py tests/hosts/testdata/blender/looks.py tests/judges/poses.py
+PYTHON := benchmarks/cpu.py hosts/blender/procgen internal/formats/vdb/testdata/judge.py tests/judges/volumes.py tests/hosts/testdata/blender/looks.py tests/judges/poses.py
 
-.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench-geometry bench-meshes bench-particles bench-rigid bundle examples clean
+.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench bundle examples clean
 
 build: need-go web
 	scripts/build.sh cli bin
@@ -90,21 +90,14 @@ promises: need-gpu
 gallery: build need-gpu need-ffmpeg
 	scripts/gallery.sh
 
-# The geometry workloads beside Blender, then at ten times the size (which takes 7 GiB), and the time to start.
-bench-geometry: build need-blender_peer
-	@PATH=/usr/bin:$$PATH benchmarks/geometry.py bin/procgen
+# Every CPU workload beside its peer, and then the browser's. The largest sizes take 7 GiB.
+bench: build need-blender need-node_peers need-gpu
+	@benchmarks/cpu.py bin/procgen
+	@$(MAKE) --no-print-directory bench-web
 
-# Booleans beside Manifold and decimation beside meshoptimizer, then at ten times the size.
-bench-meshes: build need-node_peers
-	@benchmarks/meshes.py bin/procgen
-
-# The cone workload beside three.quarks.
-bench-particles: build need-node_peers
-	@benchmarks/particles.py bin/procgen
-
-# The pyramid workload beside Jolt.
-bench-rigid: build need-node_peers
-	@benchmarks/rigid.py bin/procgen
+# One part of that, such as bench-geometry; benchmarks/cpu.py lists them.
+bench-%: build need-blender need-node_peers need-gpu
+	@benchmarks/cpu.py bin/procgen $*
 
 # The cone workload beside three.quarks in one page, and the time to the first image of a published page.
 bench-web: build need-chromium need-gpu

@@ -154,11 +154,6 @@ need_godot() {
   debian_app sid godot
 }
 
-# The geometry benchmark is written for Debian 12's own Blender, which is 3.4.
-need_blender_peer() {
-  apt_install blender
-}
-
 # npm_install FOLDER installs what its package-lock.json lists. All of it runs on Debian 12's Node, which is 18.
 npm_install() {
   have npm || apt_install ca-certificates nodejs npm
