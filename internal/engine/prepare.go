@@ -58,7 +58,10 @@ func (p *Program) Prepare(ctx context.Context, options PrepareOptions) error {
 	if err := r.playInPool(ctx); err != nil {
 		return err
 	}
-	return e.Flush()
+	if device := env.Opened(); device != nil {
+		return cmp.Or(device.AwaitPipelines(), device.Flush())
+	}
+	return nil
 }
 
 // A rehearsal plays a program just far enough to compile it.

@@ -30,24 +30,27 @@ type Backend interface {
 
 // A Factory makes and frees a Backend's objects.
 //
-// The calls that compile are given the Device's lock. They release it while the driver works, and other calls may then be made.
-// No two of them run at once, and Close waits for them.
+// Any number of shaders and pipelines may be compiling while other calls are made. Close waits for them.
 type Factory interface {
 	CreateBuffer(label string, size int, usage Usage) (Handle, error)
 	CreateTexture(desc TextureDesc) (Handle, error)
 	CreateView(texture Handle, format Format, firstMip, mips int) (Handle, error)
 	CreateSampler(desc SamplerDesc) (Handle, error)
-	// CreateShader gives a *ShaderError for a mistake in the WGSL.
+	// CreateShader gives a *ShaderError for a mistake in the WGSL. It releases the Device's lock while the compiler works.
 	CreateShader(device sync.Locker, label, wgsl string) (Handle, error)
 	// CreateLayout takes entries whose Binding and Stages are set. It gives each Uniforms entry a dynamic offset.
 	CreateLayout(label string, entries []Entry) (Handle, error)
 	CreateGroup(label string, layout Handle, members []Member) (Handle, error)
-	CreateComputePipeline(device sync.Locker, desc ComputeDesc) (Handle, error)
-	CreateRenderPipeline(device sync.Locker, desc RenderDesc) (Handle, error)
+	CreateComputePipeline(desc ComputeDesc) (Handle, Compile, error)
+	CreateRenderPipeline(desc RenderDesc) (Handle, Compile, error)
 	CreateTimestamps(count int) (Handle, error)
 	// Release frees an object that the open command buffer does not use. Submitted work may still use it.
 	Release(object Handle)
 }
+
+// A Compile is the slow part of making a pipeline. The Device calls it once, on any goroutine and without the lock.
+// Until it returns, the Device neither uses the pipeline nor releases it or its shader. It is nil if the back end needs no such call.
+type Compile func() error
 
 // An Encoder records one command buffer at a time. Begin opens it, and Queue.Submit or Discard closes it.
 type Encoder interface {

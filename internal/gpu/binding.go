@@ -251,23 +251,3 @@ func (d *Device) setGroup(index int, g *Group, uniforms []byte) {
 		d.backend.SetPushConstants(pushed)
 	}
 }
-
-// createPipeline checks what a pipeline is made from, and makes it. The caller must not release those meanwhile.
-func (d *Device) createPipeline(r *resource, label string, s *Shader, layouts []*Layout, create func() (Handle, error)) error {
-	d.compiling.Lock()
-	defer d.compiling.Unlock()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if s == nil || slices.Contains(layouts, nil) {
-		return errNil
-	}
-	err := d.usable(&s.resource)
-	for _, l := range layouts {
-		err = cmp.Or(err, d.usable(&l.resource))
-	}
-	if err != nil {
-		return err
-	}
-	d.counters.Pipelines++
-	return d.create(r, label, create)
-}

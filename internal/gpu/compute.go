@@ -24,12 +24,12 @@ type ComputePipeline struct {
 	groups    int
 }
 
-// NewComputePipeline returns a pipeline.
+// NewComputePipeline returns a pipeline, and does not wait for the driver to compile it.
 func (d *Device) NewComputePipeline(desc ComputeDesc) (*ComputePipeline, error) {
 	desc.Entry = cmp.Or(desc.Entry, "main")
 	p := &ComputePipeline{workgroup: cmp.Or(desc.Workgroup, 64), groups: len(desc.Layouts)}
-	create := func() (Handle, error) { return d.backend.CreateComputePipeline(&d.mu, desc) }
-	if err := d.createPipeline(&p.resource, desc.Label, desc.Shader, desc.Layouts, create); err != nil {
+	create := func() (Handle, Compile, error) { return d.backend.CreateComputePipeline(desc) }
+	if err := d.createPipeline(&p.resource, desc.Label, desc.Shader, []string{desc.Entry}, desc.Layouts, create); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -83,6 +83,7 @@ func (p *ComputePipeline) DispatchIndirect(args *Buffer, offset int, binds ...Bi
 
 // beginDispatch sets the pipeline and groups. Consecutive dispatches share a pass, unless they are being timed.
 func (d *Device) beginDispatch(p *ComputePipeline, binds []Bind) bool {
+	d.awaitIfPreparing(&p.resource)
 	if len(binds) != p.groups {
 		d.fail(fmt.Errorf("GPU: %q takes %d groups, not %d", p.label, p.groups, len(binds)))
 		return false

@@ -7,13 +7,16 @@
 //
 // Every call takes the device's lock for its own length, so any goroutine may make any call, and no call
 // leaves state behind that another could disturb. Only a RenderPass belongs to one goroutine, until its End.
-// A compile releases the lock while the driver works, so it holds up only other compiles.
 // A resource may be released while recorded work still uses it.
+//
+// Pipelines compile in the background, on all cores. A new one may be used at once, and the submission waits for it.
+// A mistake in WGSL is reported when the shader or the pipeline is made. A driver's failure invalidates the recordings that use it.
 package gpu
 
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -45,10 +48,13 @@ type Device struct {
 	limits  Limits
 	closing atomic.Bool
 
-	compiling sync.Mutex // held for each compile, and taken before mu
+	compiling sync.RWMutex   // read-locked before mu by the calls that make a shader or a pipeline, and locked by Close
+	compiles  sync.WaitGroup // of pipelines
+	cores     chan struct{}  // has an item for each of those that is running
 
 	mu       sync.Mutex
-	backend  Backend
+	backend  route
+	pins     map[Handle]pin
 	failed   error // the first mistake since the last Flush
 	closed   bool
 	alive    map[*resource]struct{}
@@ -64,9 +70,10 @@ type Device struct {
 
 // NewDevice returns a device that owns a back end.
 func NewDevice(backend Backend) (_ *Device, err error) {
-	d := &Device{backend: backend, info: backend.Info(), limits: backend.Limits(), alive: map[*resource]struct{}{}}
+	d := &Device{backend: route{backend, direct{backend}}, info: backend.Info(), limits: backend.Limits(), alive: map[*resource]struct{}{}}
 	d.limits.UniformSize, d.limits.Workgroups = min(d.limits.UniformSize, maxUniforms), min(d.limits.Workgroups, MaxGroups)
 	d.limits.PushConstants, d.epoch = min(d.limits.PushConstants, maxPushConstants), 1
+	d.pins, d.cores = map[Handle]pin{}, make(chan struct{}, runtime.GOMAXPROCS(0))
 	if d.arena, err = d.newBuffer("uniforms", arenaSize, UsageUniform|UsageCopySrc|UsageCopyDst); err != nil {
 		d.Close()
 		return nil, err
@@ -75,7 +82,7 @@ func NewDevice(backend Backend) (_ *Device, err error) {
 }
 
 // Backend returns what the device was made from, for what only one kind of back end offers.
-func (d *Device) Backend() Backend { return d.backend }
+func (d *Device) Backend() Backend { return d.backend.Backend }
 
 // Info describes the adapter.
 func (d *Device) Info() Info { return d.info }
@@ -118,6 +125,7 @@ func (d *Device) Close() {
 	d.backend.Interrupt()
 	d.compiling.Lock()
 	defer d.compiling.Unlock()
+	d.compiles.Wait()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.fail(errClosed)
@@ -152,6 +160,8 @@ type resource struct {
 	handle Handle // 0 once released
 	bytes  int
 	epoch  uint64 // of the last recording that used it
+
+	compile *compile // of a pipeline, until it has succeeded
 }
 
 // Handle is for a Backend, which finds resources in the descriptors that it is given. A Texture's is that of its view.
@@ -188,7 +198,7 @@ func (d *Device) release(r *resource) {
 	if d.open && r.epoch == d.epoch {
 		d.deferred = append(d.deferred, r.handle)
 	} else {
-		d.backend.Release(r.handle)
+		d.free(r.handle)
 	}
 	r.handle = 0
 	d.counters.Bytes -= r.bytes
@@ -220,7 +230,10 @@ func (d *Device) use(r *resource) bool {
 		d.fail(err)
 		return false
 	}
-	r.epoch = d.epoch
+	if r.epoch = d.epoch; r.compile != nil {
+		d.postpone(r.compile)
+		return d.failed == nil
+	}
 	return true
 }
 

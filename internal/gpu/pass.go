@@ -136,6 +136,11 @@ func (p *RenderPass) End() {
 	d := p.device
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	for i := range p.commands {
+		if c := &p.commands[i]; c.op == opPipeline {
+			d.awaitIfPreparing(c.resource)
+		}
+	}
 	d.fail(p.err)
 	for start, first := 0, true; (first || start < len(p.commands)) && d.failed == nil; first = false {
 		start = p.encodeSegment(start)

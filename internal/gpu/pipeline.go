@@ -109,14 +109,14 @@ func (desc *RenderDesc) valid() bool {
 	return ok
 }
 
-// NewRenderPipeline returns a pipeline.
+// NewRenderPipeline returns a pipeline, and does not wait for the driver to compile it.
 func (d *Device) NewRenderPipeline(desc RenderDesc) (*RenderPipeline, error) {
 	if !desc.valid() {
 		return nil, fmt.Errorf("GPU: pipeline %q has a format, blend factor or mode that is unset or unknown", desc.Label)
 	}
 	p := &RenderPipeline{}
-	create := func() (Handle, error) { return d.backend.CreateRenderPipeline(&d.mu, desc) }
-	if err := d.createPipeline(&p.resource, desc.Label, desc.Shader, desc.Layouts, create); err != nil {
+	create := func() (Handle, Compile, error) { return d.backend.CreateRenderPipeline(desc) }
+	if err := d.createPipeline(&p.resource, desc.Label, desc.Shader, []string{desc.Vertex, desc.Fragment}, desc.Layouts, create); err != nil {
 		return nil, err
 	}
 	return p, nil

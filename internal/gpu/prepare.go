@@ -11,13 +11,13 @@ import (
 
 // prepareWGSL refuses WGSL that is so large that the compiler or a driver would end the process, and leaves every other
 // mistake for the compiler to report. It rewrites two things that the compiler in wgpu 27 gets wrong. Every line keeps its number.
-// If the WGSL has no mistake, the edits that edit returns are made too.
-func prepareWGSL(label, wgsl string, edit func(*ast.Module) []ast.Edit) (string, error) {
+// If the WGSL has no mistake, the edits that edit returns are made too, and the tree of the text as given is returned.
+func prepareWGSL(label, wgsl string, edit func(*ast.Module) []ast.Edit) (string, *ast.Module, error) {
 	m, err := ast.Load(wgsl)
 	if e, ok := errors.AsType[*ast.Error](err); ok && e.Limit {
-		return "", &ShaderError{Label: label, Line: e.Line, Column: e.Column, Message: e.Message}
+		return "", nil, &ShaderError{Label: label, Line: e.Line, Column: e.Column, Message: e.Message}
 	} else if ok {
-		return wgsl, nil
+		return wgsl, nil, nil
 	}
 	r := repairs{Module: m, guarded: map[*ast.Decl]bool{}}
 	for _, d := range m.Decls {
@@ -26,7 +26,7 @@ func prepareWGSL(label, wgsl string, edit func(*ast.Module) []ast.Edit) (string,
 	for e := range m.Expressions() {
 		r.shortCircuit(e)
 	}
-	return m.Apply(append(r.edits, edit(m)...)) + r.added.String(), nil
+	return m.Apply(append(r.edits, edit(m)...)) + r.added.String(), m, nil
 }
 
 type repairs struct {

@@ -87,6 +87,7 @@ func (d *Device) submit() {
 		return
 	}
 	d.endCompute()
+	d.catchUp()
 	if d.fail(d.check()); d.failed != nil {
 		d.backend.Discard()
 	} else {
@@ -101,7 +102,7 @@ func (d *Device) submit() {
 		d.timer.labels = nil
 	}
 	for _, object := range d.deferred {
-		d.backend.Release(object)
+		d.free(object)
 	}
 	d.open, d.commands, d.invocations = false, 0, 0
 	d.staged, d.deferred = d.staged[:0], d.deferred[:0]
@@ -117,7 +118,7 @@ func (d *Device) flush() error {
 }
 
 // Flush submits all that has been recorded, and reports the first mistake since the last Flush.
-// It waits only if the device is several submissions behind.
+// It waits only for the compiles of the pipelines that it uses, or if the device is several submissions behind.
 func (d *Device) Flush() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()

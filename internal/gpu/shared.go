@@ -3,6 +3,7 @@ package gpu
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // mostIdle is how many kernels that nobody holds stay compiled.
@@ -16,6 +17,8 @@ type compiledCache struct {
 	all       map[any]*compiled
 	idle      []*compiled // oldest first
 	retainers []*Retainer // those that are collecting
+
+	collecting atomic.Int32 // the length of retainers, for those who hold the device's lock
 }
 
 // A compiled is one entry of a compiledCache.
@@ -117,6 +120,7 @@ func (d *Device) Retain() *Retainer {
 	defer c.mu.Unlock()
 	r := &Retainer{cache: c, held: map[*compiled]bool{}}
 	c.retainers = append(c.retainers, r)
+	c.collecting.Store(int32(len(c.retainers)))
 	return r
 }
 
@@ -126,6 +130,7 @@ func (r *Retainer) Stop() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.retainers = slices.DeleteFunc(c.retainers, func(other *Retainer) bool { return other == r })
+	c.collecting.Store(int32(len(c.retainers)))
 }
 
 // Release stops the retainer, and gives up all that it holds.

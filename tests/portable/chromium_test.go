@@ -64,13 +64,13 @@ func (r *recorder) CreateShader(device sync.Locker, label, wgsl string) (gpu.Han
 	return handle, err
 }
 
-func (r *recorder) CreateComputePipeline(device sync.Locker, desc gpu.ComputeDesc) (gpu.Handle, error) {
+func (r *recorder) CreateComputePipeline(desc gpu.ComputeDesc) (gpu.Handle, gpu.Compile, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if s := r.byHandle[desc.Shader.Handle()]; !slices.Contains(s.Kernels, desc.Entry) {
 		s.Kernels = append(s.Kernels, desc.Entry)
 	}
-	return r.Backend.CreateComputePipeline(device, desc)
+	return r.Backend.CreateComputePipeline(desc)
 }
 
 // keep drops the shaders that lack a word.

@@ -159,25 +159,26 @@ func stage(s *gpu.Shader, entry string) dictionary {
 }
 
 // createPipeline does not wait. The browser compiles all of a frame's new pipelines at once, and Submit waits for them.
-func (b *Backend) createPipeline(method string, layouts []*gpu.Layout, descriptor dictionary) (gpu.Handle, error) {
+func (b *Backend) createPipeline(method string, layouts []*gpu.Layout, descriptor dictionary) (gpu.Handle, gpu.Compile, error) {
 	groups := make([]dictionary, len(layouts))
 	for i, l := range layouts {
 		groups[i] = reference(l.Handle())
 	}
 	layout, err := b.create("createPipelineLayout", dictionary{"bindGroupLayouts": groups})
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	defer b.Release(layout)
 	descriptor["layout"], b.compiling = reference(layout), true
-	return b.create(method, descriptor)
+	pipeline, err := b.create(method, descriptor)
+	return pipeline, nil, err
 }
 
-func (b *Backend) CreateComputePipeline(_ sync.Locker, desc gpu.ComputeDesc) (gpu.Handle, error) {
+func (b *Backend) CreateComputePipeline(desc gpu.ComputeDesc) (gpu.Handle, gpu.Compile, error) {
 	return b.createPipeline("createComputePipelineAsync", desc.Layouts, dictionary{"label": desc.Label, "compute": stage(desc.Shader, desc.Entry)})
 }
 
-func (b *Backend) CreateRenderPipeline(_ sync.Locker, desc gpu.RenderDesc) (gpu.Handle, error) {
+func (b *Backend) CreateRenderPipeline(desc gpu.RenderDesc) (gpu.Handle, gpu.Compile, error) {
 	primitive := dictionary{"topology": topologies[desc.Topology], "cullMode": culls[desc.Cull]}
 	if desc.Topology == gpu.TriangleStrip || desc.Topology == gpu.LineStrip {
 		primitive["stripIndexFormat"] = "uint32"

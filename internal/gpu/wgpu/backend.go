@@ -26,14 +26,14 @@ type Backend struct {
 	raised                  string // the library's first complaint since the last Err
 	lost                    error
 	dropped                 atomic.Pointer[error] // by the driver; any thread may set it, and noteLoss copies it to lost
-	compileError            string                // belongs to the one goroutine that is compiling
 
-	releases map[gpu.Handle]uintptr // the function that frees each object
-	deferred [][2]uintptr           // such functions and their objects, while the waiter is stuck
-	mappings map[gpu.Handle]*mapping
-	backlog  backlog
-	waiter   waiter
-	primer   primer
+	releases  map[gpu.Handle]uintptr // the function that frees each object
+	pipelines map[gpu.Handle]*pipeline
+	deferred  [][2]uintptr // such functions and their objects, while the waiter is stuck
+	mappings  map[gpu.Handle]*mapping
+	backlog   backlog
+	waiter    waiter
+	primer    primer
 	encoding
 }
 
@@ -50,7 +50,7 @@ func Connect() (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{releases: map[gpu.Handle]uintptr{}, mappings: map[gpu.Handle]*mapping{}}
+	b := &Backend{releases: map[gpu.Handle]uintptr{}, pipelines: map[gpu.Handle]*pipeline{}, mappings: map[gpu.Handle]*mapping{}}
 	b.id = register(b)
 	b.createInstance()
 	all := b.adapters()
@@ -110,11 +110,12 @@ func (b *Backend) disconnect() {
 func (b *Backend) Destroy() { b.call(lib.DeviceDestroy, b.device) }
 
 func (b *Backend) raise(message string) {
+	failure, message := failedCompile(message)
 	// The library takes a loss for an ordinary mistake when it comes wrapped in another error.
 	if strings.Contains(message, "Parent device is lost") {
 		b.lose(message)
-	} else if fromCompile(message) {
-		b.compileError = message
+	} else if failure != nil {
+		failure.text = message
 	} else if b.raised == "" {
 		b.raised = message
 	}

@@ -1,9 +1,9 @@
 package wgpu
 
 import (
+	"regexp"
 	"runtime"
-	"strings"
-	"sync"
+	"strconv"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -11,34 +11,67 @@ import (
 	"github.com/procgen/procgen/internal/gpu"
 )
 
-// compile is create for a shader or a pipeline. It unlocks the device while the library works.
+// compile calls a function that makes a shader or a pipeline. label points into desc. It needs no lock, and many may run at once:
+// the library holds no lock of its own while its compiler or the driver works.
 //
-// The library may be called from several threads. But a device has one error callback, which runs inside the call that
-// failed and is not told which call that is (ErrorSinkRaw in wgpu-native's lib.rs).
-// So only one compile runs at a time, and its errors are known by the function that they name.
-func compile[T any](b *Backend, device sync.Locker, proc, release uintptr, desc *T) (gpu.Handle, error) {
-	device.Unlock()
-	object, _, _ := purego.SyscallN(proc, b.device, uintptr(unsafe.Pointer(desc)))
+// But a device has one stack of error scopes and one error callback, which is not told which call has failed (ErrorSinkRaw in
+// wgpu-native's lib.rs). Its message does quote the label. So each label starts with a number, by which raise finds the compile.
+func compile[T any](b *Backend, proc uintptr, desc *T, label *stringView) (object uintptr, err error) {
+	failure, plain := &nativeError{}, *label
+	id := register(failure)
+	defer receivers.Delete(id)
+	*label = view("⟦" + strconv.Itoa(int(id)) + "⟧" + unsafe.String(plain.data, plain.length))
+	object, _, _ = purego.SyscallN(proc, b.device, uintptr(unsafe.Pointer(desc)))
 	runtime.KeepAlive(desc)
-	device.Lock()
+	*label = plain
 
-	b.noteLoss()
-	message, err := b.compileError, b.lost
-	if b.compileError = ""; err == nil && message != "" {
-		err = &nativeError{message}
+	if lost := b.dropped.Load(); lost != nil {
+		return object, *lost
+	} else if failure.text != "" {
+		return object, failure
 	}
-	if err != nil {
-		b.free(release, object)
-		return 0, err
-	}
-	b.releases[gpu.Handle(object)] = release
-	return gpu.Handle(object), nil
+	return object, nil
 }
 
-// fromCompile reports whether an error of the library's comes from a function that compile calls.
-// The function's name follows "Validation Error" and "Caused by:", and comes before any text of the user's.
-func fromCompile(message string) bool {
-	_, rest, _ := strings.Cut(message, "In wgpu")
-	return strings.HasPrefix(rest, "DeviceCreateShaderModule") ||
-		strings.HasPrefix(rest, "DeviceCreateComputePipeline") || strings.HasPrefix(rest, "DeviceCreateRenderPipeline")
+var (
+	labelNumber = regexp.MustCompile(`⟦\d+⟧`)
+	// The function's name comes before any text of the user's.
+	compileMessage = regexp.MustCompile(`^[^']*In wgpuDeviceCreate(?:ShaderModule|ComputePipeline|RenderPipeline), label = '⟦(\d+)⟧`)
+)
+
+// failedCompile returns the error of the compile that a message of the library's is about, or nil. It also takes the numbers out.
+func failedCompile(message string) (failure *nativeError, plain string) {
+	if m := compileMessage.FindStringSubmatch(message); m != nil {
+		id, _ := strconv.Atoi(m[1])
+		failure = receiver[nativeError](uintptr(id))
+	}
+	return failure, labelNumber.ReplaceAllString(message, "")
+}
+
+// A pipeline has a handle before the library has made its object. That handle is odd, and so differs from every object's address.
+type pipeline struct {
+	object, idle uintptr // see primer for idle
+	release      uintptr // the function that frees those
+	layout       gpu.Handle
+}
+
+// createPipeline returns a pipeline that owns its layout. On llvmpipe its compile then has makeIdle change the descriptor, and makes a second.
+func createPipeline[T any](b *Backend, proc, release uintptr, layout gpu.Handle, desc *T, label *stringView, makeIdle func()) (gpu.Handle, gpu.Compile, error) {
+	p, handle := &pipeline{release: release, layout: layout}, gpu.Handle(2*lastReceiver.Add(1)+1)
+	b.pipelines[handle] = p
+	return handle, func() (err error) {
+		if p.object, err = compile(b, proc, desc, label); err == nil && b.primer.shader != 0 {
+			makeIdle()
+			p.idle, err = compile(b, proc, desc, label)
+		}
+		return err
+	}, nil
+}
+
+func (b *Backend) releasePipeline(p *pipeline) {
+	b.releaseIdle(p)
+	if p.object != 0 {
+		b.free(p.release, p.object)
+	}
+	b.Release(p.layout)
 }

@@ -107,11 +107,12 @@ func (b *Backend) BeginRender(label string, colors []gpu.ColorAttachment, depth 
 func (b *Backend) EndPass() {
 	b.call(b.procs.end, b.pass)
 	b.call(b.procs.release, b.pass)
+	b.primer.current = nil
 }
 
 func (b *Backend) SetPipeline(pipeline gpu.Handle) {
-	b.primer.current = pipeline
-	b.call(b.procs.setPipeline, b.pass, uintptr(pipeline))
+	b.primer.current = b.pipelines[pipeline]
+	b.call(b.procs.setPipeline, b.pass, b.primer.current.object)
 }
 
 func (b *Backend) SetGroup(index int, group gpu.Handle, dynamicOffsets []uint32) {

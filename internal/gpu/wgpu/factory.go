@@ -25,7 +25,11 @@ func (b *Backend) Release(object gpu.Handle) {
 		receivers.Delete(m.id)
 		delete(b.mappings, object)
 	}
-	b.releaseIdle(object)
+	if p := b.pipelines[object]; p != nil {
+		delete(b.pipelines, object)
+		b.releasePipeline(p)
+		return
+	}
 	b.free(b.releases[object], uintptr(object))
 	delete(b.releases, object)
 }
@@ -80,11 +84,19 @@ func (b *Backend) CreateShader(device sync.Locker, label, wgsl string) (gpu.Hand
 	wgsl = strings.ReplaceAll(wgsl, "\t", " ") // so that the compiler's report has one column for each character
 	wgsl = strings.Replace(wgsl, enableSubgroups, strings.Repeat(" ", len(enableSubgroups)), 1)
 	c := &cShader{source: &cShaderSource{chain{sType: sTypeShaderWGSL}, view(wgsl + "\n")}, label: view(label)}
-	shader, err := compile(b, device, lib.DeviceCreateShaderModule, lib.ShaderModuleRelease, c)
+	device.Unlock()
+	shader, err := compile(b, lib.DeviceCreateShaderModule, c, &c.label)
+	device.Lock()
+	b.noteLoss()
+	if err = cmp.Or(b.lost, err); err == nil {
+		b.releases[gpu.Handle(shader)] = lib.ShaderModuleRelease
+		return gpu.Handle(shader), nil
+	}
+	b.free(lib.ShaderModuleRelease, shader)
 	if native, ok := errors.AsType[*nativeError](err); ok {
 		return 0, parseShaderError(label, wgsl, native.text)
 	}
-	return shader, err
+	return 0, err
 }
 
 // nativeKinds gives each Kind's value in its own WebGPU enumeration.
@@ -130,7 +142,7 @@ func (b *Backend) CreateGroup(label string, layout gpu.Handle, members []gpu.Mem
 	return create(b, lib.DeviceCreateBindGroup, lib.BindGroupRelease, b.device, c)
 }
 
-// pipelineLayout makes the object that a pipeline's descriptor needs. The caller releases it.
+// pipelineLayout makes the object that a pipeline's descriptor needs.
 func (b *Backend) pipelineLayout(layouts []*gpu.Layout) (gpu.Handle, error) {
 	handles := make([]gpu.Handle, len(layouts))
 	c := &cPipelineLayout{count: uintptr(len(handles)), layouts: first(handles)}
@@ -147,24 +159,22 @@ func stage(s *gpu.Shader, entry string) cStage {
 	return cStage{module: uintptr(s.Handle()), entry: view(entry)}
 }
 
-func (b *Backend) CreateComputePipeline(device sync.Locker, desc gpu.ComputeDesc) (gpu.Handle, error) {
+func (b *Backend) CreateComputePipeline(desc gpu.ComputeDesc) (gpu.Handle, gpu.Compile, error) {
 	layout, err := b.pipelineLayout(desc.Layouts)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	defer b.Release(layout)
 	c := &cComputePipeline{label: view(desc.Label), layout: uintptr(layout), stage: stage(desc.Shader, desc.Entry)}
-	return createPipeline(b, device, lib.DeviceCreateComputePipeline, lib.ComputePipelineRelease, c, func() { c.stage = b.idleStage("compute") })
+	return createPipeline(b, lib.DeviceCreateComputePipeline, lib.ComputePipelineRelease, layout, c, &c.label, func() { c.stage = b.idleStage("compute") })
 }
 
 var nativeTopologies = [...]uint32{gpu.Points: 1, gpu.Lines: 2, gpu.LineStrip: 3, gpu.Triangles: 4, gpu.TriangleStrip: 5}
 
-func (b *Backend) CreateRenderPipeline(device sync.Locker, desc gpu.RenderDesc) (gpu.Handle, error) {
+func (b *Backend) CreateRenderPipeline(desc gpu.RenderDesc) (gpu.Handle, gpu.Compile, error) {
 	layout, err := b.pipelineLayout(desc.Layouts)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	defer b.Release(layout)
 	c := &cRenderPipeline{label: view(desc.Label), layout: uintptr(layout), vertex: stage(desc.Shader, desc.Vertex), depth: nativeDepth(desc.Depth)}
 	c.primitive.topology, c.primitive.front, c.primitive.cull = nativeTopologies[desc.Topology], frontCCW, uint32(desc.Cull)+1
 	if desc.Topology == gpu.TriangleStrip || desc.Topology == gpu.LineStrip {
@@ -175,7 +185,7 @@ func (b *Backend) CreateRenderPipeline(device sync.Locker, desc gpu.RenderDesc) 
 	if desc.Fragment != "" {
 		c.fragment = &cFragment{stage(desc.Shader, desc.Fragment), uintptr(len(targets)), first(targets)}
 	}
-	return createPipeline(b, device, lib.DeviceCreateRenderPipeline, lib.RenderPipelineRelease, c, func() {
+	return createPipeline(b, lib.DeviceCreateRenderPipeline, lib.RenderPipelineRelease, layout, c, &c.label, func() {
 		if c.vertex = b.idleStage("vertex"); c.fragment != nil {
 			c.fragment.stage = b.idleStage("fragment")
 		}

@@ -16,10 +16,9 @@ const llvmpipeIterations = 65535
 // bound since the last draw (update_inline_shader_state in lvp_execute.c). So before a pipeline's first use, a pipeline of
 // the same layout that does nothing is run with its groups.
 type primer struct {
-	shader  gpu.Handle                // 0 on other drivers
-	idle    map[gpu.Handle]gpu.Handle // the pipeline that does nothing, for each one that has not been submitted yet
-	primed  map[gpu.Handle]bool       // those of them that the open command buffer has used
-	current gpu.Handle                // the open pass's pipeline
+	shader  gpu.Handle         // 0 on other drivers
+	primed  map[*pipeline]bool // those whose idle pipeline the open command buffer has used; it is freed after the submission
+	current *pipeline          // the open pass's
 }
 
 const idleWGSL = `
@@ -28,7 +27,7 @@ const idleWGSL = `
 @fragment fn fragment() {}`
 
 func (b *Backend) startPrimer() (err error) {
-	b.primer.idle, b.primer.primed = map[gpu.Handle]gpu.Handle{}, map[gpu.Handle]bool{}
+	b.primer.primed = map[*pipeline]bool{}
 	var unshared sync.Mutex // There is no Device yet.
 	unshared.Lock()
 	defer unshared.Unlock()
@@ -40,41 +39,25 @@ func (b *Backend) idleStage(entry string) cStage {
 	return cStage{module: uintptr(b.primer.shader), entry: view(entry)}
 }
 
-// createPipeline makes a pipeline. On llvmpipe it then has makeIdle change the descriptor, and makes a second.
-func createPipeline[T any](b *Backend, device sync.Locker, proc, release uintptr, desc *T, makeIdle func()) (gpu.Handle, error) {
-	pipeline, err := compile(b, device, proc, release, desc)
-	if err != nil || b.primer.shader == 0 {
-		return pipeline, err
-	}
-	makeIdle()
-	idle, err := compile(b, device, proc, release, desc)
-	if err != nil {
-		b.Release(pipeline)
-		return 0, err
-	}
-	b.primer.idle[pipeline] = idle
-	return pipeline, nil
-}
-
 // prime comes before each draw or dispatch.
 func (b *Backend) prime() {
 	p := &b.primer
-	if idle := p.idle[p.current]; idle != 0 && !p.primed[p.current] {
+	if p.current != nil && p.current.idle != 0 && !p.primed[p.current] {
 		p.primed[p.current] = true
-		b.call(b.procs.setPipeline, b.pass, uintptr(idle))
+		b.call(b.procs.setPipeline, b.pass, p.current.idle)
 		if b.procs.setPipeline == lib.ComputePassEncoderSetPipeline {
 			b.call(lib.ComputePassEncoderDispatchWorkgroups, b.pass, 1, 1, 1)
 		} else {
 			b.call(lib.RenderPassEncoderDraw, b.pass, 1, 1, 0, 0)
 		}
-		b.call(b.procs.setPipeline, b.pass, uintptr(p.current))
+		b.call(b.procs.setPipeline, b.pass, p.current.object)
 	}
 }
 
 // releaseIdle frees a pipeline's idle one, if it still has it.
-func (b *Backend) releaseIdle(pipeline gpu.Handle) {
-	if idle := b.primer.idle[pipeline]; idle != 0 {
-		delete(b.primer.idle, pipeline)
-		b.Release(idle)
+func (b *Backend) releaseIdle(p *pipeline) {
+	if p.idle != 0 {
+		b.free(p.release, p.idle)
+		p.idle = 0
 	}
 }
