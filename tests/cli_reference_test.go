@@ -118,8 +118,18 @@ func TestBenchTimesAnEffect(t *testing.T) {
 			Most        float64 `json:"max_ms"`
 		}
 		run(t, "bench", name, "--count", "2", "--size", "16x16", "--json").decode(&got)
-		if got.Count != 2 || got.Runs != 1 || got.Most <= 0 {
+		if got.Count != 2 || got.Runs != 2 || got.Most <= 0 {
 			t.Errorf("%s reported %+v", name, got)
 		}
+	}
+}
+
+func TestBenchTimesAStartup(t *testing.T) {
+	var got struct {
+		Cold float64 `json:"cold_ms"`
+		Warm float64 `json:"warm_ms"`
+	}
+	if run(t, "bench", "--startup", "tracer", "--count", "2", "--size", "16x16", "--json").decode(&got); min(got.Cold, got.Warm) <= 0 {
+		t.Errorf("it reported %+v", got)
 	}
 }

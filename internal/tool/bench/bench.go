@@ -111,6 +111,7 @@ type Result struct {
 	MeanSpeed   *float64 `json:"mean_speed,omitempty"`
 	Top         *float32 `json:"top,omitempty"` // the height of the highest rigid body
 	*FrameCost
+	*Playback
 	*SolidFacts
 }
 

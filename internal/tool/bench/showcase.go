@@ -14,11 +14,23 @@ import (
 	effectshowcase "github.com/procgen/procgen/packages/effectShowcase"
 )
 
-// An effect is played at 60 frames a second, and timed in stretches, so that its heaviest moment shows.
 const (
-	framesAStretch = 15
-	effectSeconds  = 10 // unless it has a loop
+	frameRate     = 60
+	effectSeconds = 10 // for which an effect is played, unless it has a loop
 )
+
+// A Playback says more about the frames of an effect. Frame 0 makes the generator and the renderer's targets and runs the prewarm,
+// so it is timed apart from the others.
+type Playback struct {
+	Prepare   float64 `json:"prepare_ms"`
+	Start     float64 `json:"start_ms"` // of frame 0
+	P99       float64 `json:"p99_ms"`
+	Worst     int     `json:"worst_frame"`
+	WorstHost float64 `json:"worst_host_ms"`     // the part of that frame before the wait for the GPU
+	Slow      int     `json:"slow_frames"`       // those that take over twice the median
+	Late      int     `json:"late_compiles"`     // shaders that Prepare has missed
+	Growth    int     `json:"late_device_bytes"` // by which the peak of the GPU's memory grows after frame 0
+}
 
 // Effects returns the names of the showcase's graphs and scenes, in order.
 func Effects() (names []string) {
@@ -32,65 +44,86 @@ func Effects() (names []string) {
 	return names
 }
 
-// openEffect returns a showcase graph or scene, and the seconds for which it is played.
-func openEffect(ctx context.Context, engine *procgen.Engine, name string) (scene.Subject, float64, error) {
+// openEffect returns a showcase graph or scene, its programs, and the seconds for which it is played.
+func openEffect(ctx context.Context, engine *procgen.Engine, name string) (scene.Subject, []*procgen.Program, float64, error) {
 	if scene.Named(name) {
 		s, err := scene.Open(engine, name, scene.Options{MaxSteps: 1_000_000})
-		return s, effectSeconds, err
+		if err == nil {
+			err = s.Seek(ctx, 0) // The script loads its graphs.
+		}
+		if err != nil {
+			return nil, nil, 0, err
+		}
+		_, programs := s.Sources()
+		return s, programs, effectSeconds, nil
 	}
 	program, err := engine.Load(ctx, name)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	g, err := program.NewGenerator(procgen.GeneratorOptions{})
-	return scene.Alone(g), cmp.Or(program.Loop(), effectSeconds), err
+	return scene.Alone(g), []*procgen.Program{program}, cmp.Or(program.Loop(), effectSeconds), err
 }
 
-// RunEffect times the frames of a showcase graph or scene: its steps and its picture, up to the device's idle.
+// RunEffect prepares a showcase graph or scene, and times each of its frames: the steps and the image, up to the device's idle.
 func RunEffect(ctx context.Context, name string, options Options) (Result, error) {
-	r := Result{Workload: name}
+	r := Result{Workload: name, Playback: &Playback{}}
 	engine, err := procgen.New(procgen.Options{Backend: options.Backend})
 	if err != nil {
 		return r, err
 	}
 	defer engine.Close()
-	s, seconds, err := openEffect(ctx, engine, name)
-	if err != nil {
-		return r, err
-	}
 	renderer, err := engine.NewRenderer()
 	if err != nil {
 		return r, err
 	}
-	draw := func(number int) error {
-		if err := s.Seek(ctx, float64(number)/60); err != nil {
-			return err
-		}
-		frames, err := s.Frames(ctx)
-		if err != nil {
-			return err
-		}
-		return renderer.Draw(procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, RasterOnly: options.RasterOnly}, frames...)
+	s, programs, seconds, err := openEffect(ctx, engine, name)
+	began := time.Now()
+	for _, program := range programs {
+		err = cmp.Or(err, program.Prepare(ctx, procgen.PrepareOptions{}))
 	}
-	total := int(cmp.Or(options.Count, int64(seconds*60)))
-	// A first pass, of one frame in each stretch, compiles the shaders.
-	for number := 0; number < total && err == nil; number += framesAStretch {
-		err = draw(number)
-	}
-	if err = cmp.Or(err, draw(0), engine.Wait()); err != nil {
+	if err = cmp.Or(err, engine.Wait()); err != nil {
 		return r, err
 	}
+	r.Prepare = milliseconds(time.Since(began))
+	prepared := engine.Stats()
+
+	picture := procgen.RenderOptions{Width: options.Size.X, Height: options.Size.Y, RasterOnly: options.RasterOnly}
+	if _, r.Start, err = timeFrame(ctx, engine, renderer, picture, s, 0); err != nil {
+		return r, err
+	}
+	started, total := engine.Stats(), cmp.Or(options.Count, int64(seconds*frameRate))
 	var times []float64
-	for began := time.Now(); int(r.Count) < total && time.Since(began) < 2*patience; {
-		elapsed, err := timeCalls(engine, min(framesAStretch, total-int(r.Count)), func() error {
-			r.Count++
-			return draw(int(r.Count))
-		})
+	for began := time.Now(); r.Count < total && time.Since(began) < 2*patience; {
+		r.Count++
+		host, whole, err := timeFrame(ctx, engine, renderer, picture, s, r.Count)
 		if err != nil {
 			return r, err
 		}
-		times = append(times, elapsed.Seconds()*1000)
+		if times = append(times, whole); whole > r.Most {
+			r.Most, r.Worst, r.WorstHost = whole, int(r.Count), host
+		}
 	}
 	r.summarize(times, engine)
+	ended := engine.Stats()
+	r.P99, r.Late, r.Growth = quantile(times, 0.99), ended.ShaderCompiles-prepared.ShaderCompiles, ended.PeakBytes-started.PeakBytes
+	r.Slow = len(slices.DeleteFunc(times, func(t float64) bool { return t <= 2*r.Median }))
 	return r, nil
 }
+
+// timeFrame plays and draws one frame. It returns the milliseconds until that is submitted, and until the device has finished it.
+func timeFrame(ctx context.Context, engine *procgen.Engine, renderer *procgen.Renderer, picture procgen.RenderOptions, s scene.Subject, number int64) (host, whole float64, err error) {
+	began := time.Now()
+	if err := s.Seek(ctx, float64(number)/frameRate); err != nil {
+		return 0, 0, err
+	}
+	frames, err := s.Frames(ctx)
+	if err == nil {
+		err = renderer.Draw(picture, frames...)
+	}
+	host = milliseconds(time.Since(began))
+	err = cmp.Or(err, engine.Wait())
+	return host, milliseconds(time.Since(began)), err
+}
+
+func milliseconds(d time.Duration) float64 { return round(d.Seconds() * 1000) }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"text/tabwriter"
 
@@ -19,6 +20,7 @@ type benchCommand struct {
 	Backend    procgen.Backend `enum:"auto,cpu,gpu," default:"" placeholder:"auto|cpu|gpu" help:"The back end, instead of each workload's own."`
 	Size       pixels          `default:"1920x1080" help:"The image size, for a workload that renders."`
 	RasterOnly bool            `help:"Give every triangle to the rasteriser, even where a compute pass is faster."`
+	Startup    bool            `help:"Time new processes that render one image of each showcase effect, with an empty shader cache and then with a full one."`
 	JSON       bool            `help:"Print a line of JSON for each workload."`
 	List       bool            `help:"List the workloads."`
 }
@@ -34,11 +36,17 @@ func (c *benchCommand) Run(s *session) error {
 			return usageError{diag.Span{}.Errorf("there is no workload %q", name).Suggest(name, known).Notef("there are %s", diag.Enumerate(known))}
 		}
 	}
-	if len(names) == 0 {
+	if len(names) == 0 && c.Startup {
+		names = effects
+	} else if len(names) == 0 {
 		names = bench.Workloads()
 	}
 	if c.List {
 		return listWorkloads(s, names)
+	}
+	options := bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend, Size: image.Point(c.Size), RasterOnly: c.RasterOnly}
+	if c.Startup {
+		return c.timeStartups(s, names, options)
 	}
 	const row = "%-16s %10v %10v %10v %10v %9v  %s\n"
 	for i, name := range names {
@@ -46,7 +54,7 @@ func (c *benchCommand) Run(s *session) error {
 		if slices.Contains(effects, name) {
 			run = bench.RunEffect
 		}
-		r, err := run(s, name, bench.Options{Count: int64(c.Count), Runs: int(c.Runs), Backend: c.Backend, Size: image.Point(c.Size), RasterOnly: c.RasterOnly})
+		r, err := run(s, name, options)
 		if err != nil {
 			return err
 		}
@@ -63,6 +71,34 @@ func (c *benchCommand) Run(s *session) error {
 		if f := r.FrameCost; f != nil {
 			fmt.Fprintf(s.out, "  a frame: %v ms on the host, %v allocations, %v dispatches, %v draws; %d compiles in all\n",
 				f.Host, f.Allocations, f.Dispatches, f.Draws, f.Compiles)
+		}
+		if p := r.Playback; p != nil {
+			fmt.Fprintf(s.out, "  Prepare %v ms, frame 0 %v ms; the worst is frame %d, with %v ms on the host; %d frames over twice the median; %d late compiles\n",
+				p.Prepare, p.Start, p.Worst, p.WorstHost, p.Slow, p.Late)
+		}
+	}
+	return nil
+}
+
+func (c *benchCommand) timeStartups(s *session, names []string, options bench.Options) error {
+	for _, name := range names {
+		if !slices.Contains(bench.Effects(), name) {
+			return usageError{fmt.Errorf("--startup times showcase effects, and %s is not one", name)}
+		}
+	}
+	const row = "%-16s %10v %10v\n"
+	if !c.JSON {
+		fmt.Fprintf(s.out, row, "effect", "cold ms", "warm ms")
+	}
+	for _, name := range names {
+		r, err := bench.RunStartup(s, name, options)
+		if err != nil {
+			return err
+		}
+		if !c.JSON {
+			fmt.Fprintf(s.out, row, name, math.Round(r.Cold), math.Round(r.Warm))
+		} else if err := json.NewEncoder(s.out).Encode(r); err != nil {
+			return err
 		}
 	}
 	return nil
