@@ -47,7 +47,11 @@ var _ = add(graph.Define("points.scatter", "Scatters points over a mesh, uniform
 		if err != nil {
 			return geometryOut{}, err
 		}
-		g, err := points.Scatter(c, surface, in.Count, uint32(in.Seed))
+		areas, err := graph.Derived(c, "geometry", func() (points.Areas, error) { return points.NewAreas(c, surface) })
+		if err != nil {
+			return geometryOut{}, err
+		}
+		g, err := points.Scatter(c, surface, areas, in.Count, uint32(in.Seed))
 		if err != nil {
 			return geometryOut{}, err
 		}

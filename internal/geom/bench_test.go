@@ -36,6 +36,10 @@ func BenchmarkAlgorithms(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	areas, err := points.NewAreas(measure.Budget, field)
+	if err != nil {
+		b.Fatal(err)
+	}
 	fine := must(meshes.Subdivide(measure.Budget, ball, 79))
 	shift := instances.Pose{Translate: vec.Vec3{1, 2, 3}, Rotate: vec.Quat{0, 0, 0, 1}, Scale: vec.Vec3{1, 1, 1}}
 	for _, w := range []struct {
@@ -44,7 +48,7 @@ func BenchmarkAlgorithms(b *testing.B) {
 	}{
 		{"grid", func() (geometry.Geometry, error) { return meshes.Grid(measure.Budget, vec.Vec2{100, 100}, 1000, 1000) }},
 		{"gridNormals", func() (geometry.Geometry, error) { return meshes.RecomputeNormals(terrain), nil }},
-		{"scatter", func() (geometry.Geometry, error) { return points.Scatter(measure.Budget, field, 1_000_000, 1) }},
+		{"scatter", func() (geometry.Geometry, error) { return points.Scatter(measure.Budget, field, areas, 1_000_000, 1) }},
 		{"realize", func() (geometry.Geometry, error) { return instances.Realize(measure.Budget, balls) }},
 		{"resample", func() (geometry.Geometry, error) { return curves.Resample(measure.Budget, lines, 64) }},
 		{"sweep", func() (geometry.Geometry, error) {

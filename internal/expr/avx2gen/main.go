@@ -13,9 +13,9 @@ import (
 )
 
 func main() {
-	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends, "expr": expressions, "instances": records}[os.Getenv("GOPACKAGE")]
+	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends, "points": scattering, "expr": expressions, "instances": records}[os.Getenv("GOPACKAGE")]
 	if !ok {
-		fmt.Fprintln(os.Stderr, "run go generate on internal/expr, internal/expr/scalar, internal/stream/packing, internal/base/noise or internal/geom/table")
+		fmt.Fprintln(os.Stderr, "run go generate on internal/expr, internal/expr/scalar, internal/stream/packing, internal/base/noise, internal/geom/points or internal/geom/table")
 		os.Exit(2)
 	}
 	build.ConstraintExpr("!purego")

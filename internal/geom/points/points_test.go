@@ -16,7 +16,11 @@ func TestScatterIsEvenByArea(t *testing.T) {
 	// Triangles of area 0, 1 and 3, at heights 0, 1 and 2.
 	surface := geometry.Mesh([]vec.Vec3{{}, {0, 1, 0}, {0, 1, 1}, {2, 1, 0}, {0, 2, 0}, {0, 2, 3}, {2, 2, 0}}, []uint32{0, 0, 0, 1, 2, 3, 4, 5, 6})
 	const n = 100_000
-	g := measure.Must(t)(points.Scatter(measure.Budget, surface, n, 7))
+	areas, err := points.NewAreas(measure.Budget, surface)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := measure.Must(t)(points.Scatter(measure.Budget, surface, areas, n, 7))
 	var shares [3]float64
 	var corner float64
 	for i, p := range g.Positions() {
@@ -32,7 +36,7 @@ func TestScatterIsEvenByArea(t *testing.T) {
 	measure.Near(t, "share of the empty triangle", shares[0], 0, 0)
 	measure.Near(t, "share of the small triangle", shares[1], 0.25, 0.005)
 	measure.Near(t, "share of a quarter of the large one", corner, 0.75/4, 0.005)
-	if few := measure.Must(t)(points.Scatter(measure.Budget, surface, 50, 7)); !slices.Equal(few.Positions(), g.Positions()[:50]) {
+	if few := measure.Must(t)(points.Scatter(measure.Budget, surface, areas, 50, 7)); !slices.Equal(few.Positions(), g.Positions()[:50]) {
 		t.Error("the count moves the points")
 	}
 }

@@ -21,45 +21,57 @@ const (
 )
 
 // Scatter returns count points spread uniformly by area over g's triangles, with g's attributes. It returns none if g has no
-// area. A point's position depends on the seed and its index, not on the count.
-func Scatter(b table.Budget, g geometry.Geometry, count int, seed uint32) (geometry.Geometry, error) {
+// area. areas must have been made from g. A point's position depends on the seed and its index, not on the count.
+func Scatter(b table.Budget, g geometry.Geometry, areas Areas, count int, seed uint32) (geometry.Geometry, error) {
 	g = meshes.WithNormals(g)
 	source := table.Only(g, geometry.MaterialIndex)
 	source.Materials = nil
-	if err := b.Reserve(8 * float64(len(g.Triangles))); err != nil {
-		return geometry.Geometry{}, err
-	}
-	slots := areaSlots(g)
-	if slots == nil {
+	if areas.slots == nil {
 		count = 0
 	}
 	if err := (table.Size{Points: float64(count), PointBytes: table.PointBytes(source.Attributes)}).Reserve(b); err != nil {
 		return geometry.Geometry{}, err
 	}
-	triangles := g.Triangles
 	return table.Blend(source, count, 1, func(start int, mixes []table.Mix) {
-		// The loops are separate so that their cache misses overlap.
-		for i := range mixes {
-			key := noise.Hash2(uint32(start+i), seed)
-			k := uint64(noise.Hash(key^slotStream)) * uint64(len(slots)) >> 32
-			// Two sorted random numbers cut the unit length into three even weights.
-			u, v := noise.Hash(key^uStream), noise.Hash(key^vStream)
-			swap := (u ^ v) & uint32((int64(v)-int64(u))>>63)
-			m := &mixes[i]
-			m.A, m.B, m.U, m.V = int32(k), int32(noise.Hash(key^aliasStream)), noise.Unorm(u^swap), noise.Unorm(^(v ^ swap))
-		}
-		for i := range mixes {
-			m := &mixes[i]
-			s := slots[m.A]
-			aliased := ^int32((int64(uint32(m.B)) - int64(s.share)) >> 63) // all ones or none: a branch would be mispredicted
-			m.A ^= (m.A ^ int32(s.alias)) & aliased
-		}
-		for i := range mixes {
-			m := &mixes[i]
-			t := triangles[3*m.A : 3*m.A+3]
-			m.A, m.B, m.C = int32(t[0]), int32(t[1]), int32(t[2])
-		}
+		done := locateVectors(mixes, start, seed, areas.slots, g.Triangles)
+		locate(mixes[done:], start+done, seed, areas.slots, g.Triangles)
 	}), nil
+}
+
+// locate picks a triangle and a position in it for each point, from the one whose index is start.
+func locate(mixes []table.Mix, start int, seed uint32, slots []slot, triangles []uint32) {
+	// The loops are separate so that their cache misses overlap.
+	for i := range mixes {
+		key := noise.Hash2(uint32(start+i), seed)
+		k := uint64(noise.Hash(key^slotStream)) * uint64(len(slots)) >> 32
+		// Two sorted random numbers cut the unit length into three even weights.
+		u, v := noise.Hash(key^uStream), noise.Hash(key^vStream)
+		swap := (u ^ v) & uint32((int64(v)-int64(u))>>63)
+		m := &mixes[i]
+		m.A, m.B, m.U, m.V = int32(k), int32(noise.Hash(key^aliasStream)), noise.Unorm(u^swap), noise.Unorm(^(v ^ swap))
+	}
+	for i := range mixes {
+		m := &mixes[i]
+		s := slots[m.A]
+		aliased := ^int32((int64(uint32(m.B)) - int64(s.share)) >> 63) // all ones or none: a branch would be mispredicted
+		m.A ^= (m.A ^ int32(s.alias)) & aliased
+	}
+	for i := range mixes {
+		m := &mixes[i]
+		t := triangles[3*m.A : 3*m.A+3]
+		m.A, m.B, m.C = int32(t[0]), int32(t[1]), int32(t[2])
+	}
+}
+
+// Areas is a table for picking a mesh's triangles at random, in proportion to their areas.
+type Areas struct{ slots []slot }
+
+// NewAreas measures g's triangles.
+func NewAreas(b table.Budget, g geometry.Geometry) (Areas, error) {
+	if err := b.Reserve(8 * float64(len(g.Triangles))); err != nil {
+		return Areas{}, err
+	}
+	return Areas{areaSlots(g)}, nil
 }
 
 // A slot is picked uniformly. It then gives its own triangle with probability share/2³², and otherwise its alias.

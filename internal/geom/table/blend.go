@@ -27,17 +27,28 @@ func Between(a, b int32, t float32) Mix {
 // mixes. Its start and its number of mixes are multiples of unit. Integers come from the nearest point, N and orient are
 // normalised, and ids are renumbered.
 func Blend(g geometry.Geometry, n, unit int, locate func(start int, mixes []Mix)) geometry.Geometry {
-	const cached = 1024 // mixes that stay in the cache while each column reads them
+	const cached = 512 // mixes that stay in the cache while each column reads them
 	g = g.Without("id")
 	out := mapColumns(g, n, func(a geometry.Attribute) geometry.Column { return bulk.Column(a.Type, n) })
+	bundles := interleave(g, n)
 	step := max(1, cached/unit) * unit
 	parallel.For(n, max(1, Grain/step)*step, func(first, end int) {
 		scratch := make([]Mix, min(step, end-first))
+		done := make([]int, len(g.Attributes)) // for each column, how many of the mixes its bundle has blended
 		for start := first; start < end; start += step {
 			mixes := scratch[:min(step, end-start)]
 			locate(start, mixes)
+			for _, b := range bundles {
+				count := b.blend(out.Attributes, start, end, mixes)
+				for _, k := range b.columns {
+					done[k] = count
+				}
+			}
 			for k, a := range g.Attributes {
-				blendColumn(out.Attributes[k].Column, start, a, mixes)
+				blendColumn(out.Attributes[k].Column, start+done[k], a, mixes[done[k]:])
+				if a.Name == "N" && a.Type == geometry.Vec3 {
+					restoreLength(out.Attributes[k].Vec3s()[start:], a.Vec3s(), mixes)
+				}
 			}
 		}
 	})
@@ -57,9 +68,6 @@ func blendColumn(out geometry.Column, start int, in geometry.Attribute, mixes []
 		floats := out.Floats[start*width:][:len(mixes)*width]
 		done := blendVectors(floats, in.Floats, mixes, width)
 		blendFloats(floats[done*width:], in.Floats, mixes[done:], width)
-		if in.Name == "N" && in.Type == geometry.Vec3 {
-			restoreLength(out.Vec3s()[start:], in.Vec3s(), mixes)
-		}
 	}
 }
 
@@ -85,12 +93,13 @@ func blendFloats(out, in []float32, mixes []Mix, width int) {
 }
 
 // restoreLength normalises interpolated normals. One that has cancelled out takes the normal of its first point.
+// It rounds each product, and so gives the bits of normalizeVectors.
 func restoreLength(out, in []vec.Vec3, mixes []Mix) {
 	out = out[:len(mixes)]
-	for i := range out {
+	for i := normalizeVectors(out); i < len(out); i++ {
 		o := &out[i]
 		x, y, z := o[0], o[1], o[2]
-		if square := x*x + y*y + z*z; square < 1e-20 {
+		if square := float32(x*x) + float32(y*y) + float32(z*z); square < 1e-20 {
 			*o = in[mixes[i].A]
 		} else if square != 1 {
 			s := 1 / float32(math.Sqrt(float64(square)))
