@@ -39,31 +39,28 @@ func columnKernel(width int) {
 
 func bundleKernel(columns int) {
 	name := fmt.Sprintf("bundle%dAVX2", columns)
-	build.TEXT(name, build.NOSPLIT, "func(out *[3]*float32, widths *[3]int, in *float32, points int, mixes *int32, n int) int")
-	build.Doc(name+" blends rows, and splits them among the columns. It writes four floats at each element, whatever its width.",
+	build.TEXT(name, build.NOSPLIT, "func(out *[3]*float32, widths *[3]int, third *[4]int32, in *float32, points int, mixes *int32, n int) int")
+	build.Doc(name+" blends rows, and splits them among the columns. third has the lanes of the third column, if there is one.",
+		"It writes four floats at each element, whatever the column's width.",
 		"It takes at least one mix, and returns how many it did. It stops at one that names no point.")
 	build.Pragma("noescape")
 	pointers, widths := operand.Mem{Base: param("out")}, operand.Mem{Base: param("widths")}
-	out, strides, lanes := make([]reg.Register, columns), make([]reg.Register, columns), make([]value, columns)
-	lanes[0] = load(byLane(name+"Lanes", func(lane int) int { return lane }))
+	out, strides := make([]reg.Register, columns), make([]reg.Register, columns)
 	for k := range columns {
 		out[k], strides[k] = build.GP64(), build.GP64()
 		build.MOVQ(pointers.Offset(8*k), out[k])
 		build.MOVQ(widths.Offset(8*k), strides[k])
 		build.SHLQ(operand.U8(2), strides[k])
-		if k > 0 {
-			before := build.YMM()
-			build.VPBROADCASTD(widths.Offset(8*(k-1)), before)
-			lanes[k] = apply(build.VPADDD, lanes[k-1], before)
-		}
 	}
+	third := build.YMM()
+	build.VBROADCASTF128(operand.Mem{Base: param("third")}, third)
 	eachMix(bundleWidth, func(row reg.VecVirtual) {
+		build.VMOVUPS(row.AsX(), operand.Mem{Base: out[0]})
+		build.VEXTRACTF128(operand.U8(1), row, operand.Mem{Base: out[1]})
+		if columns == 3 {
+			build.VMOVUPS(apply(build.VPERMPS, third, row).AsX(), operand.Mem{Base: out[2]})
+		}
 		for k := range columns {
-			x := row
-			if k > 0 {
-				x = apply(build.VPERMPS, lanes[k], row)
-			}
-			build.VMOVUPS(x.AsX(), operand.Mem{Base: out[k]})
 			build.ADDQ(strides[k], out[k])
 		}
 	})

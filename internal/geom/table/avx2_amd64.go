@@ -19,17 +19,19 @@ func blend3AVX2(out *float32, in *float32, points int, mixes *int32, n int) int
 //go:noescape
 func blend4AVX2(out *float32, in *float32, points int, mixes *int32, n int) int
 
-// bundle2AVX2 blends rows, and splits them among the columns. It writes four floats at each element, whatever its width.
+// bundle2AVX2 blends rows, and splits them among the columns. third has the lanes of the third column, if there is one.
+// It writes four floats at each element, whatever the column's width.
 // It takes at least one mix, and returns how many it did. It stops at one that names no point.
 //
 //go:noescape
-func bundle2AVX2(out *[3]*float32, widths *[3]int, in *float32, points int, mixes *int32, n int) int
+func bundle2AVX2(out *[3]*float32, widths *[3]int, third *[4]int32, in *float32, points int, mixes *int32, n int) int
 
-// bundle3AVX2 blends rows, and splits them among the columns. It writes four floats at each element, whatever its width.
+// bundle3AVX2 blends rows, and splits them among the columns. third has the lanes of the third column, if there is one.
+// It writes four floats at each element, whatever the column's width.
 // It takes at least one mix, and returns how many it did. It stops at one that names no point.
 //
 //go:noescape
-func bundle3AVX2(out *[3]*float32, widths *[3]int, in *float32, points int, mixes *int32, n int) int
+func bundle3AVX2(out *[3]*float32, widths *[3]int, third *[4]int32, in *float32, points int, mixes *int32, n int) int
 
 // normalizeAVX2 takes a positive multiple of 8 normals, and returns how many it did. It stops at eight of which one is too short.
 //

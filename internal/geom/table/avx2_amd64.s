@@ -143,151 +143,125 @@ end:
 	VZEROUPPER
 	RET
 
-// func bundle2AVX2(out *[3]*float32, widths *[3]int, in *float32, points int, mixes *int32, n int) int
-// Requires: AVX, AVX2
-TEXT ·bundle2AVX2(SB), NOSPLIT, $0-56
-	MOVQ         out+0(FP), AX
-	MOVQ         widths+8(FP), CX
-	VMOVUPS      bundle2AVX2Lanes<>+0(SB), Y0
-	MOVQ         (AX), DX
-	MOVQ         (CX), BX
-	SHLQ         $0x02, BX
-	MOVQ         8(AX), AX
-	MOVQ         8(CX), SI
-	SHLQ         $0x02, SI
-	VPBROADCASTD (CX), Y1
-	VPADDD       Y1, Y0, Y0
-	MOVQ         in+16(FP), CX
-	MOVQ         points+24(FP), DI
-	MOVQ         mixes+32(FP), R8
-	MOVQ         n+40(FP), R9
-	XORQ         R10, R10
+// func bundle2AVX2(out *[3]*float32, widths *[3]int, third *[4]int32, in *float32, points int, mixes *int32, n int) int
+// Requires: AVX
+TEXT ·bundle2AVX2(SB), NOSPLIT, $0-64
+	MOVQ           out+0(FP), AX
+	MOVQ           widths+8(FP), CX
+	MOVQ           (AX), DX
+	MOVQ           (CX), BX
+	SHLQ           $0x02, BX
+	MOVQ           8(AX), AX
+	MOVQ           8(CX), CX
+	SHLQ           $0x02, CX
+	MOVQ           third+16(FP), SI
+	VBROADCASTF128 (SI), Y0
+	MOVQ           in+24(FP), SI
+	MOVQ           points+32(FP), DI
+	MOVQ           mixes+40(FP), R8
+	MOVQ           n+48(FP), R9
+	XORQ           R10, R10
 
 next:
 	MOVLQSX      (R8), R11
 	CMPQ         R11, DI
 	JAE          end
 	SHLQ         $0x05, R11
-	VMOVUPS      (CX)(R11*1), Y1
+	VMOVUPS      (SI)(R11*1), Y0
 	MOVLQSX      4(R8), R11
 	CMPQ         R11, DI
 	JAE          end
 	SHLQ         $0x05, R11
-	VMOVUPS      (CX)(R11*1), Y2
+	VMOVUPS      (SI)(R11*1), Y1
 	MOVLQSX      8(R8), R11
 	CMPQ         R11, DI
 	JAE          end
 	SHLQ         $0x05, R11
-	VMOVUPS      (CX)(R11*1), Y3
-	VSUBPS       Y1, Y2, Y2
-	VBROADCASTSS 12(R8), Y4
-	VMULPS       Y4, Y2, Y2
-	VSUBPS       Y1, Y3, Y3
-	VBROADCASTSS 16(R8), Y4
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y1, Y1
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      X1, (DX)
+	VMOVUPS      (SI)(R11*1), Y2
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 12(R8), Y3
+	VMULPS       Y3, Y1, Y1
+	VSUBPS       Y0, Y2, Y2
+	VBROADCASTSS 16(R8), Y3
+	VMULPS       Y3, Y2, Y2
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, (AX)
 	ADDQ         BX, DX
-	VPERMPS      Y1, Y0, Y1
-	VMOVUPS      X1, (AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
 	ADDQ         $0x14, R8
 	INCQ         R10
 	CMPQ         R10, R9
 	JLT          next
 
 end:
-	MOVQ R10, ret+48(FP)
+	MOVQ R10, ret+56(FP)
 	VZEROUPPER
 	RET
 
-DATA bundle2AVX2Lanes<>+0(SB)/4, $0x00000000
-DATA bundle2AVX2Lanes<>+4(SB)/4, $0x00000001
-DATA bundle2AVX2Lanes<>+8(SB)/4, $0x00000002
-DATA bundle2AVX2Lanes<>+12(SB)/4, $0x00000003
-DATA bundle2AVX2Lanes<>+16(SB)/4, $0x00000004
-DATA bundle2AVX2Lanes<>+20(SB)/4, $0x00000005
-DATA bundle2AVX2Lanes<>+24(SB)/4, $0x00000006
-DATA bundle2AVX2Lanes<>+28(SB)/4, $0x00000007
-GLOBL bundle2AVX2Lanes<>(SB), RODATA|NOPTR, $32
-
-// func bundle3AVX2(out *[3]*float32, widths *[3]int, in *float32, points int, mixes *int32, n int) int
+// func bundle3AVX2(out *[3]*float32, widths *[3]int, third *[4]int32, in *float32, points int, mixes *int32, n int) int
 // Requires: AVX, AVX2
-TEXT ·bundle3AVX2(SB), NOSPLIT, $0-56
-	MOVQ         out+0(FP), AX
-	MOVQ         widths+8(FP), CX
-	VMOVUPS      bundle3AVX2Lanes<>+0(SB), Y0
-	MOVQ         (AX), DX
-	MOVQ         (CX), BX
-	SHLQ         $0x02, BX
-	MOVQ         8(AX), SI
-	MOVQ         8(CX), DI
-	SHLQ         $0x02, DI
-	VPBROADCASTD (CX), Y1
-	VPADDD       Y1, Y0, Y0
-	MOVQ         16(AX), AX
-	MOVQ         16(CX), R8
-	SHLQ         $0x02, R8
-	VPBROADCASTD 8(CX), Y1
-	VPADDD       Y1, Y0, Y1
-	MOVQ         in+16(FP), CX
-	MOVQ         points+24(FP), R9
-	MOVQ         mixes+32(FP), R10
-	MOVQ         n+40(FP), R11
-	XORQ         R12, R12
+TEXT ·bundle3AVX2(SB), NOSPLIT, $0-64
+	MOVQ           out+0(FP), AX
+	MOVQ           widths+8(FP), CX
+	MOVQ           (AX), DX
+	MOVQ           (CX), BX
+	SHLQ           $0x02, BX
+	MOVQ           8(AX), SI
+	MOVQ           8(CX), DI
+	SHLQ           $0x02, DI
+	MOVQ           16(AX), AX
+	MOVQ           16(CX), CX
+	SHLQ           $0x02, CX
+	MOVQ           third+16(FP), R8
+	VBROADCASTF128 (R8), Y0
+	MOVQ           in+24(FP), R8
+	MOVQ           points+32(FP), R9
+	MOVQ           mixes+40(FP), R10
+	MOVQ           n+48(FP), R11
+	XORQ           R12, R12
 
 next:
 	MOVLQSX      (R10), R13
 	CMPQ         R13, R9
 	JAE          end
 	SHLQ         $0x05, R13
-	VMOVUPS      (CX)(R13*1), Y2
+	VMOVUPS      (R8)(R13*1), Y1
 	MOVLQSX      4(R10), R13
 	CMPQ         R13, R9
 	JAE          end
 	SHLQ         $0x05, R13
-	VMOVUPS      (CX)(R13*1), Y3
+	VMOVUPS      (R8)(R13*1), Y2
 	MOVLQSX      8(R10), R13
 	CMPQ         R13, R9
 	JAE          end
 	SHLQ         $0x05, R13
-	VMOVUPS      (CX)(R13*1), Y4
-	VSUBPS       Y2, Y3, Y3
-	VBROADCASTSS 12(R10), Y5
-	VMULPS       Y5, Y3, Y3
-	VSUBPS       Y2, Y4, Y4
-	VBROADCASTSS 16(R10), Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y4, Y2, Y2
-	VMOVUPS      X2, (DX)
+	VMOVUPS      (R8)(R13*1), Y3
+	VSUBPS       Y1, Y2, Y2
+	VBROADCASTSS 12(R10), Y4
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y1, Y3, Y3
+	VBROADCASTSS 16(R10), Y4
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, (SI)
+	VPERMPS      Y1, Y0, Y1
+	VMOVUPS      X1, (AX)
 	ADDQ         BX, DX
-	VPERMPS      Y2, Y0, Y3
-	VMOVUPS      X3, (SI)
 	ADDQ         DI, SI
-	VPERMPS      Y2, Y1, Y2
-	VMOVUPS      X2, (AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
 	ADDQ         $0x14, R10
 	INCQ         R12
 	CMPQ         R12, R11
 	JLT          next
 
 end:
-	MOVQ R12, ret+48(FP)
+	MOVQ R12, ret+56(FP)
 	VZEROUPPER
 	RET
-
-DATA bundle3AVX2Lanes<>+0(SB)/4, $0x00000000
-DATA bundle3AVX2Lanes<>+4(SB)/4, $0x00000001
-DATA bundle3AVX2Lanes<>+8(SB)/4, $0x00000002
-DATA bundle3AVX2Lanes<>+12(SB)/4, $0x00000003
-DATA bundle3AVX2Lanes<>+16(SB)/4, $0x00000004
-DATA bundle3AVX2Lanes<>+20(SB)/4, $0x00000005
-DATA bundle3AVX2Lanes<>+24(SB)/4, $0x00000006
-DATA bundle3AVX2Lanes<>+28(SB)/4, $0x00000007
-GLOBL bundle3AVX2Lanes<>(SB), RODATA|NOPTR, $32
 
 DATA pick0<>+0(SB)/4, $0x00000000
 DATA pick0<>+4(SB)/4, $0x00000003

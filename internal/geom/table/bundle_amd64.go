@@ -18,9 +18,11 @@ const (
 )
 
 // A bundle is an interleaved copy of two or three float columns, as in a vertex buffer. One read gets all of a point's values.
+// The first two columns start the two halves of a row, which are the cheapest parts to store. A third takes the lanes that are left.
 type bundle struct {
 	columns []int // indices of the geometry's attributes
 	widths  [mostColumns]int
+	lanes   [mostColumns][4]int32 // of each column's components in a row
 	rows    []float32
 }
 
@@ -52,6 +54,8 @@ func interleave(g geometry.Geometry, n int) (bundles []*bundle) {
 }
 
 func (b *bundle) fill(g geometry.Geometry) {
+	b.lanes[0], b.lanes[1] = [4]int32{0, 1, 2, 3}, [4]int32{4, 5, 6, 7}
+	copy(b.lanes[2][:], slices.Concat(b.lanes[0][b.widths[0]:], b.lanes[1][b.widths[1]:]))
 	b.rows = bulk.Make[float32](g.Count * rowWidth)
 	parallel.For(g.Count, Grain/16, func(start, end int) {
 		rows := b.rows[start*rowWidth : end*rowWidth]
@@ -59,12 +63,11 @@ func (b *bundle) fill(g geometry.Geometry) {
 		for i, k := range b.columns {
 			width := b.widths[i]
 			in := g.Attributes[k].Floats[start*width : end*width]
-			for axis := range width {
-				for from, to := axis, axis; from < len(in); from, to = from+width, to+rowWidth {
+			for axis, lane := range b.lanes[i][:width] {
+				for from, to := axis, int(lane); from < len(in); from, to = from+width, to+rowWidth {
 					rows[to] = in[from]
 				}
 			}
-			rows = rows[width:]
 		}
 	})
 }
@@ -81,7 +84,7 @@ func (b *bundle) blend(out []geometry.Attribute, start, end int, mixes []Mix) in
 		columns[i] = &out[k].Floats[start*b.widths[i] : end*b.widths[i]][0]
 	}
 	if len(b.columns) == 2 {
-		return bundle2AVX2(&columns, &b.widths, &b.rows[0], len(b.rows)/rowWidth, &mixes[0].A, n)
+		return bundle2AVX2(&columns, &b.widths, &b.lanes[2], &b.rows[0], len(b.rows)/rowWidth, &mixes[0].A, n)
 	}
-	return bundle3AVX2(&columns, &b.widths, &b.rows[0], len(b.rows)/rowWidth, &mixes[0].A, n)
+	return bundle3AVX2(&columns, &b.widths, &b.lanes[2], &b.rows[0], len(b.rows)/rowWidth, &mixes[0].A, n)
 }
