@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"github.com/procgen/procgen/internal/base/parallel"
 )
 
 // meshBody stands for the mesh where a body's number is expected.
@@ -65,7 +63,7 @@ var finders = sync.Pool{New: func() any { return new(finder) }}
 
 // eachBody calls visit for every body, on all cores.
 func (w *World) eachBody(visit func(f *finder, i int32)) {
-	parallel.For(len(w.bodies), 32, func(start, end int) {
+	w.team.run(len(w.bodies), 16, func(start, end int) {
 		f := finders.Get().(*finder)
 		defer finders.Put(f)
 		for i := start; i < end; i++ {
@@ -77,7 +75,7 @@ func (w *World) eachBody(visit func(f *finder, i int32)) {
 // index fits the tree to where the bodies may go in some seconds, and a margin further.
 func (w *World) index(seconds, margin float64) {
 	w.tree.items = resize(w.tree.items, len(w.bodies))
-	parallel.For(len(w.bodies), 1024, func(start, end int) {
+	w.team.run(len(w.bodies), bodyGrain, func(start, end int) {
 		for i := start; i < end; i++ {
 			b := &w.bodies[i]
 			b.axes, b.began, b.expected, b.swing = b.Rotation.matrix(), pose{b.Center, b.Rotation}, b.Velocity, 0

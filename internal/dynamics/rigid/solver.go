@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/procgen/procgen/internal/base/parallel"
 )
 
 // A solver takes substeps with one set of contacts. It keeps nothing but memory from one run to the next.
@@ -65,6 +63,9 @@ const weldRounds = 2
 
 var rigidSpring = spring{massScale: 1}
 
+// How many bodies or links a core takes at a time.
+const bodyGrain, linkGrain = 64, 32
+
 type stage uint8
 
 const (
@@ -74,6 +75,7 @@ const (
 	solveContacts
 	relaxContacts
 	reboundContacts
+	storeContacts
 	warmWelds
 	solveWelds
 	measureWelds
@@ -87,17 +89,17 @@ func (s *solver) run(w *World, h float64, substeps int) (taken int) {
 	s.prepare(w, h)
 	for stale := false; taken < substeps && !stale; {
 		if s.bouncy {
-			s.all(noteApproaches, len(s.constraints), 512)
+			s.byColor(noteApproaches, &s.colors)
 		}
-		s.all(accelerateBodies, len(w.bodies), 2048)
+		s.all(accelerateBodies, len(w.bodies), bodyGrain)
 		s.byColor(warmWelds, &s.weldColors)
 		s.byColor(warmContacts, &s.colors)
 		for range weldRounds {
 			s.byColor(solveWelds, &s.weldColors)
 		}
 		s.byColor(solveContacts, &s.colors)
-		s.all(moveBodies, len(w.bodies), 2048)
-		s.all(measureWelds, len(s.welds), 512)
+		s.all(moveBodies, len(w.bodies), bodyGrain)
+		s.byColor(measureWelds, &s.weldColors)
 		for range weldRounds {
 			s.byColor(relaxWelds, &s.weldColors)
 		}
@@ -159,7 +161,7 @@ func (s *solver) prepare(w *World, h float64) {
 	}
 	s.constraints = resize(s.constraints, len(s.colors.sort(s.links, s.masses)))
 	s.kicks = resize(s.kicks, len(s.constraints))
-	s.all(prepareContacts, len(s.constraints), 128)
+	s.byColor(prepareContacts, &s.colors)
 	s.bouncy, s.impacts = false, false
 	for k := range s.constraints {
 		s.bouncy, s.impacts = s.bouncy || s.constraints[k].bounce > 0, s.impacts || s.constraints[k].impact
@@ -169,7 +171,7 @@ func (s *solver) prepare(w *World, h float64) {
 // all runs a stage for n items that do not affect each other.
 func (s *solver) all(which stage, n, grain int) {
 	s.stage, s.first = which, 0
-	parallel.For(n, grain, s.work)
+	s.world.team.run(n, grain, s.work)
 }
 
 // byColor runs a stage for one colour after another.
@@ -177,12 +179,12 @@ func (s *solver) byColor(which stage, c *coloring) {
 	s.stage = which
 	for color := range colors + 1 {
 		s.first = c.starts[color]
-		n, grain := c.starts[color+1]-s.first, 128
+		n, grain := c.starts[color+1]-s.first, linkGrain
 		if color == colors {
 			grain = max(n, 1) // These links found no colour, and may share bodies.
 		}
 		if n > 0 {
-			parallel.For(n, grain, s.work)
+			s.world.team.run(n, grain, s.work)
 		}
 	}
 }
@@ -204,6 +206,8 @@ func (s *solver) runBatch(start, end int) {
 			s.constraints[k].solve(s.movers, &rigidSpring, 1/s.h, true)
 		case reboundContacts:
 			s.constraints[k].rebound(s.movers, s.h)
+		case storeContacts:
+			s.constraints[k].store(s.colors.sorted[k].contact)
 		case warmWelds:
 			s.welds[k].warmStart(s)
 		case solveWelds:
@@ -298,10 +302,9 @@ func (s *solver) finish() {
 			b.Velocity, b.Spin = s.movers[i].velocity.limit(maxSpeed), s.movers[i].spin.limit(maxSpeed)
 		}
 	}
-	for k := range s.constraints {
-		l := &s.colors.sorted[k]
-		s.constraints[k].store(l.contact)
-		s.constraints[k].report(w, l)
+	s.byColor(storeContacts, &s.colors)
+	for k := 0; s.impacts && k < len(s.constraints); k++ {
+		s.constraints[k].report(w, &s.colors.sorted[k])
 	}
 	w.dropBrokenBonds()
 }

@@ -39,6 +39,7 @@ type World struct {
 	partners [][]int32 // by body, those that it is bonded to
 	islands  islands
 	solver   solver
+	team     team
 }
 
 // BodyBytes is about the memory that a body in a pile needs, with its contacts.
