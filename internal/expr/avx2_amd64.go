@@ -10,6 +10,12 @@ func sample1AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
 //go:noescape
 func sample4AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
 
+//go:noescape
+func sampleHermite1AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
+
+//go:noescape
+func sampleHermite4AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
+
 // gatherAVX2 takes a positive multiple of 8 elements.
 //
 //go:noescape

@@ -13,25 +13,335 @@ TEXT ·sample1AVX2(SB), NOSPLIT, $0-40
 	MOVQ         keys+24(FP), BX
 	MOVQ         n+32(FP), SI
 	MOVQ         (AX), AX
+	VMOVUPS      constant0<>+0(SB), Y0
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS -4(DX)(BX*4), Y1
+	XORQ         DI, DI
+	CMPQ         BX, $0x04
+	JG           many
+
+few:
+	VMOVUPS (CX)(DI*4), Y2
+	VMAXPS  Y0, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    $0x00000001, R8
+
+fewSearch:
+	VBROADCASTSS   (DX)(R8*4), Y4
+	VCMPPS         $0x02, Y2, Y4, Y4
+	VPSUBD         Y4, Y3, Y3
+	INCQ           R8
+	CMPQ           R8, BX
+	JL             fewSearch
+	VBROADCASTF128 32(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 (DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VSUBPS         Y5, Y2, Y2
+	VDIVPS         Y4, Y2, Y2
+	VMULPS         Y2, Y2, Y4
+	VMOVUPS        constant1<>+0(SB), Y5
+	VADDPS         Y2, Y2, Y6
+	VSUBPS         Y6, Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VBROADCASTF128 64(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VANDPS         Y5, Y2, Y2
+	VBROADCASTF128 96(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VANDPS         Y5, Y4, Y4
+	VORPS          Y4, Y2, Y2
+	VBROADCASTF128 128(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 160(DX), Y5
+	VPERMILPS      Y3, Y5, Y3
+	VMULPS         Y2, Y3, Y2
+	VADDPS         Y2, Y4, Y2
+	VMOVUPS        Y2, (AX)(DI*4)
+	ADDQ           $0x08, DI
+	CMPQ           DI, SI
+	JL             few
+	VZEROUPPER
+	RET
+
+many:
+	VMOVUPS (CX)(DI*4), Y2
+	VMAXPS  Y0, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    $0x00000001, R8
+
+manySearch:
+	VBROADCASTSS (DX)(R8*4), Y4
+	VCMPPS       $0x02, Y2, Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+	INCQ         R8
+	CMPQ         R8, BX
+	JL           manySearch
+	VPERMPS      32(DX), Y3, Y4
+	VPERMPS      (DX), Y3, Y5
+	VSUBPS       Y5, Y2, Y2
+	VDIVPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMOVUPS      constant1<>+0(SB), Y5
+	VADDPS       Y2, Y2, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VPERMPS      64(DX), Y3, Y5
+	VANDPS       Y5, Y2, Y2
+	VPERMPS      96(DX), Y3, Y5
+	VANDPS       Y5, Y4, Y4
+	VORPS        Y4, Y2, Y2
+	VPERMPS      128(DX), Y3, Y4
+	VPERMPS      160(DX), Y3, Y3
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, (AX)(DI*4)
+	ADDQ         $0x08, DI
+	CMPQ         DI, SI
+	JL           many
+	VZEROUPPER
+	RET
+
+DATA constant0<>+0(SB)/8, $0x3f8000003f800000
+DATA constant0<>+8(SB)/8, $0x3f8000003f800000
+DATA constant0<>+16(SB)/8, $0x3f8000003f800000
+DATA constant0<>+24(SB)/8, $0x3f8000003f800000
+GLOBL constant0<>(SB), RODATA|NOPTR, $32
+
+DATA constant1<>+0(SB)/8, $0x4040000040400000
+DATA constant1<>+8(SB)/8, $0x4040000040400000
+DATA constant1<>+16(SB)/8, $0x4040000040400000
+DATA constant1<>+24(SB)/8, $0x4040000040400000
+GLOBL constant1<>(SB), RODATA|NOPTR, $32
+
+// func sample4AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
+// Requires: AVX, AVX2
+TEXT ·sample4AVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         t+8(FP), CX
+	MOVQ         table+16(FP), DX
+	MOVQ         keys+24(FP), BX
+	MOVQ         n+32(FP), SI
+	MOVQ         (AX), DI
+	MOVQ         8(AX), R8
+	MOVQ         16(AX), R9
+	MOVQ         24(AX), AX
+	VMOVUPS      constant0<>+0(SB), Y0
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS -4(DX)(BX*4), Y1
+	XORQ         R10, R10
+	CMPQ         BX, $0x04
+	JG           many
+
+few:
+	VMOVUPS (CX)(R10*4), Y2
+	VMAXPS  Y0, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    $0x00000001, R11
+
+fewSearch:
+	VBROADCASTSS   (DX)(R11*4), Y4
+	VCMPPS         $0x02, Y2, Y4, Y4
+	VPSUBD         Y4, Y3, Y3
+	INCQ           R11
+	CMPQ           R11, BX
+	JL             fewSearch
+	VBROADCASTF128 32(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 (DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VSUBPS         Y5, Y2, Y2
+	VDIVPS         Y4, Y2, Y2
+	VMULPS         Y2, Y2, Y4
+	VMOVUPS        constant1<>+0(SB), Y5
+	VADDPS         Y2, Y2, Y6
+	VSUBPS         Y6, Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VBROADCASTF128 64(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VANDPS         Y5, Y2, Y2
+	VBROADCASTF128 96(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VANDPS         Y5, Y4, Y4
+	VORPS          Y4, Y2, Y2
+	VBROADCASTF128 128(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 160(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VMULPS         Y2, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VMOVUPS        Y4, (DI)(R10*4)
+	VBROADCASTF128 256(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 288(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VMULPS         Y2, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VMOVUPS        Y4, (R8)(R10*4)
+	VBROADCASTF128 384(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 416(DX), Y5
+	VPERMILPS      Y3, Y5, Y5
+	VMULPS         Y2, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VMOVUPS        Y4, (R9)(R10*4)
+	VBROADCASTF128 512(DX), Y4
+	VPERMILPS      Y3, Y4, Y4
+	VBROADCASTF128 544(DX), Y5
+	VPERMILPS      Y3, Y5, Y3
+	VMULPS         Y2, Y3, Y2
+	VADDPS         Y2, Y4, Y2
+	VMOVUPS        Y2, (AX)(R10*4)
+	ADDQ           $0x08, R10
+	CMPQ           R10, SI
+	JL             few
+	VZEROUPPER
+	RET
+
+many:
+	VMOVUPS (CX)(R10*4), Y2
+	VMAXPS  Y0, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    $0x00000001, R11
+
+manySearch:
+	VBROADCASTSS (DX)(R11*4), Y4
+	VCMPPS       $0x02, Y2, Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+	INCQ         R11
+	CMPQ         R11, BX
+	JL           manySearch
+	VPERMPS      32(DX), Y3, Y4
+	VPERMPS      (DX), Y3, Y5
+	VSUBPS       Y5, Y2, Y2
+	VDIVPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMOVUPS      constant1<>+0(SB), Y5
+	VADDPS       Y2, Y2, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VPERMPS      64(DX), Y3, Y5
+	VANDPS       Y5, Y2, Y2
+	VPERMPS      96(DX), Y3, Y5
+	VANDPS       Y5, Y4, Y4
+	VORPS        Y4, Y2, Y2
+	VPERMPS      128(DX), Y3, Y4
+	VPERMPS      160(DX), Y3, Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (DI)(R10*4)
+	VPERMPS      256(DX), Y3, Y4
+	VPERMPS      288(DX), Y3, Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (R8)(R10*4)
+	VPERMPS      384(DX), Y3, Y4
+	VPERMPS      416(DX), Y3, Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (R9)(R10*4)
+	VPERMPS      512(DX), Y3, Y4
+	VPERMPS      544(DX), Y3, Y3
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, (AX)(R10*4)
+	ADDQ         $0x08, R10
+	CMPQ         R10, SI
+	JL           many
+	VZEROUPPER
+	RET
+
+// func sampleHermite1AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
+// Requires: AVX, AVX2
+TEXT ·sampleHermite1AVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         t+8(FP), CX
+	MOVQ         table+16(FP), DX
+	MOVQ         keys+24(FP), BX
+	MOVQ         n+32(FP), SI
+	MOVQ         (AX), AX
 	VMOVUPS      constant0<>+0(SB), Y2
 	VBROADCASTSS (DX), Y0
 	VBROADCASTSS -4(DX)(BX*4), Y1
 	XORQ         DI, DI
+	CMPQ         BX, $0x04
+	JG           many
 
-next:
+few:
 	VMOVUPS (CX)(DI*4), Y3
 	VMAXPS  Y0, Y3, Y3
 	VMINPS  Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	MOVQ    $0x00000001, R8
 
-search:
+fewSearch:
+	VBROADCASTSS   (DX)(R8*4), Y5
+	VCMPPS         $0x02, Y3, Y5, Y5
+	VPSUBD         Y5, Y4, Y4
+	INCQ           R8
+	CMPQ           R8, BX
+	JL             fewSearch
+	VBROADCASTF128 32(DX), Y5
+	VPERMILPS      Y4, Y5, Y5
+	VBROADCASTF128 (DX), Y6
+	VPERMILPS      Y4, Y6, Y6
+	VSUBPS         Y6, Y3, Y3
+	VDIVPS         Y5, Y3, Y3
+	VMULPS         Y3, Y3, Y6
+	VMOVUPS        constant1<>+0(SB), Y7
+	VADDPS         Y3, Y3, Y8
+	VSUBPS         Y8, Y7, Y7
+	VMULPS         Y7, Y6, Y6
+	VBROADCASTF128 64(DX), Y7
+	VPERMILPS      Y4, Y7, Y7
+	VANDPS         Y7, Y3, Y7
+	VBROADCASTF128 96(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VANDPS         Y8, Y6, Y6
+	VORPS          Y6, Y7, Y6
+	VSUBPS         Y3, Y2, Y7
+	VMULPS         Y3, Y5, Y5
+	VMULPS         Y7, Y5, Y5
+	VBROADCASTF128 128(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VBROADCASTF128 160(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y6, Y9, Y6
+	VADDPS         Y6, Y8, Y6
+	VBROADCASTF128 192(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VMULPS         Y7, Y8, Y7
+	VBROADCASTF128 224(DX), Y8
+	VPERMILPS      Y4, Y8, Y4
+	VMULPS         Y3, Y4, Y3
+	VSUBPS         Y3, Y7, Y3
+	VMULPS         Y3, Y5, Y3
+	VADDPS         Y3, Y6, Y3
+	VMOVUPS        Y3, (AX)(DI*4)
+	ADDQ           $0x08, DI
+	CMPQ           DI, SI
+	JL             few
+	VZEROUPPER
+	RET
+
+many:
+	VMOVUPS (CX)(DI*4), Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	MOVQ    $0x00000001, R8
+
+manySearch:
 	VBROADCASTSS (DX)(R8*4), Y5
 	VCMPPS       $0x02, Y3, Y5, Y5
 	VPSUBD       Y5, Y4, Y4
 	INCQ         R8
 	CMPQ         R8, BX
-	JL           search
+	JL           manySearch
 	VPERMPS      32(DX), Y4, Y5
 	VPERMPS      (DX), Y4, Y6
 	VSUBPS       Y6, Y3, Y3
@@ -63,25 +373,13 @@ search:
 	VMOVUPS      Y3, (AX)(DI*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
-	JL           next
+	JL           many
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0x3f8000003f800000
-DATA constant0<>+8(SB)/8, $0x3f8000003f800000
-DATA constant0<>+16(SB)/8, $0x3f8000003f800000
-DATA constant0<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
-
-DATA constant1<>+0(SB)/8, $0x4040000040400000
-DATA constant1<>+8(SB)/8, $0x4040000040400000
-DATA constant1<>+16(SB)/8, $0x4040000040400000
-DATA constant1<>+24(SB)/8, $0x4040000040400000
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
-
-// func sample4AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
+// func sampleHermite4AVX2(out *[4]*float32, t *float32, table *float32, keys int, n int)
 // Requires: AVX, AVX2
-TEXT ·sample4AVX2(SB), NOSPLIT, $0-40
+TEXT ·sampleHermite4AVX2(SB), NOSPLIT, $0-40
 	MOVQ         out+0(FP), AX
 	MOVQ         t+8(FP), CX
 	MOVQ         table+16(FP), DX
@@ -95,21 +393,128 @@ TEXT ·sample4AVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS (DX), Y0
 	VBROADCASTSS -4(DX)(BX*4), Y1
 	XORQ         R10, R10
+	CMPQ         BX, $0x04
+	JG           many
 
-next:
+few:
 	VMOVUPS (CX)(R10*4), Y3
 	VMAXPS  Y0, Y3, Y3
 	VMINPS  Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	MOVQ    $0x00000001, R11
 
-search:
+fewSearch:
+	VBROADCASTSS   (DX)(R11*4), Y5
+	VCMPPS         $0x02, Y3, Y5, Y5
+	VPSUBD         Y5, Y4, Y4
+	INCQ           R11
+	CMPQ           R11, BX
+	JL             fewSearch
+	VBROADCASTF128 32(DX), Y5
+	VPERMILPS      Y4, Y5, Y5
+	VBROADCASTF128 (DX), Y6
+	VPERMILPS      Y4, Y6, Y6
+	VSUBPS         Y6, Y3, Y3
+	VDIVPS         Y5, Y3, Y3
+	VMULPS         Y3, Y3, Y6
+	VMOVUPS        constant1<>+0(SB), Y7
+	VADDPS         Y3, Y3, Y8
+	VSUBPS         Y8, Y7, Y7
+	VMULPS         Y7, Y6, Y6
+	VBROADCASTF128 64(DX), Y7
+	VPERMILPS      Y4, Y7, Y7
+	VANDPS         Y7, Y3, Y7
+	VBROADCASTF128 96(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VANDPS         Y8, Y6, Y6
+	VORPS          Y6, Y7, Y6
+	VSUBPS         Y3, Y2, Y7
+	VMULPS         Y3, Y5, Y5
+	VMULPS         Y7, Y5, Y5
+	VBROADCASTF128 128(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VBROADCASTF128 160(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y6, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VBROADCASTF128 192(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y7, Y9, Y9
+	VBROADCASTF128 224(DX), Y10
+	VPERMILPS      Y4, Y10, Y10
+	VMULPS         Y3, Y10, Y10
+	VSUBPS         Y10, Y9, Y9
+	VMULPS         Y9, Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VMOVUPS        Y8, (DI)(R10*4)
+	VBROADCASTF128 256(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VBROADCASTF128 288(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y6, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VBROADCASTF128 320(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y7, Y9, Y9
+	VBROADCASTF128 352(DX), Y10
+	VPERMILPS      Y4, Y10, Y10
+	VMULPS         Y3, Y10, Y10
+	VSUBPS         Y10, Y9, Y9
+	VMULPS         Y9, Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VMOVUPS        Y8, (R8)(R10*4)
+	VBROADCASTF128 384(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VBROADCASTF128 416(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y6, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VBROADCASTF128 448(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y7, Y9, Y9
+	VBROADCASTF128 480(DX), Y10
+	VPERMILPS      Y4, Y10, Y10
+	VMULPS         Y3, Y10, Y10
+	VSUBPS         Y10, Y9, Y9
+	VMULPS         Y9, Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VMOVUPS        Y8, (R9)(R10*4)
+	VBROADCASTF128 512(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VBROADCASTF128 544(DX), Y9
+	VPERMILPS      Y4, Y9, Y9
+	VMULPS         Y6, Y9, Y6
+	VADDPS         Y6, Y8, Y6
+	VBROADCASTF128 576(DX), Y8
+	VPERMILPS      Y4, Y8, Y8
+	VMULPS         Y7, Y8, Y7
+	VBROADCASTF128 608(DX), Y8
+	VPERMILPS      Y4, Y8, Y4
+	VMULPS         Y3, Y4, Y3
+	VSUBPS         Y3, Y7, Y3
+	VMULPS         Y3, Y5, Y3
+	VADDPS         Y3, Y6, Y3
+	VMOVUPS        Y3, (AX)(R10*4)
+	ADDQ           $0x08, R10
+	CMPQ           R10, SI
+	JL             few
+	VZEROUPPER
+	RET
+
+many:
+	VMOVUPS (CX)(R10*4), Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	MOVQ    $0x00000001, R11
+
+manySearch:
 	VBROADCASTSS (DX)(R11*4), Y5
 	VCMPPS       $0x02, Y3, Y5, Y5
 	VPSUBD       Y5, Y4, Y4
 	INCQ         R11
 	CMPQ         R11, BX
-	JL           search
+	JL           manySearch
 	VPERMPS      32(DX), Y4, Y5
 	VPERMPS      (DX), Y4, Y6
 	VSUBPS       Y6, Y3, Y3
@@ -177,7 +582,7 @@ search:
 	VMOVUPS      Y3, (AX)(R10*4)
 	ADDQ         $0x08, R10
 	CMPQ         R10, SI
-	JL           next
+	JL           many
 	VZEROUPPER
 	RET
 
@@ -213,15 +618,15 @@ next:
 	VUNPCKLPS   Y1, Y0, Y4
 	VUNPCKLPS   Y3, Y2, Y5
 	VUNPCKLPD   Y5, Y4, Y6
+	VUNPCKHPD   Y5, Y4, Y4
+	VUNPCKHPS   Y1, Y0, Y5
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y7, Y5, Y8
+	VUNPCKHPD   Y7, Y5, Y5
 	VMOVUPS     Y6, (AX)(R9*4)
-	VUNPCKHPD   Y5, Y4, Y4
 	VMOVUPS     Y4, (CX)(R9*4)
-	VUNPCKHPS   Y1, Y0, Y4
-	VUNPCKHPS   Y3, Y2, Y5
-	VUNPCKLPD   Y5, Y4, Y6
-	VMOVUPS     Y6, (DX)(R9*4)
-	VUNPCKHPD   Y5, Y4, Y4
-	VMOVUPS     Y4, (BX)(R9*4)
+	VMOVUPS     Y8, (DX)(R9*4)
+	VMOVUPS     Y5, (BX)(R9*4)
 	ADDQ        $0x08, R9
 	CMPQ        R9, R8
 	JL          next
@@ -248,23 +653,23 @@ next:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKLPS    Y3, Y2, Y5
 	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
 	MOVLQSX      (DI)(R9*4), R10
 	VMOVUPS      X6, (SI)(R10*4)
 	MOVLQSX      16(DI)(R9*4), R10
 	VEXTRACTF128 $0x01, Y6, (SI)(R10*4)
-	VUNPCKHPD    Y5, Y4, Y4
 	MOVLQSX      4(DI)(R9*4), R10
 	VMOVUPS      X4, (SI)(R10*4)
 	MOVLQSX      20(DI)(R9*4), R10
 	VEXTRACTF128 $0x01, Y4, (SI)(R10*4)
-	VUNPCKHPS    Y1, Y0, Y0
-	VUNPCKHPS    Y3, Y2, Y1
-	VUNPCKLPD    Y1, Y0, Y2
 	MOVLQSX      8(DI)(R9*4), R10
 	VMOVUPS      X2, (SI)(R10*4)
 	MOVLQSX      24(DI)(R9*4), R10
 	VEXTRACTF128 $0x01, Y2, (SI)(R10*4)
-	VUNPCKHPD    Y1, Y0, Y0
 	MOVLQSX      12(DI)(R9*4), R10
 	VMOVUPS      X0, (SI)(R10*4)
 	MOVLQSX      28(DI)(R9*4), R10

@@ -154,6 +154,14 @@ func Planar(components ...[]float32) View {
 	return v
 }
 
+// Broadcast views an input that has one value for all elements, given the bits of its components.
+func Broadcast(components []uint32) (v View) {
+	for c := range components {
+		v.Parts[c] = scalar.Cast[float32](components[c:])
+	}
+	return v
+}
+
 // PlanarInts views an Int, or a Bool as 0 or 1.
 func PlanarInts(values []int32) View { return Planar(scalar.Cast[float32](values)) }
 

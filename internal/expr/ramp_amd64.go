@@ -20,6 +20,7 @@ type shortRamp struct {
 	time, width   [rampLanes]float32
 	linear, eased [rampLanes]float32 // all bits set, or none
 	components    [4]struct{ value, rise, out, in [rampLanes]float32 }
+	hermite       bool // some key has slopes
 }
 
 // shorten returns nil for a ramp that the vector kernels cannot sample.
@@ -38,7 +39,7 @@ func shorten(r *Ramp) *shortRamp {
 		case Linear:
 			s.linear[k] = all
 		case Smooth, Hermite:
-			s.eased[k] = all
+			s.eased[k], s.hermite = all, s.hermite || a.Interpolation == Hermite
 		case Step:
 		}
 		for c := range s.components {
@@ -58,10 +59,15 @@ func (r rampTable) sampleMany(f *scalar.Frame) int {
 		return 0
 	}
 	out := [4]*float32{&f.Out[0][0], &f.Out[1][0], &f.Out[2][0], &f.Out[3][0]}
-	if r.Type.Width() == 1 {
-		sample1AVX2(&out, &f.In[0][0], &r.short.time[0], len(r.Keys), n)
-	} else {
-		sample4AVX2(&out, &f.In[0][0], &r.short.time[0], len(r.Keys), n)
+	switch t, table, narrow := &f.In[0][0], &r.short.time[0], r.Type.Width() == 1; {
+	case r.short.hermite && narrow:
+		sampleHermite1AVX2(&out, t, table, len(r.Keys), n)
+	case r.short.hermite:
+		sampleHermite4AVX2(&out, t, table, len(r.Keys), n)
+	case narrow:
+		sample1AVX2(&out, t, table, len(r.Keys), n)
+	default:
+		sample4AVX2(&out, t, table, len(r.Keys), n)
 	}
 	return n
 }

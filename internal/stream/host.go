@@ -4,10 +4,12 @@ import (
 	"context"
 	"sync"
 
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/stream/packing"
+	"github.com/procgen/procgen/vec"
 )
 
 const (
@@ -27,12 +29,10 @@ type hostPacker struct {
 	targets []expr.View // one for each field, by row
 
 	interleaved bool // the targets lie in records
-}
 
-type hostSelection struct {
-	*hostPass
-	list, rank []int32 // of each element; list is −1 for those left out
-	counts     []int32
+	// If layout is set and there is one list, the records are measured while they are still in the cache.
+	layout  *frame.Layout
+	extents []packing.Extent // by grain
 }
 
 // A hostPass runs one kernel over all the elements.
@@ -41,6 +41,7 @@ type hostPass struct {
 	owner *hostPacker
 	aim   []expr.View          // where the outputs go by element, or
 	place *hostSelection       // what gives each element a row of the owner's targets
+	picks *hostSelection       // the one that this pass computes, if any
 	body  func(start, end int) // run, bound once
 
 	mu   sync.Mutex
@@ -50,16 +51,20 @@ type hostPass struct {
 // A worker is one goroutine's machine and scratch.
 type worker struct {
 	machine *expr.Machine
-	in, out []expr.View       // out is scratch, if the pass places its outputs
-	lent    []expr.View       // or else where the machine has them
-	made    []geometry.Column // for the inputs that lie in no storage
+	in, out []expr.View // out is scratch, if the pass places its outputs
+	lent    []expr.View // or else where the machine has them
+	same    [][4]uint32 // by input, if it has one value for all elements
+	numbers []int32     // of a chunk's elements
+	rows    [chunk]int32
+	planes  [][]float32
 }
 
 func newHostPacker(p *plan) *hostPacker {
 	h := &hostPacker{plan: p, selections: make([]hostSelection, len(p.selections)),
 		starts: make([]int, p.lists+1), targets: make([]expr.View, len(p.offsets))}
 	for i, s := range p.selections {
-		h.selections[i] = hostSelection{hostPass: h.newPass(s.pass, make([]expr.View, 1)), counts: make([]int32, s.lists)}
+		h.selections[i] = hostSelection{hostPass: h.newPass(s.pass, make([]expr.View, 1)), counts: make([]int32, s.lists), ranked: s.lists != 1}
+		h.selections[i].picks = &h.selections[i]
 	}
 	h.fused = h.newPass(p.fused, h.targets)
 	if p.placing != everyElement {
@@ -71,6 +76,11 @@ func newHostPacker(p *plan) *hostPacker {
 func (h *hostPacker) newPass(p pass, aim []expr.View) *hostPass {
 	hp := &hostPass{pass: p, owner: h, aim: aim}
 	hp.body = hp.run
+	for _, o := range p.inputs {
+		if o.kind == fromRank { // A selection comes before the passes that read it.
+			h.selections[o.n].ranked = true
+		}
+	}
 	return hp
 }
 
@@ -79,7 +89,7 @@ func (p *Packer) onHost(ctx context.Context, view *View) error {
 		p.host = newHostPacker(p.plan)
 	}
 	h := p.host
-	h.view = view
+	h.view, h.layout, h.extents = view, p.layout, h.extents[:0]
 	for i := range h.selections {
 		h.selections[i].number(view.Count)
 		if err := ctx.Err(); err != nil {
@@ -100,9 +110,27 @@ func (p *Packer) onHost(ctx context.Context, view *View) error {
 		p.packed.Columns = h.aimAtColumns(p.packed.Columns, p.packed.Count)
 	}
 	if p.packed.Count > 0 && len(h.targets) > 0 {
+		if h.layout != nil && p.plan.lists == 1 {
+			h.extents = sized(h.extents, grains(view.Count))
+		}
 		parallel.For(view.Count, grain, h.fused.body)
 	}
 	return ctx.Err()
+}
+
+func grains(count int) int { return (count + grain - 1) / grain }
+
+// list returns the nth list's records, with their bounds and largest scale.
+func (h *hostPacker) list(n int) (records []float32, bounds vec.Box, maxScale float32) {
+	records = h.records[h.starts[n]*h.plan.stride : h.starts[n+1]*h.plan.stride]
+	all := packing.NewExtent(h.layout)
+	if len(h.extents) == 0 {
+		all.Add(records)
+	}
+	for i := range h.extents {
+		all.Join(&h.extents[i])
+	}
+	return records, all.Bounds, all.MaxScale()
 }
 
 func (h *hostPacker) aimAtRecords(rows int) {
@@ -129,94 +157,17 @@ func (h *hostPacker) aimAtColumns(columns []geometry.Column, rows int) []geometr
 	return columns
 }
 
-func (s *hostSelection) number(count int) {
-	s.list, s.rank = sized(s.list, count), sized(s.rank, count)
-	s.aim[0] = expr.PlanarInts(s.list)
-	parallel.For(count, grain, s.body)
-	clear(s.counts)
-	if len(s.counts) == 1 {
-		s.counts[0] = rankOne(s.list, s.rank)
-		return
-	}
-	for i, list := range s.list {
-		if list < 0 || int(list) >= len(s.counts) {
-			s.list[i], s.rank[i] = -1, 0
-			continue
-		}
-		s.rank[i] = s.counts[list]
-		s.counts[list]++
-	}
-}
-
-// rankOne is number for a single list, whose count can then stay in a register.
-func rankOne(lists, ranks []int32) (count int32) {
-	for len(lists) >= 4 && len(ranks) >= 4 {
-		l, r := (*[4]int32)(lists), (*[4]int32)(ranks)
-		if lists, ranks = lists[4:], ranks[4:]; l[0]|l[1]|l[2]|l[3] == 0 {
-			r[0], r[1], r[2], r[3], count = count, count+1, count+2, count+3, count+4
-		} else {
-			count = rankEach(l[:], r[:], count)
-		}
-	}
-	return rankEach(lists, ranks, count)
-}
-
-func rankEach(lists, ranks []int32, count int32) int32 {
-	ranks = ranks[:len(lists)]
-	for i, list := range lists {
-		kept := expr.BoolValue(list == 0).I
-		lists[i], ranks[i] = kept-1, count&-kept
-		count += kept
-	}
-	return count
-}
-
-// scatter copies a chunk of fields to their rows.
-func (s *hostSelection) scatter(first, n int, fields []expr.View) {
-	h, lists, ranks := s.owner, s.list[first:first+n], s.rank[first:first+n]
-	for n > 0 && lists[n-1] < 0 {
-		n--
-	}
-	// An element that is left out goes to the row of the next that is kept, which then overwrites it.
-	var room [chunk]int32
-	rows, starts, row := room[:n], h.starts, int32(0)
-	if n > 0 && len(s.counts) == 1 && lists[0] == 0 && int(ranks[n-1]-ranks[0]) == n-1 {
-		rows = ranks[:n] // None is left out.
-	} else {
-		for i := n - 1; i >= 0; i-- {
-			if list := lists[i]; list >= 0 {
-				row = int32(starts[list]) + ranks[i]
-			}
-			rows[i] = row
-		}
-	}
-	var few [32][]float32
-	planes := few[:0]
-	for k := range fields {
-		planes = append(planes, fields[k].Parts[:h.fused.kernel.Outputs[k].Width()]...)
-	}
-	if h.interleaved && len(planes) >= 4 {
-		packing.Weave(h.records, rows, planes)
-		return
-	}
-	for k := range fields {
-		stride := h.targets[k].Stride
-		for c := range h.fused.kernel.Outputs[k].Width() {
-			to, from := h.targets[k].Parts[c], fields[k].Parts[c][:n]
-			for i, row := range rows {
-				to[int(row)*stride] = from[i]
-			}
-		}
-	}
-}
-
 func (p *hostPass) run(start, end int) {
-	w, view := p.hire(), p.owner.view
+	h, w := p.owner, p.hire()
+	view, part := h.view, start/grain
 	w.machine.Set(view.Clock, view.Count)
-	for i, o := range p.inputs {
-		if o.kind == fromShared {
-			broadcast(w.made[i], view.Places[o.n].Value, min(chunk, end-start))
-		}
+	p.setUniformInputs(w)
+	row, extent := start, (*packing.Extent)(nil) // with one list, the row of the next element that is kept
+	if p.place != nil && len(p.place.counts) == 1 {
+		row = int(p.place.firsts[part])
+	}
+	if p == h.fused && len(h.extents) > 0 {
+		h.extents[part], extent = packing.NewExtent(h.layout), &h.extents[part]
 	}
 	for start < end {
 		n, slot := min(chunk, end-start), view.Head+start
@@ -224,18 +175,23 @@ func (p *hostPass) run(start, end int) {
 			slot %= view.Capacity
 			n = min(n, view.Capacity-slot)
 		}
-		for i := range w.in {
-			w.in[i] = p.input(i, w.made[i], start, slot, n)
-		}
+		p.setInputs(w, start, slot, n)
 		for i := range p.aim {
 			w.out[i] = p.aim[i].From(start)
 		}
+		written := n
 		if p.place != nil && w.machine.Lend(n, w.in, w.lent) {
-			p.place.scatter(start, n, w.lent)
+			written = p.place.scatter(w, start, n, row, w.lent)
 		} else if w.machine.Run(0, n, w.in, w.out); p.place != nil {
-			p.place.scatter(start, n, w.out)
+			written = p.place.scatter(w, start, n, row, w.out)
 		}
-		start += n
+		if s := p.picks; s != nil && len(s.counts) == 1 {
+			s.firsts[part] += int32(countKept(s.list[start : start+n]))
+		}
+		if extent != nil {
+			extent.Add(h.records[row*h.plan.stride : (row+written)*h.plan.stride])
+		}
+		start, row = start+n, row+written
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -250,12 +206,7 @@ func (p *hostPass) hire() *worker {
 		p.idle = p.idle[:last]
 		return w
 	}
-	w := &worker{machine: expr.NewMachine(p.kernel), in: make([]expr.View, len(p.inputs)), made: make([]geometry.Column, len(p.inputs))}
-	for i, o := range p.inputs {
-		if o.kind != fromColumn && o.kind != fromRank {
-			w.made[i] = geometry.NewColumn(geometry.Type(p.kernel.Inputs[i].Type), chunk)
-		}
-	}
+	w := &worker{machine: expr.NewMachine(p.kernel), in: make([]expr.View, len(p.inputs)), same: make([][4]uint32, len(p.inputs))}
 	w.out, w.lent = make([]expr.View, len(p.kernel.Outputs)), make([]expr.View, len(p.kernel.Outputs))
 	if p.place != nil {
 		for i, t := range p.kernel.Outputs {
@@ -268,52 +219,48 @@ func (p *hostPass) hire() *worker {
 	return w
 }
 
-// input returns the ith input of n elements, of which the first has the given number and slot.
-func (p *hostPass) input(i int, made geometry.Column, first, slot, n int) expr.View {
+// setUniformInputs gives a worker the inputs that have one value for all elements.
+func (p *hostPass) setUniformInputs(w *worker) {
 	h := p.owner
-	switch o := p.inputs[i]; o.kind {
-	case fromColumn:
-		place := &h.view.Places[o.n]
-		if place.Planes[0] != nil {
-			return expr.Planar(place.Planes[:p.kernel.Inputs[i].Type.Width()]...).From(slot)
+	for i, o := range p.inputs {
+		switch o.kind {
+		case fromShared:
+			w.same[i] = bits(h.view.Places[o.n].Value)
+		case fromExtent:
+			w.same[i][0] = uint32(h.view.Count)
+		case fromTotal:
+			w.same[i][0] = uint32(h.selections[o.n].counts[0])
+		default:
+			continue
 		}
-		return expr.Interleaved(place.Column).From(slot)
-	case fromRank:
-		return expr.PlanarInts(h.selections[o.n].rank[first:])
-	case fromElement:
-		for k := range n {
-			made.Ints[k] = int32(first + k)
+		w.in[i] = expr.Broadcast(w.same[i][:])
+	}
+}
+
+// setInputs gives a worker the other inputs of n elements, of which the first has the given number and slot.
+func (p *hostPass) setInputs(w *worker, first, slot, n int) {
+	h := p.owner
+	for i, o := range p.inputs {
+		switch in := &w.in[i]; o.kind {
+		case fromColumn:
+			place := &h.view.Places[o.n]
+			if place.Planes[0] == nil {
+				*in = expr.Interleaved(place.Column).From(slot)
+				continue
+			}
+			in.Stride = 1
+			for c := range p.kernel.Inputs[i].Type.Width() {
+				in.Parts[c] = place.Planes[c][slot:]
+			}
+		case fromRank:
+			*in = expr.PlanarInts(h.selections[o.n].rank[first:])
+		case fromElement:
+			w.numbers = sized(w.numbers, n)
+			for k := range w.numbers {
+				w.numbers[k] = int32(first + k)
+			}
+			*in = expr.PlanarInts(w.numbers)
+		default:
 		}
-	case fromShared:
-		return planesOf(made)
-	case fromExtent:
-		fill(words(made)[:n], uint32(h.view.Count))
-	case fromTotal:
-		fill(words(made)[:n], uint32(h.selections[o.n].counts[0]))
-	}
-	return expr.Interleaved(made)
-}
-
-// planesOf views a chunk's worth of scratch as one plane after another.
-func planesOf(c geometry.Column) expr.View {
-	v, all := expr.View{Stride: 1}, expr.Interleaved(c).Parts[0]
-	for part := range c.Type.Width() {
-		v.Parts[part] = all[part*chunk:]
-	}
-	return v
-}
-
-// broadcast fills the first n elements of planesOf a column.
-func broadcast(c geometry.Column, v expr.Value, n int) {
-	one := bits(v)
-	for part := range c.Type.Width() {
-		fill(words(c)[part*chunk:][:n], one[part])
-	}
-}
-
-func fill(all []uint32, word uint32) {
-	all[0] = word
-	for done := 1; done < len(all); done *= 2 {
-		copy(all[done:], all[:done])
 	}
 }

@@ -105,7 +105,7 @@ func (s *Stream) newDrawing(n int) (*drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true}, holders: make([]holder, n)}
+	d := &drawing{packer: &Packer{root: s.root, plan: p, records: true, layout: &layout}, holders: make([]holder, n)}
 	for range n {
 		d.lists = append(d.lists, &frame.Instances{Layout: layout})
 	}
@@ -126,9 +126,7 @@ func (d *drawing) publish() {
 			list.Count, list.Device = d.packer.plan.most(n, d.packer.packed.Count), &d.holders[n]
 			continue
 		}
-		h := d.packer.host
-		list.Count = h.starts[n+1] - h.starts[n]
-		list.Data = h.records[h.starts[n]*list.Layout.Stride : h.starts[n+1]*list.Layout.Stride]
-		list.Bounds, list.MaxScale = packing.Measure(list.Layout, list.Data)
+		list.Data, list.Bounds, list.MaxScale = d.packer.host.list(n)
+		list.Count = len(list.Data) / list.Layout.Stride
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"unsafe"
 
+	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/expr"
 	"github.com/procgen/procgen/internal/geom/table"
@@ -17,7 +18,8 @@ import (
 type Packer struct {
 	root    *root
 	plan    *plan
-	records bool // a point's fields lie side by side; otherwise each field is a column
+	records bool          // a point's fields lie side by side; otherwise each field is a column
+	layout  *frame.Layout // if the records are instances
 
 	host       *hostPacker
 	device     *devicePacker

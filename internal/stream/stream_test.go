@@ -67,7 +67,11 @@ var chain = []op{
 
 func TestAFusedChainEqualsItsStepsOneByOne(t *testing.T) {
 	for _, how := range storages {
-		for _, n := range []int{0, 1, 33, 257, 1200} {
+		sizes := []int{0, 1, 33, 257, 1200}
+		if !how.gpu {
+			sizes = append(sizes, 2*grain+700) // The cores share these.
+		}
+		for _, n := range sizes {
 			t.Run(fmt.Sprint(how.name, " ", n), func(t *testing.T) {
 				g := cloud(n)
 				base, f := how.store(t, g)

@@ -15,7 +15,8 @@ const loop = (bytes: number, body: string) => `
   (loop $next ${body} (br_if $next (i32.lt_u (local.tee $i (i32.add ${get("i")} ${int(bytes)})) ${get("n")})))`;
 const at = (name: string) => `(i32.add ${get(name)} ${get("i")})`;
 
-const [a, b, c] = ["a", "b", "c"].map((name) => `(v128.load ${at(name)})`);
+/** The arguments of an elementwise kernel. Each has a mask for $i, which is 0 if the argument is uniform. */
+const [a, b, c] = ["a", "b", "c"].map((name) => `(v128.load (i32.add ${get(name)} (i32.and ${get("i")} ${get(`${name}Mask`)})))`);
 const unary = (op: string) => `(${op} ${a})`;
 const binary = (op: string) => `(${op} ${a} ${b})`;
 const truth = (op: string) => `(i32x4.neg ${binary(op)})`;
@@ -37,20 +38,23 @@ const kernels = [
 ];
 
 const elementwise = `
-  (type $kernel (func (param i32 i32 i32 i32 i32)))
-  ${kernels.map((value, k) => `(func $k${k} ${params("out a b c n")} (local $i i32) (local $x v128) ${loop(16, `(v128.store ${at("out")} ${value})`)})`).join("\n")}
+  (type $kernel (func (param i32 i32 i32 i32 i32 i32 i32 i32)))
+  ${kernels.map((value, k) => `(func $k${k} ${params("out a b c n aMask bMask cMask")} (local $i i32) (local $x v128) ${loop(16, `(v128.store ${at("out")} ${value})`)})`).join("\n")}
   (table funcref (elem ${kernels.map((_, k) => `$k${k}`).join(" ")}))
-  (func (export "elementwise") ${params("kernel out a b c n")}
-    (call_indirect (type $kernel) ${["out", "a", "b", "c", "n", "kernel"].map(get).join(" ")}))`;
+  (func (export "elementwise") ${params("kernel out a b c n aStep bStep cStep")}
+    (call_indirect (type $kernel) ${["out", "a", "b", "c", "n"].map(get).join(" ")}
+      ${["aStep", "bStep", "cStep"].map((name) => `(select ${int(-1)} ${int(0)} ${get(name)})`).join(" ")} ${get("kernel")}))`;
 
 /** Takes four of the eight lanes of two vectors. */
 const shuffle = (x: string, y: string, lanes: number[]) =>
   `(i8x16.shuffle ${lanes.flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte)).join(" ")} ${x} ${y})`;
 
+const plane = (name: string) => `(v128.load ${at(name)})`;
+
 /** Transposes two elements of the four planes, and stores each in its record. */
 const weavePair = (first: number) => `
-  (local.set $ab ${shuffle(`${a}`, `${b}`, [first, first + 4, first + 1, first + 5])})
-  (local.set $cd ${shuffle(`${c}`, `(v128.load ${at("d")})`, [first, first + 4, first + 1, first + 5])})
+  (local.set $ab ${shuffle(plane("a"), plane("b"), [first, first + 4, first + 1, first + 5])})
+  (local.set $cd ${shuffle(plane("c"), plane("d"), [first, first + 4, first + 1, first + 5])})
   ${[0, 1]
     .map((k) => {
       const record = `(i32.add ${get("records")} (i32.mul (i32.load offset=${4 * (first + k)} ${at("rows")}) ${get("stride")}))`;

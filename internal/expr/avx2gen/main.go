@@ -13,7 +13,7 @@ import (
 )
 
 func main() {
-	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends, "points": scattering, "expr": expressions, "instances": records}[os.Getenv("GOPACKAGE")]
+	write, ok := map[string]func(){"scalar": operations, "noise": noises, "table": blends, "points": scattering, "expr": expressions, "packing": records}[os.Getenv("GOPACKAGE")]
 	if !ok {
 		fmt.Fprintln(os.Stderr, "run go generate on internal/expr, internal/expr/scalar, internal/stream/packing, internal/base/noise, internal/geom/points or internal/geom/table")
 		os.Exit(2)

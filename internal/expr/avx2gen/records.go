@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// records writes the kernels of package instances.
+// records writes the kernels of package packing.
 func records() {
 	weave()
 	extremes()
@@ -14,35 +14,63 @@ func records() {
 
 func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 
+// weave finishes eight records before it begins the next eight, so that each line of the cache is written in one visit.
 func weave() {
-	build.TEXT("weaveAVX2", build.NOSPLIT, "func(records *float32, stride int, rows *int32, a, b, c, d *float32, n int)")
-	build.Doc("weaveAVX2 takes a positive multiple of 4 elements.")
+	const sliceBytes, ahead = 24, 1024
+	build.TEXT("weaveAVX2", build.NOSPLIT, "func(records *float32, rows *int32, planes *[]float32, stride, n int)")
+	build.Doc("weaveAVX2 takes a positive multiple of 8 elements, and a plane for each of four or more words.")
 	build.Pragma("noescape")
-	records, stride, rows, n, i := param("records"), param("stride"), param("rows"), param("n"), build.GP64()
-	planes := [4]reg.Register{param("a"), param("b"), param("c"), param("d")}
+	argument := func(name string) operand.Op {
+		resolved, _ := build.Param(name).Resolve()
+		return resolved.Addr
+	}
+	i, word, planes, scratch := build.GP64(), build.GP64(), build.GP64(), build.GP64()
+	last := param("stride")
+	build.SUBQ(operand.U8(4), last)
 	build.XORQ(i, i)
 
 	build.Label("next")
+	var records [8]operand.Mem
+	build.Load(build.Param("rows"), scratch)
+	build.Load(build.Param("records"), planes)
+	for k := range records {
+		record := build.GP64()
+		build.MOVLQSX(operand.Mem{Base: scratch, Index: i, Scale: 4, Disp: 4 * k}, record)
+		build.IMULQ(argument("stride"), record)
+		build.LEAQ(operand.Mem{Base: planes, Index: record, Scale: 4}, record)
+		build.PREFETCHT0(operand.Mem{Base: record, Disp: ahead})
+		records[k] = operand.Mem{Base: record, Index: word, Scale: 4}
+	}
+	build.XORQ(word, word)
+
+	build.Label("words")
+	build.IMUL3Q(operand.U8(sliceBytes), word, planes)
+	build.ADDQ(argument("planes"), planes)
 	var in [4]reg.VecVirtual
-	for k, plane := range planes {
-		in[k] = build.XMM()
-		build.VMOVUPS(operand.Mem{Base: plane, Index: i, Scale: 4}, in[k])
+	for k := range in {
+		build.MOVQ(operand.Mem{Base: planes, Disp: sliceBytes * k}, scratch)
+		in[k] = load(operand.Mem{Base: scratch, Index: i, Scale: 4})
 	}
-	for half, unpack := range []func(...operand.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
-		front, back := build.XMM(), build.XMM()
-		unpack(in[1], in[0], front)
-		unpack(in[3], in[2], back)
-		for k, join := range []func(...operand.Op){build.VUNPCKLPD, build.VUNPCKHPD} {
-			words, at := build.XMM(), build.GP64()
-			join(back, front, words)
-			build.MOVLQSX(operand.Mem{Base: rows, Index: i, Scale: 4, Disp: 4 * (2*half + k)}, at)
-			build.IMULQ(stride, at)
-			build.VMOVUPS(words, operand.Mem{Base: records, Index: at, Scale: 4})
-		}
+	// The stores are in the order of the elements, because the last one for a row must win.
+	columns := transpose(in)
+	for k, column := range columns {
+		build.VMOVUPS(column.AsX(), records[k])
 	}
-	build.ADDQ(operand.U8(4), i)
-	build.CMPQ(i, n)
+	for k, column := range columns {
+		build.VEXTRACTF128(operand.U8(1), column, records[k+4])
+	}
+	build.CMPQ(word, last)
+	build.JE(operand.LabelRef("done"))
+	build.ADDQ(operand.U8(4), word)
+	build.CMPQ(word, last)
+	build.CMOVQGT(last, word)
+	build.JMP(operand.LabelRef("words"))
+
+	build.Label("done")
+	build.ADDQ(operand.U8(8), i)
+	build.CMPQ(i, argument("n"))
 	build.JL(operand.LabelRef("next"))
+	build.VZEROUPPER()
 	build.RET()
 }
 

@@ -38,18 +38,12 @@ func transposing(name string, gathers bool) {
 			build.VMOVUPS(operand.Mem{Base: planes[k], Index: i, Scale: 4}, rows[k])
 		}
 	}
-	for half, unpack := range []func(...operand.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
-		front, back := build.YMM(), build.YMM()
-		unpack(rows[1], rows[0], front)
-		unpack(rows[3], rows[2], back)
-		for k, join := range []func(...operand.Op){build.VUNPCKLPD, build.VUNPCKHPD} {
-			column := build.YMM()
-			if join(back, front, column); gathers {
-				build.VMOVUPS(column, operand.Mem{Base: planes[2*half+k], Index: i, Scale: 4})
-			} else {
-				build.VMOVUPS(column.AsX(), record(2*half+k))
-				build.VEXTRACTF128(operand.U8(1), column, record(2*half+k+4))
-			}
+	for k, column := range transpose(rows) {
+		if gathers {
+			build.VMOVUPS(column, operand.Mem{Base: planes[k], Index: i, Scale: 4})
+		} else {
+			build.VMOVUPS(column.AsX(), record(k))
+			build.VEXTRACTF128(operand.U8(1), column, record(k+4))
 		}
 	}
 	build.ADDQ(operand.U8(8), i)
@@ -57,4 +51,18 @@ func transposing(name string, gathers bool) {
 	build.JL(operand.LabelRef("next"))
 	build.VZEROUPPER()
 	build.RET()
+}
+
+// transpose turns the 4 × 4 words in each half of four vectors.
+func transpose(rows [4]reg.VecVirtual) (columns [4]reg.VecVirtual) {
+	for half, unpack := range []func(...operand.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
+		front, back := build.YMM(), build.YMM()
+		unpack(rows[1], rows[0], front)
+		unpack(rows[3], rows[2], back)
+		for k, join := range []func(...operand.Op){build.VUNPCKLPD, build.VUNPCKHPD} {
+			columns[2*half+k] = build.YMM()
+			join(back, front, columns[2*half+k])
+		}
+	}
+	return columns
 }

@@ -129,18 +129,14 @@ func unary(name string, change func(x reg.VecVirtual)) {
 	kernel(name, func() body { return func(x reg.VecVirtual, _, _ operand.Mem) { change(x) } })
 }
 
-// kernel writes a loop over n elements, a positive multiple of 16. prepare runs ahead of the loop.
+// kernel writes a vectorKernel of package scalar. prepare runs ahead of the loop.
 func kernel(name string, prepare func() body) {
-	build.TEXT(name+"AVX2", build.NOSPLIT, "func(out, a, b, c *float32, n int)")
+	build.TEXT(name+"AVX2", build.NOSPLIT, "func(out, a, b, c *float32, n, aStep, bStep, cStep int)")
 	build.Pragma("noescape")
-	i := build.GP64()
-	argument := func(name string) operand.Mem {
-		return operand.Mem{Base: build.Load(build.Param(name), build.GP64()), Index: i, Scale: 4}
-	}
-	out, a, b, c := argument("out"), argument("a"), argument("b"), argument("c")
-	n := build.Load(build.Param("n"), build.GP64())
+	out, a, b, c := operand.Mem{Base: param("out")}, operand.Mem{Base: param("a")}, operand.Mem{Base: param("b")}, operand.Mem{Base: param("c")}
+	end, aStep, bStep, cStep := param("n"), param("aStep"), param("bStep"), param("cStep")
+	build.LEAQ(out.Idx(end, 4), end)
 	compute := prepare()
-	build.XORQ(i, i)
 
 	build.Label("loop")
 	for _, offset := range []int{0, 32} {
@@ -148,9 +144,12 @@ func kernel(name string, prepare func() body) {
 		compute(x, b.Offset(offset), c.Offset(offset))
 		build.VMOVUPS(x, out.Offset(offset))
 	}
-	build.ADDQ(operand.U8(16), i)
-	build.CMPQ(i, n)
-	build.JLT(operand.LabelRef("loop"))
+	build.ADDQ(aStep, a.Base)
+	build.ADDQ(bStep, b.Base)
+	build.ADDQ(cStep, c.Base)
+	build.ADDQ(operand.U8(64), out.Base)
+	build.CMPQ(out.Base, end)
+	build.JB(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
 }

@@ -2,16 +2,9 @@
 
 package scalar
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 //go:generate go run -C ../avx2gen . -out ../scalar/avx2_amd64.s -stubs ../scalar/avx2_amd64.go -pkg scalar
-
-// A vectorKernel computes n elements, a positive multiple of vectorStep, to the same bits as its operation's Loop.
-type vectorKernel func(out, a, b, c *float32, n int)
 
 var vectorKernels = map[*Op]vectorKernel{
 	Add: addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Min: minAVX2, Max: maxAVX2, Neg: negAVX2, Abs: absAVX2, Sqrt: sqrtAVX2,
@@ -28,27 +21,15 @@ func init() {
 		return
 	}
 	for op, kernel := range vectorKernels {
-		logarithmic := op == Log || op == Log2 || op == Pow
-		op.fast = func(f *Frame) {
-			n := len(f.Out[0])
-			whole := n &^ (vectorStep - 1)
-			if whole > 0 {
-				kernel(&f.Out[0][0], &f.In[0][0], unsafe.SliceData(f.In[1]), unsafe.SliceData(f.In[2]), whole)
-			}
-			if logarithmic {
-				mend(op, f, whole)
-			}
-			if whole < n {
-				f.skip(whole)
-				op.Loop(f)
-			}
+		if op.vector = kernel; op == Log || op == Log2 || op == Pow {
+			op.mend = func(f *Frame) { mend(op, f) }
 		}
 	}
 }
 
-// mend recomputes those of the first n elements for which the logarithm's series is not valid.
-func mend(op *Op, f *Frame, n int) {
-	for i, x := range f.In[0][:n] {
+// mend recomputes the elements for which the logarithm's series is not valid.
+func mend(op *Op, f *Frame) {
+	for i, x := range f.In[0] {
 		switch {
 		case regular(x) && x != 1:
 		case op == Pow:

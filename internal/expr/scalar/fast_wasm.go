@@ -2,8 +2,6 @@
 
 package scalar
 
-import "unsafe"
-
 // Go cannot emit WebAssembly's vector instructions, so the npm package supplies them in a second module, which shares this one's
 // memory. Its source is hosts/web/tools/simd.ts. The build tag procgen_simd says that it is there.
 
@@ -14,24 +12,16 @@ var vectorOps = []*Op{
 	AddInt, SubInt, MulInt, MinInt, MaxInt, Hash, Unit,
 }
 
-// elementwise computes n elements, a positive multiple of vectorStep, to the same bits as the operation's Loop.
+// elementwise runs a vectorKernel.
 //
 //go:wasmimport simd elementwise
 //go:noescape
-func elementwise(kernel uint32, out, a, b, c *float32, n uint32)
+func elementwise(kernel uint32, out, a, b, c *float32, n, aStep, bStep, cStep uint32)
 
 func init() {
 	for kernel, op := range vectorOps {
-		op.fast = func(f *Frame) {
-			n := len(f.Out[0])
-			whole := n &^ (vectorStep - 1)
-			if whole > 0 {
-				elementwise(uint32(kernel), &f.Out[0][0], &f.In[0][0], unsafe.SliceData(f.In[1]), unsafe.SliceData(f.In[2]), uint32(whole))
-			}
-			if whole < n {
-				f.skip(whole)
-				op.Loop(f)
-			}
+		op.vector = func(out, a, b, c *float32, n, aStep, bStep, cStep int) {
+			elementwise(uint32(kernel), out, a, b, c, uint32(n), uint32(aStep), uint32(bStep), uint32(cStep))
 		}
 	}
 }

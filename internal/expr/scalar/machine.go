@@ -3,6 +3,7 @@ package scalar
 import (
 	"math"
 	"slices"
+	"unsafe"
 )
 
 const (
@@ -13,11 +14,12 @@ const (
 	// slotGap, one cache line, keeps slots from lying a multiple of 4 KiB apart, where loads wait on unrelated stores.
 	slotGap = 16
 	// vectorStep is how many elements a vector kernel takes at a time, which is one cache line.
-	vectorStep = 16
+	vectorStep  = 16
+	vectorBytes = 4 * vectorStep
 )
 
 // A View is where one input or output lies in memory: component c of element i is Parts[c][i*Stride].
-// Integers are held by their bits.
+// Integers are held by their bits. An input with a Stride of 0 has one value for all the elements, and is the quickest to read.
 type View struct {
 	Parts  [4][]float32
 	Stride int
@@ -38,12 +40,31 @@ type Machine struct {
 
 	program *Program
 	count   int32
-	once    []float32   // by Reg: the hoisted values
-	memory  []float32   // the slots' own chunks
-	slots   [][]float32 // each slot's own chunk, or the part of an input that replaces it
+	once    []float32 // by Reg: the hoisted values
+	memory  []float32 // the slots' own chunks
+	slots   []slot
 	chunk   int
-	filled  int // how much of each shared slot holds its value
+	shared  bool // the shared slots hold the hoisted values
 	frame   Frame
+}
+
+// A slot holds one register's values for a chunk of elements.
+//
+// A vector kernel reads only the first vectorStep values of a uniform slot, again and again, so that uniforms take
+// little room in the cache. The rest of such a slot is filled when something else needs it.
+type slot struct {
+	values []float32 // the slot's own chunk, or the part of an input that replaces it
+	step   int       // bytes from one vector to the next, which is 0 for a uniform slot
+	filled int       // how many values of a uniform slot are set
+}
+
+// whole returns n values.
+func (s *slot) whole(n int) []float32 {
+	if s.step == 0 && s.filled < n {
+		fill(s.values[:n], s.values[0])
+		s.filled = n
+	}
+	return s.values[:n]
 }
 
 // Load makes p the machine's program, keeping the machine's memory. Prepare must follow.
@@ -60,7 +81,7 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // Prepare does the work that is the same for all elements, of which there are count.
 func (m *Machine) Prepare(count int) {
 	p, f := m.program, &m.frame
-	m.count, m.filled = int32(count), 0
+	m.count, m.shared = int32(count), false
 	for _, r := range p.hoisted {
 		switch in := p.at(r); in.source {
 		case fromConstant:
@@ -83,7 +104,7 @@ func (m *Machine) apply(in *instruction) {
 	if in.table != 0 {
 		m.frame.Table = m.program.tables[in.table-1]
 	}
-	in.op.run(&m.frame)
+	in.op.Loop(&m.frame)
 }
 
 // Run computes the elements from start up to end. An output may be the same memory as an input.
@@ -98,13 +119,11 @@ func (m *Machine) Run(start, end int, inputs, outputs []View) {
 		n := min(m.chunk, end-start)
 		m.runChunk(start, n, inputs)
 		// An input that is also an output must be copied before any store can overwrite it.
-		for _, output := range p.outputs {
-			for _, r := range output {
-				if slot := p.slot[r]; p.at(r).source == fromInput {
-					own := m.own(slot)
-					copy(own, m.slots[slot][:n])
-					m.slots[slot] = own
-				}
+		for _, i := range p.passed {
+			if s := &m.slots[i]; s.step != 0 {
+				own := m.own(i)
+				copy(own, s.values[:n])
+				s.values = own
 			}
 		}
 		for i, output := range p.outputs {
@@ -123,7 +142,7 @@ func (m *Machine) Lend(n int, inputs, outputs []View) bool {
 	for i, output := range m.program.outputs {
 		outputs[i].Stride = 1
 		for part, r := range output {
-			outputs[i].Parts[part] = m.slots[m.program.slot[r]][:n]
+			outputs[i].Parts[part] = m.slots[m.program.slot[r]].whole(n)
 		}
 	}
 	return true
@@ -134,60 +153,102 @@ func (m *Machine) reserve(n int) {
 	p := m.program
 	n = min(n, longestChunk, max(mostWords/max(p.slots, 1)&^(vectorStep-1), vectorStep))
 	if n > m.chunk {
-		m.chunk, m.filled = min(max(n, 2*m.chunk)+vectorStep-1, longestChunk)&^(vectorStep-1), 0
+		m.chunk, m.shared = min(padded(max(n, 2*m.chunk)), longestChunk), false
 		m.memory = resize(m.memory, p.slots*(m.chunk+slotGap))
-	}
-	if m.filled < m.chunk {
-		for slot, r := range p.shared {
-			m.slots[slot] = m.own(int32(slot))
-			fill(m.slots[slot], m.once[r])
+		for i := range m.slots {
+			m.slots[i] = slot{values: m.own(int32(i)), step: vectorBytes}
 		}
-		m.filled = m.chunk
+	}
+	if !m.shared {
+		for i, r := range p.shared {
+			m.broadcast(int32(i), m.once[r])
+		}
+		m.shared = true
 	}
 }
 
-func (m *Machine) own(slot int32) []float32 { return m.memory[int(slot)*(m.chunk+slotGap):][:m.chunk] }
+// padded rounds a number of elements up to whole vectors.
+func padded(n int) int { return (n + vectorStep - 1) &^ (vectorStep - 1) }
+
+func (m *Machine) own(i int32) []float32 { return m.memory[int(i)*(m.chunk+slotGap):][:m.chunk] }
+
+// broadcast makes a slot uniform.
+func (m *Machine) broadcast(i int32, x float32) {
+	if s := &m.slots[i]; s.step != 0 || math.Float32bits(s.values[0]) != math.Float32bits(x) {
+		*s = slot{values: m.own(i), filled: vectorStep}
+		for k := range s.values[:vectorStep] {
+			s.values[k] = x
+		}
+	}
+}
 
 // claim returns the start of a slot's own chunk, for writing.
-func (m *Machine) claim(r Reg, n int) []float32 {
-	slot := m.program.slot[r]
-	m.slots[slot] = m.own(slot)
-	return m.slots[slot][:n]
+func (m *Machine) claim(i int32, n int) []float32 {
+	m.slots[i] = slot{values: m.own(i), step: vectorBytes}
+	return m.slots[i].values[:n]
 }
 
+// runChunk computes n elements. The vector kernels run on to the end of the last vector, and nothing uses those further results.
 func (m *Machine) runChunk(start, n int, inputs []View) {
-	p, f := m.program, &m.frame
-	for _, r := range p.loop {
-		switch in := p.at(r); in.source {
-		case fromInput:
-			view := &inputs[in.index]
-			from := view.Parts[in.part][start*view.Stride:]
-			switch view.Stride {
-			case 0:
-				fill(m.claim(r, n), from[0])
-			case 1:
-				m.slots[p.slot[r]] = from[:n]
-			default:
-				loadStrided(m.claim(r, n), from, view.Stride)
-			}
+	m.load(start, n, inputs)
+	slots, steps, whole := m.slots, m.program.steps, padded(n)
+	for i := range steps {
+		s := &steps[i]
+		if s.vector == nil {
+			m.apply(m.aim(s.reg, n))
+			continue
+		}
+		a, b, c := &slots[s.args[0]], &slots[s.args[1]], &slots[s.args[2]]
+		s.vector(slots[s.out].first(), a.first(), b.first(), c.first(), whole, a.step, b.step, c.step)
+		if s.mend != nil {
+			m.aim(s.reg, n)
+			s.mend(&m.frame)
+		}
+	}
+}
+
+func (s *slot) first() *float32 { return unsafe.SliceData(s.values) }
+
+// load fills the slots of the registers that no operation computes.
+func (m *Machine) load(start, n int, inputs []View) {
+	for _, l := range m.program.loads {
+		switch l.source {
 		case fromIndex:
-			indices := Cast[int32](m.claim(r, n))
+			indices := Cast[int32](m.claim(l.slot, n))
 			for i := range indices {
 				indices[i] = int32(start + i)
 			}
 		case fromCount:
-			fill(m.claim(r, n), math.Float32frombits(uint32(m.count)))
+			m.broadcast(l.slot, math.Float32frombits(uint32(m.count)))
 		default:
-			for i := 0; i < len(in.args) && in.args[i] != 0; i++ {
-				slot := int(p.slot[in.args[i]])
-				f.In[i], f.Uniform[i] = m.slots[slot][:n], slot < len(p.shared)
+			view := &inputs[l.input]
+			switch from := view.Parts[l.part][start*view.Stride:]; {
+			case view.Stride == 0:
+				m.broadcast(l.slot, from[0])
+			case view.Stride > 1:
+				loadStrided(m.claim(l.slot, n), from, view.Stride)
+			case len(from) >= padded(n):
+				s := &m.slots[l.slot]
+				s.values, s.step = from, vectorBytes
+			default:
+				copy(m.claim(l.slot, n), from[:n])
 			}
-			for i := range in.op.results() {
-				f.Out[i] = m.claim(r+Reg(i), n)
-			}
-			m.apply(in)
 		}
 	}
+}
+
+// aim points the frame at the operands of an instruction, and returns that.
+func (m *Machine) aim(r Reg, n int) *instruction {
+	p, f := m.program, &m.frame
+	in := p.at(r)
+	for i, arg := range in.operands() {
+		s := &m.slots[p.slot[arg]]
+		f.In[i], f.Uniform[i] = s.whole(n), s.step == 0
+	}
+	for i := range Reg(in.op.results()) {
+		f.Out[i] = m.slots[p.slot[r+i]].values[:n]
+	}
+	return in
 }
 
 func (m *Machine) store(view *View, start, n int, regs []Reg) {
@@ -195,7 +256,7 @@ func (m *Machine) store(view *View, start, n int, regs []Reg) {
 		if view.Parts[part] == nil {
 			continue
 		}
-		to, from := view.Parts[part][start*view.Stride:], m.slots[m.program.slot[r]][:n]
+		to, from := view.Parts[part][start*view.Stride:], m.slots[m.program.slot[r]].whole(n)
 		if view.Stride == 1 {
 			copy(to[:n], from)
 		} else {

@@ -38,16 +38,13 @@ type Op struct {
 	// Rounds, unless it is 0, is the argument that multiplies Cost, such as a number of octaves.
 	Rounds int
 
-	fast func(f *Frame) // Loop in this processor's vector instructions, if there is such a form
+	vector vectorKernel   // Loop in this processor's vector instructions, if there is such a form
+	mend   func(f *Frame) // if set, corrects the results that vector gets wrong
 }
 
-func (op *Op) run(f *Frame) {
-	if op.fast != nil {
-		op.fast(f)
-	} else {
-		op.Loop(f)
-	}
-}
+// A vectorKernel computes n elements, a positive multiple of vectorStep, to the same bits as its operation's Loop.
+// Each argument moves on by its step, in bytes, after every vectorStep elements.
+type vectorKernel func(out, a, b, c *float32, n, aStep, bStep, cStep int)
 
 func (op *Op) results() int { return max(op.Results, 1) }
 
@@ -97,14 +94,6 @@ func each3[D word](d, a, b, c []D, f func(a, b, c D) D) {
 	a, b, c = a[:len(d)], b[:len(d)], c[:len(d)]
 	for i := range d {
 		d[i] = f(a[i], b[i], c[i])
-	}
-}
-
-// skip drops the first n elements of an operation with one result and up to three arguments.
-func (f *Frame) skip(n int) {
-	f.Out[0] = f.Out[0][n:]
-	for i, arg := range f.In[:3] {
-		f.In[i] = arg[min(n, len(arg)):]
 	}
 }
 

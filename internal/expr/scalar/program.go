@@ -23,6 +23,27 @@ type Program struct {
 	looked  []int32 // the tables that the loop reads
 	slot    []int32 // by Reg: which chunk of memory holds it in the loop
 	slots   int
+
+	// The loop, as a Machine runs it.
+	loads  []load
+	steps  []step
+	passed []int32 // the slots of the inputs that are also outputs
+}
+
+// A load is an instruction of the loop that is not an operation.
+type load struct {
+	slot, input int32
+	part        uint8
+	source      source
+}
+
+// A step is an operation of the loop. For one with a vector kernel, it holds all that a Machine needs.
+type step struct {
+	vector vectorKernel
+	mend   func(f *Frame)
+	reg    Reg
+	out    int32    // its slot
+	args   [3]int32 // their slots
 }
 
 func (p *Program) at(r Reg) *instruction { return &p.code[r-1] }
@@ -44,6 +65,7 @@ func (b *Builder) Finish(outputs [][]Reg) *Program {
 		}
 	}
 	p.allocate(lastUse)
+	p.link(lastUse)
 	p.Key = p.key()
 	return p
 }
@@ -67,7 +89,7 @@ func (p *Program) lastUses() []Reg {
 	return last
 }
 
-// allocate gives each shared register a slot for good, and each of the loop's a slot until its last use.
+// allocate gives each shared register and each load a slot for good, and each operation's results a slot until their last use.
 func (p *Program) allocate(lastUse []Reg) {
 	p.slot = make([]int32, len(p.code)+1)
 	isShared := make([]bool, len(p.slot))
@@ -98,10 +120,13 @@ func (p *Program) allocate(lastUse []Reg) {
 		}
 	}
 	for _, r := range p.loop {
-		in, end := p.at(r), r+1
-		if in.op != nil {
-			end = r + Reg(in.op.results())
+		in := p.at(r)
+		if in.op == nil {
+			p.slot[r], released[r] = int32(p.slots), true
+			p.slots++
+			continue
 		}
+		end := r + Reg(in.op.results())
 		for result := r; result < end; result++ {
 			if n := len(free); n > 0 {
 				p.slot[result], free = free[n-1], free[:n-1]
@@ -115,6 +140,22 @@ func (p *Program) allocate(lastUse []Reg) {
 		}
 		for _, arg := range in.operands() {
 			release(arg, end)
+		}
+	}
+}
+
+// link lists the loop's loads and steps, once the registers have their slots.
+func (p *Program) link(lastUse []Reg) {
+	p.steps = make([]step, 0, len(p.loop))
+	for _, r := range p.loop {
+		in := p.at(r)
+		if in.op != nil {
+			p.steps = append(p.steps, step{in.op.vector, in.op.mend, r, p.slot[r], [...]int32{p.slot[in.args[0]], p.slot[in.args[1]], p.slot[in.args[2]]}})
+			continue
+		}
+		p.loads = append(p.loads, load{p.slot[r], in.index, in.part, in.source})
+		if in.source == fromInput && int(lastUse[r]) == len(lastUse) {
+			p.passed = append(p.passed, p.slot[r])
 		}
 	}
 }

@@ -10,13 +10,16 @@ import (
 
 //go:generate go run -C ../../expr/avx2gen . -out ../../stream/packing/avx2_amd64.s -stubs ../../stream/packing/avx2_amd64.go -pkg packing
 
-// weaveVectors does what it can of weave's work, and returns how many elements that was.
-func weaveVectors(records []float32, stride int, rows []int32, planes [][]float32) int {
-	n := len(rows) &^ 3
+// weaveVectors does what it can of Weave's work, and returns how many elements that was.
+func weaveVectors(records []float32, rows []int32, planes [][]float32) int {
+	n := len(rows) &^ 7
 	if !cpu.X86.HasAVX2 || n == 0 {
 		return 0
 	}
-	weaveAVX2(&records[0], stride, &rows[0], &planes[0][:n][0], &planes[1][:n][0], &planes[2][:n][0], &planes[3][:n][0], n)
+	for _, plane := range planes {
+		_ = plane[n-1]
+	}
+	weaveAVX2(&records[0], &rows[0], &planes[0], len(planes), n)
 	return n
 }
 

@@ -4,6 +4,6 @@ package packing
 
 import "github.com/procgen/procgen/vec"
 
-func weaveVectors([]float32, int, []int32, [][]float32) int { return 0 }
+func weaveVectors([]float32, []int32, [][]float32) int { return 0 }
 
 func growVectors(_ *vec.Box, words []float32, _ int) []float32 { return words }

@@ -14,11 +14,13 @@ func weaveSIMD(records *float32, stride uint32, rows *int32, a, b, c, d *float32
 //go:noescape
 func extremesSIMD(bounds, words *float32, stride, n uint32)
 
-// weaveVectors does what it can of weave's work, and returns how many elements that was.
-func weaveVectors(records []float32, stride int, rows []int32, planes [][]float32) int {
-	n := len(rows) &^ 3
-	if n > 0 {
-		weaveSIMD(&records[0], uint32(stride), &rows[0], &planes[0][:n][0], &planes[1][:n][0], &planes[2][:n][0], &planes[3][:n][0], uint32(n))
+// weaveVectors does what it can of Weave's work, and returns how many elements that was.
+func weaveVectors(records []float32, rows []int32, planes [][]float32) int {
+	n, stride := len(rows)&^3, len(planes)
+	for word := 0; word < stride && n > 0; word += 4 {
+		start := min(word, stride-4)
+		four := planes[start : start+4]
+		weaveSIMD(&records[start], uint32(stride), &rows[0], &four[0][:n][0], &four[1][:n][0], &four[2][:n][0], &four[3][:n][0], uint32(n))
 	}
 	return n
 }

@@ -65,18 +65,50 @@ func Pack(g geometry.Geometry, n int, version uint64) []*frame.Instances {
 
 // Measure returns the Bounds and MaxScale of records. It ignores NaNs.
 func Measure(layout frame.Layout, data []float32) (bounds vec.Box, maxScale float32) {
+	e := NewExtent(&layout)
+	e.Add(data)
+	return e.Bounds, e.MaxScale()
+}
+
+// An Extent measures records a part at a time.
+type Extent struct {
+	Bounds vec.Box
+
+	scales                  vec.Box
+	stride, position, scale int // as in the layout
+}
+
+// NewExtent returns the extent of no records.
+func NewExtent(layout *frame.Layout) Extent {
+	return Extent{Bounds: vec.EmptyBox(), stride: layout.Stride, position: layout.P, scale: layout.Scale}
+}
+
+// Add measures more records.
+func (e *Extent) Add(data []float32) {
 	const batch = 512 // records that are still in the cache when their scales are read
-	bounds, scales := vec.EmptyBox(), vec.Box{}
-	if layout.Scale == frame.Absent {
-		scales.Max[0] = 1
-	}
-	for records := range slices.Chunk(data, batch*layout.Stride) {
-		grow(&bounds, records[layout.P:], layout.Stride)
-		if layout.Scale != frame.Absent {
-			grow(&scales, records[layout.Scale:], layout.Stride)
+	for records := range slices.Chunk(data, batch*e.stride) {
+		grow(&e.Bounds, records[e.position:], e.stride)
+		if e.scale != frame.Absent {
+			grow(&e.scales, records[e.scale:], e.stride)
 		}
 	}
-	return bounds, max(slices.Max(scales.Max[:]), -slices.Min(scales.Min[:]))
+}
+
+// Join adds the records that another extent has measured.
+func (e *Extent) Join(other *Extent) {
+	// Box.Union would drop a box that is empty along only one axis, as one of NaNs in that coordinate is.
+	for k := range 3 {
+		e.Bounds.Min[k], e.Bounds.Max[k] = min(e.Bounds.Min[k], other.Bounds.Min[k]), max(e.Bounds.Max[k], other.Bounds.Max[k])
+	}
+	e.scales = e.scales.Union(other.scales)
+}
+
+// MaxScale returns the largest magnitude in any record's scale.
+func (e *Extent) MaxScale() float32 {
+	if e.scale == frame.Absent {
+		return 1
+	}
+	return max(slices.Max(e.scales.Max[:]), -slices.Min(e.scales.Min[:]))
 }
 
 // grow makes a box hold the vector at the start of each stride.

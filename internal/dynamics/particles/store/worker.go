@@ -56,10 +56,7 @@ func (w *worker) run(which, start, end int) {
 		case rules.FromBirth:
 			view.Parts[0] = cast[float32](w.nth)
 		case rules.FromRow:
-			view.Stride = 0
-			for c := range read.Type.Width() {
-				view.Parts[c] = cast[float32](w.row[read.Index+c:])
-			}
+			view = expr.Broadcast(w.row[read.Index:][:read.Type.Width()])
 		case rules.FromParent:
 			for c := range read.Type.Width() {
 				view.Parts[c] = w.inherited(read.Index, c)
