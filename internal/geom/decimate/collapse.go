@@ -29,6 +29,7 @@ type worker struct {
 	*surface
 	low, high int32
 	removed   int
+	clock     int     // counts the calls of link
 	deferred  []int32 // vertices whose collapse reaches outside the range
 
 	from, to  []int32 // the half-edges round the two ends of the edge that was last checked
@@ -93,13 +94,13 @@ func (s *surface) rank(a int32) {
 	case v.line != 0 || s.flags[a]&shared != 0:
 		s.eachOption(a, func(_, b int32, cost float32) { least = min(least, uint64(math.Float32bits(cost))<<32|uint64(b)) })
 	default: // the same for the many vertices that are on no seam
-		mean := 1 / (v.weight + tiny)
+		mean, origin, twin, positions := 1/(v.weight+tiny), s.origin, s.twin, s.at
 		for h := v.out; ; {
 			back := halfedge.Previous(h)
-			b := s.origin[back]
-			d := s.at[b].sub(at)
+			b := origin[back]
+			d := positions[b].sub(at)
 			least = min(least, uint64(math.Float32bits(abs(v.sum(d)*mean)+evenness*d.dot(d)))<<32|uint64(b))
-			if h = s.twin[back]; h == v.out {
+			if h = twin[back]; h == v.out {
 				break
 			}
 		}
@@ -119,39 +120,41 @@ const (
 )
 
 // link applies the link condition (Dey et al., "Topology Preserving Edge Contraction", 1999): the two ends of the edge may have
-// only the two opposite vertices as common neighbours. It fills from, to and neighbors.
+// only the two opposite vertices as common neighbours. It fills from, to and neighbors, unless the edge is foreign.
 func (w *worker) link(h int32) verdict {
-	a := w.origin[h]
-	w.from, w.neighbors = w.ring(w.from, h), w.neighbors[:0]
-	for _, e := range w.from {
-		x := w.head(e)
+	origin, twin, seen := w.origin, w.twin, w.seen
+	w.clock++
+	a, now := origin[h], w.clock
+	from, neighbors, twice := w.from[:0], w.neighbors[:0], false
+	for e, x := h, w.head(h); ; {
 		if !w.owns(x) {
 			return foreign
 		}
-		w.neighbors = append(w.neighbors, x)
-	}
-	w.to = w.ring(w.to, w.twin[h])
-	common, inside := 0, true
-	for _, x := range w.neighbors {
-		w.flags[x] |= marked
-	}
-	for _, e := range w.to[1:] {
-		if x := w.head(e); !w.owns(x) {
-			inside = false
-		} else if x == a {
-			common += 3
-		} else {
-			common += int(w.flags[x] & marked / marked)
+		if seen[x] == now {
+			twice = true
+		}
+		from, neighbors, seen[x] = append(from, e), append(neighbors, x), now
+		back := halfedge.Previous(e)
+		if e, x = twin[back], origin[back]; e == h {
+			break
 		}
 	}
-	twice := false
-	for _, x := range w.neighbors {
-		twice = twice || w.flags[x]&marked == 0
-		w.flags[x] &^= marked
+	to, common := append(w.to[:0], twin[h]), 0
+	for back := halfedge.Previous(twin[h]); twin[back] != to[0]; back = halfedge.Previous(twin[back]) {
+		x := origin[back]
+		if !w.owns(x) {
+			return foreign
+		}
+		if seen[x] == now {
+			common++
+		}
+		if x == a {
+			common += 3
+		}
+		to = append(to, twin[back])
 	}
+	w.from, w.to, w.neighbors = from, to, neighbors
 	switch {
-	case !inside:
-		return foreign
 	case len(w.from) == 2 && len(w.to) == 2 && !twice:
 		return last
 	case twice || common != 2 || len(w.from) < 3:

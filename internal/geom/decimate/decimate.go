@@ -23,7 +23,7 @@ func Decimate(b table.Budget, g geometry.Geometry, goal Goal) (geometry.Geometry
 	if len(g.Triangles) <= 3*goal.Triangles {
 		return g, nil
 	}
-	if err := b.Reserve(28*float64(len(g.Triangles)) + 110*float64(g.Count)); err != nil {
+	if err := b.Reserve(28*float64(len(g.Triangles)) + 118*float64(g.Count)); err != nil {
 		return g, err
 	}
 	var locked []int32

@@ -125,7 +125,7 @@ func (s *surface) pass(live []int32, goal int) bool {
 	limit := math.Float32frombits((t.level+1)<<levelShift - 1)
 	workers := make([]worker, len(t.before)-1)
 	parallel.For(len(live), patch, func(start, end int) {
-		w := worker{surface: s, low: live[start], high: live[end-1] + 1}
+		w := worker{surface: s, low: live[start], high: live[end-1] + 1, clock: s.latest}
 		most := math.MaxInt
 		if rounds > 1 {
 			most = (end - start) * s.triangles / len(live) * 7 / 8
@@ -154,9 +154,9 @@ func (s *surface) pass(live []int32, goal int) bool {
 		workers[start/patch] = w
 	})
 	for _, w := range workers {
-		s.triangles -= w.removed
+		s.triangles, s.latest = s.triangles-w.removed, max(s.latest, w.clock)
 	}
-	rest := worker{surface: s, high: math.MaxInt32}
+	rest := worker{surface: s, high: math.MaxInt32, clock: s.latest}
 	for _, w := range workers {
 		for _, v := range w.deferred {
 			if s.flags[v] &^= waiting; s.triangles-rest.removed > goal {
@@ -164,6 +164,6 @@ func (s *surface) pass(live []int32, goal int) bool {
 			}
 		}
 	}
-	s.triangles -= rest.removed
+	s.triangles, s.latest = s.triangles-rest.removed, rest.clock
 	return true
 }

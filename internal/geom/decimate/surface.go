@@ -29,12 +29,14 @@ type surface struct {
 	flags    []uint8
 	cost     []float32 // of its cheapest collapse
 	target   []int32   // the vertex at the other end of that collapse
+	seen     []int     // the worker's clock when the link condition last found it as a neighbour
 
 	lines     []quadric // the distances from seams. The first is unused.
 	uvs       [][]vec.Vec2
 	scale     float32
 	triangles int // how many are left, without the ghosts
 	stage     int
+	latest    int // the highest clock of any worker in the passes so far
 	tolerance *tolerance
 }
 
@@ -53,7 +55,6 @@ const (
 	stale   // its cost and target must be found again
 	blocked // a cheaper collapse was refused, and may become possible when a neighbour goes
 	waiting // its collapse has been deferred
-	marked  // scratch for the link condition
 )
 
 // tiny is the least length that is divided by.
@@ -114,7 +115,7 @@ func newSurface(m mesh) *surface {
 
 	count := len(firsts) + len(ghosts)
 	s.vertices, s.flags, s.cost, s.target = make([]vertex, count), make([]uint8, count), make([]float32, count), make([]int32, count)
-	s.at = make([]xyz, count)
+	s.at, s.seen = make([]xyz, count), make([]int, count)
 	fans := make([]uint8, len(m.positions))
 	for v, h := range firsts {
 		p, u := m.positions[corners[h]], &s.vertices[v]
@@ -143,11 +144,24 @@ func newSurface(m mesh) *surface {
 
 // findWedges replaces each corner's point with its wedge. firsts has a corner of each vertex.
 func (s *surface) findWedges(m mesh, firsts []int32) {
-	together := table.Sets(table.Rows(len(m.positions)))
-	for h, point := range s.wedge {
-		if first := s.wedge[firsts[s.origin[h]]]; first != point {
-			together.Join(first, point)
+	pairs := make([][][2]int32, len(s.wedge)/table.Grain+1) // of points at one vertex
+	parallel.For(len(s.wedge), table.Grain, func(start, end int) {
+		var found [][2]int32
+		for h := start; h < end; h++ {
+			if first, point := s.wedge[firsts[s.origin[h]]], s.wedge[h]; first != point {
+				found = append(found, [2]int32{first, point})
+			}
 		}
+		pairs[start/table.Grain] = found
+	})
+	together, joined := table.Sets(table.Rows(len(m.positions))), false
+	for _, found := range pairs {
+		for _, pair := range found {
+			joined = together.Join(pair[0], pair[1]) || joined
+		}
+	}
+	if s.wedges = together; !joined {
+		return
 	}
 	s.wedges = topology.Alike(together.Leaders(), m.attributes)
 	parallel.For(len(s.wedge), 4*table.Grain, func(start, end int) {
@@ -311,7 +325,7 @@ func (s *surface) cut(loop ...int32) {
 		if flags&locked == 0 {
 			at = at.add(pull.scale(0.01 / float32(len(ring))))
 		}
-		s.at, flags = append(s.at, at), flags&^waiting
+		s.at, s.seen, flags = append(s.at, at), append(s.seen, 0), flags&^waiting
 		s.vertices, s.flags, s.cost, s.target = append(s.vertices, v), append(s.flags, flags), append(s.cost, 0), append(s.target, 0)
 	}
 }

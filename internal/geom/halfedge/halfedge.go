@@ -11,11 +11,14 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
+// third is 2⁶⁴/3, rounded up. Its product with a half-edge wraps to a negative number only for the last of a triangle.
+const third = 0x5555555555555556
+
 // Next returns the half-edge that follows h round its triangle. It has no branch, which a walk would mispredict.
-func Next(h int32) int32 { return h + 1 - 3*int32(uint32(h)%3>>1) }
+func Next(h int32) int32 { return h + 1 - 3&int32(int64(h)*third>>63) }
 
 // Previous returns the half-edge that h follows.
-func Previous(h int32) int32 { return h - 1 + 3*int32((uint32(h)%3-1)>>31) }
+func Previous(h int32) int32 { return h - 1 + 3&int32((int64(h)+2)*third>>63) }
 
 // Make returns n uninitialised numbers, with room to add a few triangles without a copy.
 func Make(n int) []int32 { return bulk.Make[int32](n + n/32)[:n] }
@@ -44,7 +47,7 @@ func Stitch(twins []int32, corners []uint32, positions []vec.Vec3) {
 	if ends == nil {
 		return
 	}
-	welded := make([]uint32, len(corners))
+	welded := bulk.Make[uint32](len(corners)) // pair reads only the ends of unpaired half-edges
 	for k, first := range table.Coincident(at) {
 		welded[ends[k]] = uint32(first)
 	}
