@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests on this machine's GPU, then the benchmarks beside the CUDA peer, and prints their ratios.
-#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [crowd] [terrain] [pictures]
+#   make bundle, copy out/bundle there, and run: bundle/gpu.sh [tests] [bench] [solvers] [crowd] [terrain] [pictures] [showcase] [startup]
 # SWARM_COUNTS and FOUNTAIN_COUNTS choose among the peer's sizes. TERRAIN_COUNTS gives the vertices of terrain,
 # which runs on each back end, and CROWD_COUNTS the generators of crowd. The JSON lines go to $OUT, or else the bundle.
 set -uo pipefail
@@ -56,12 +56,16 @@ bench() {
     }' "$results/cuda.jsonl" "$results/procgen.jsonl"
 }
 
+solvers() {
+  ./procgen bench cloth liquid gas --runs 3 || status=1
+  ./procgen bench gas --count 16777216 --runs 3 || status=1
+}
+
 crowd() {
   local count
   for count in ${CROWD_COUNTS:-100 1000}; do
     ./procgen bench crowd --count "$count" --runs 2 --json || status=1
   done
-  GOMAXPROCS=1 ./procgen bench crowd --backend cpu --count 200 --runs 2 --json || status=1
 }
 
 terrain() {
@@ -82,19 +86,25 @@ terrain() {
 }
 
 pictures() {
-  ./procgen bench showcase || status=1
   ./procgen bench sprites --count 10000000 --runs 3 || status=1
   ./procgen bench sprites --count 10000000 --runs 1 --raster-only || status=1
   ./procgen bench trails --count 1000000 --runs 1 || status=1
+  for size in 1920x1080 64x36; do
+    ./procgen plan src/internal/tool/bench/workloads/trails.procGraph --set count=1000000 --backend gpu --time 2.2 --timings --draw $size || status=1
+  done
   ./procgen plan src/internal/tool/bench/workloads/sort.procGraph --set count=1000000 --backend gpu --time 0.1 --timings --draw 1920x1080 || status=1
 }
 
+showcase() { ./procgen bench showcase --count 180 --json || status=1; }
+
+startup() { ./procgen bench --startup || status=1; }
+
 ./procgen doctor || exit
-[ $# -gt 0 ] || set -- tests bench crowd terrain pictures
+[ $# -gt 0 ] || set -- tests bench solvers crowd terrain pictures showcase startup
 for part; do
   case $part in
-    tests | bench | crowd | terrain | pictures) "$part" ;;
-    *) echo "usage: gpu.sh [tests] [bench] [crowd] [terrain] [pictures]" >&2 && exit 2 ;;
+    tests | bench | solvers | crowd | terrain | pictures | showcase | startup) "$part" ;;
+    *) echo "usage: gpu.sh [tests] [bench] [solvers] [crowd] [terrain] [pictures] [showcase] [startup]" >&2 && exit 2 ;;
   esac
 done
 exit $status
