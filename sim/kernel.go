@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/dynamics/arrays"
 	"github.com/procgen/procgen/internal/dynamics/grid"
 	"github.com/procgen/procgen/internal/gpu"
@@ -23,7 +25,7 @@ import (
 type Kernel struct {
 	store    *store
 	function string
-	unit     *wgsl.Unit
+	unit     *unit
 	params   params
 	usesGrid bool
 	grouped  bool
@@ -65,7 +67,7 @@ func (s *store) kernel(source, function string, uniforms any, grouped bool) *Ker
 	if k.unit == nil {
 		var err error
 		if k.params, err = newParams(uniforms); err == nil {
-			k.unit, err = preprocess(source, function)
+			k.unit, err = s.unitFor(source, function)
 		}
 		s.fail(err)
 	}
@@ -74,20 +76,45 @@ func (s *store) kernel(source, function string, uniforms any, grouped bool) *Ker
 
 var sourceSeed = maphash.MakeSeed()
 
-func preprocess(source, function string) (*wgsl.Unit, error) {
+// A unit is a source with its includes. The kernels of one source share it.
+type unit struct {
+	*wgsl.Unit
+	source string
+	tree   *ast.Module // nil if it has a mistake, which the compiler will report
+}
+
+func (s *store) unitFor(source, function string) (u *unit, err error) {
+	for _, other := range s.kernels.all {
+		if other.unit != nil && other.unit.source == source {
+			u = other.unit
+		}
+	}
+	if u == nil {
+		if u, err = preprocess(source, function); err != nil {
+			return nil, err
+		}
+	}
+	if u.tree != nil && u.tree.Function(function) == nil {
+		return nil, fmt.Errorf("the source of kernel %q has no function of that name", function)
+	}
+	return u, nil
+}
+
+func preprocess(source, function string) (*unit, error) {
 	const name = "kernel" + string(wgsl.Module)
 	file, err := assets.New(assets.Root{FS: fstest.MapFS{name: {Data: []byte(source)}}}).Open(name)
 	if err != nil {
 		return nil, err
 	}
-	unit, err := wgsl.Process(file, wgsl.Module)
+	u := &unit{source: source}
+	u.Unit, err = wgsl.Process(file, wgsl.Module)
 	if err != nil {
 		return nil, fmt.Errorf("the source of kernel %q is not valid: %v", function, err) //nolint:errorlint // The error belongs at the node.
 	}
-	if !unit.Defines(function) {
-		return nil, fmt.Errorf("the source of kernel %q has no function of that name", function)
+	if tree, err := ast.Parse(u.Text); err == nil {
+		u.tree = tree
 	}
-	return unit, nil
+	return u, nil
 }
 
 // Run records one pass, for each i from 0 to count − 1. Passes run in order, and each sees all that the ones before it wrote.
@@ -98,7 +125,7 @@ func (k *Kernel) Run(count int) {
 		s.fail(fmt.Errorf("kernel %q cannot run %d times", k.function, count))
 	}
 	s.feed()
-	if k.link(); s.err != nil {
+	if s.link(k); s.err != nil {
 		return
 	}
 	var cells []byte
@@ -116,15 +143,25 @@ func (k *Kernel) threads(count int) int {
 	return count
 }
 
-// link binds the kernel to the state's memory as it is now laid out. The device compiles each distinct shader once.
-func (k *Kernel) link() {
+// link binds kernels to the state's memory as it is now laid out. The device compiles each distinct shader once.
+func (s *store) link(kernels ...*Kernel) {
+	if s.err != nil || s.device == nil || len(kernels) == 0 {
+		return
+	}
+	if s.place(); s.err != nil || !slices.ContainsFunc(kernels, (*Kernel).stale) {
+		return
+	}
+	stale := slices.DeleteFunc(slices.Clone(kernels), func(k *Kernel) bool { return !k.stale() })
+	errs := make([]error, len(stale))
+	parallel.For(len(stale), 1, func(i, _ int) { errs[i] = stale[i].compile() })
+	s.fail(cmp.Or(errs...))
+}
+
+func (k *Kernel) stale() bool { return k.kernel == nil || k.layout != k.store.layout }
+
+// compile only reads the store, so that many may run at once.
+func (k *Kernel) compile() error {
 	s := k.store
-	if s.err != nil || s.device == nil {
-		return
-	}
-	if s.place(); s.err != nil || k.kernel != nil && k.layout == s.layout {
-		return
-	}
 	k.release()
 	k.owner, k.layout = gpu.Owner{Device: s.device}, s.layout
 	desc, err := k.describe()
@@ -140,9 +177,10 @@ func (k *Kernel) link() {
 		}
 		err = fmt.Errorf("kernel %q does not compile%s: %s", k.function, where, mistake.Message)
 	}
-	if s.fail(err); err != nil {
+	if err != nil {
 		k.release()
 	}
+	return err
 }
 
 const entryWGSL = `@group(0) @binding(0) var<uniform> params: ZeroParams;
@@ -206,13 +244,14 @@ func (k *Kernel) describe() (arrays.Desc, error) {
 	}
 	fmt.Fprintf(&code, "%s"+entry, layout.Struct("ZeroParams"), k.function)
 	desc.Code = wgsl.Join(k.unit.Code, wgsl.Generated(code.String(), diag.Span{}))
-	prune(&desc)
+	prune(&desc, len(k.unit.Code.Text))
 	return desc, nil
 }
 
 // prune drops the functions and arrays that a kernel does not use, since each binding adds to the cost of every dispatch.
-// Lines keep their numbers. It leaves code with a mistake for the compiler to report.
-func prune(desc *arrays.Desc) {
+// The user's lines, which are the first written bytes, keep their numbers. The others close up, so that states which differ only
+// in unused attributes share their shaders. It leaves code with a mistake for the compiler to report.
+func prune(desc *arrays.Desc, written int) {
 	m, err := ast.Parse(desc.Code.Text)
 	if err != nil {
 		return
@@ -224,7 +263,11 @@ func prune(desc *arrays.Desc) {
 	}
 	edits := m.Removals(func(d *ast.Decl) bool { return d.Body != nil && !used[d.Name] })
 	for i, e := range edits {
-		edits[i].Text = strings.Repeat("\n", strings.Count(m.Source[e.Start:e.End], "\n"))
+		if e.Start < written {
+			edits[i].Text = strings.Repeat("\n", strings.Count(m.Source[e.Start:e.End], "\n"))
+		} else if strings.HasPrefix(m.Source[e.End:], "\n") {
+			edits[i].End++
+		}
 	}
 	desc.Code.Text = m.Apply(edits)
 }

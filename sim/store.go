@@ -109,9 +109,7 @@ func (s *store) beginUpdate(r *operator.Run) {
 func (s *store) endUpdate() {
 	s.sweep()
 	s.feed()
-	for _, k := range s.kernels.sorted() {
-		k.link()
-	}
+	s.link(s.kernels.sorted()...)
 	s.touch()
 }
 

@@ -127,8 +127,4 @@ func (e *Engine) Stats() Stats {
 
 // Close releases the GPU. Generators and renderers that use it return errors from then on, including those that are waiting for
 // it.
-func (e *Engine) Close() {
-	if device := e.runtime.Env.Opened(); device != nil {
-		device.Close()
-	}
-}
+func (e *Engine) Close() { e.runtime.Env.Close() }

@@ -42,7 +42,13 @@ func (p *Program) Prepare(ctx context.Context, options PrepareOptions) error {
 	e := *p.engine
 	e.runtime = e.runtime.Background(env)
 	r := rehearsal{program: &Program{engine: &e, graph: p.graph, plan: p.plan, file: p.file}, controls: options.Controls}
+	g, err := r.program.newGenerator(GeneratorOptions{})
+	if err != nil {
+		return err
+	}
+	defer g.Close()
 	if !options.NoRenderer {
+		g.BuildAhead(p.engine.StartOpening(ctx))
 		device, err := env.Device()
 		if err == nil {
 			r.compiler, err = render.NewCompiler(device, options.Samples)
@@ -52,7 +58,7 @@ func (p *Program) Prepare(ctx context.Context, options PrepareOptions) error {
 		}
 		defer r.compiler.Close()
 	}
-	if err := r.playAlone(ctx); err != nil {
+	if err := r.playAlone(ctx, g); err != nil {
 		return err
 	}
 	if err := r.playInPool(ctx); err != nil {
@@ -71,12 +77,8 @@ type rehearsal struct {
 	compiler *render.Compiler // nil if nothing is to be drawn
 }
 
-func (r *rehearsal) playAlone(ctx context.Context) error {
-	g, err := r.program.newGenerator(GeneratorOptions{})
-	if err != nil {
-		return err
-	}
-	defer g.Close()
+func (r *rehearsal) playAlone(ctx context.Context, g *Generator) error {
+	defer g.Close() // The pool's rehearsal can then have its memory.
 	if err := r.play(ctx, g); err != nil || r.compiler == nil {
 		return err
 	}

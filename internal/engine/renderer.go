@@ -17,6 +17,14 @@ func (e *Engine) NewRenderer() (*render.Renderer, error) {
 	return render.New(device)
 }
 
+// StartOpening opens the GPU in the background. The result ends when that is over, or with ctx. Whatever needs the GPU reports a failure.
+func (e *Engine) StartOpening(ctx context.Context) context.Context {
+	return e.runtime.Env.StartOpening(ctx)
+}
+
+// BuildAhead builds the geometry that depends on no simulation, until it is done or ctx ends. Later calls find what it has finished.
+func (g *Generator) BuildAhead(ctx context.Context) { g.in.EvaluateUnsimulated(ctx) }
+
 // Bounds returns the world-space bounding box of the generator's geometry and volumes. It reads simulated geometry back from the GPU.
 func (g *Generator) Bounds(ctx context.Context) (vec.Box, error) {
 	outputs, err := g.Outputs(ctx, GeometryOutput)

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"cmp"
+	"context"
 	"reflect"
 	"sync"
 
@@ -31,6 +32,7 @@ type Env struct {
 	opened func(*gpu.Device)
 
 	open      sync.Once
+	opening   sync.RWMutex // read-locked while StartOpening works
 	mu        sync.Mutex
 	device    *gpu.Device
 	deviceErr error
@@ -46,6 +48,28 @@ func (e *Env) Device() (*gpu.Device, error) {
 		e.device, e.deviceErr = device, err
 	})
 	return e.device, e.deviceErr
+}
+
+// StartOpening calls Device in the background. The result ends when that returns, or with ctx.
+func (e *Env) StartOpening(ctx context.Context) context.Context {
+	opening, end := context.WithCancel(ctx)
+	e.opening.RLock()
+	go func() {
+		defer end()
+		defer e.opening.RUnlock()
+		_, _ = e.Device()
+	}()
+	return opening
+}
+
+// Close closes the GPU, if it is open or StartOpening is opening it.
+func (e *Env) Close() {
+	e.opening.Lock()
+	device := e.Opened()
+	e.opening.Unlock()
+	if device != nil {
+		device.Close()
+	}
 }
 
 func (e *Env) connect() (*gpu.Device, error) {

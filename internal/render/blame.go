@@ -47,8 +47,12 @@ func (t materialText) compile(d *gpu.Device) (*gpu.Shader, error) {
 	if _, err := t.load(); err != nil { // This gives the message that a machine with no GPU gives.
 		return nil, err
 	}
+	return nil, t.report(failure)
+}
+
+func (t materialText) report(failure *gpu.ShaderError) *diag.Diagnostic {
 	at, _ := t.locate(failure.Line, failure.Column)
-	return nil, at.Errorf("%s", failure.Message)
+	return at.Errorf("%s", failure.Message)
 }
 
 // entryFunctions are the functions of the user's that the engine calls.

@@ -11,7 +11,7 @@ import (
 	"github.com/procgen/procgen/vec"
 )
 
-// A Compiler compiles the pipelines that draws will need from any camera, without drawing them.
+// A Compiler compiles the pipelines that draws will need from any camera, without drawing them or waiting for the driver.
 // The device shares those with every Renderer, for as long as a gpu.Retainer keeps them.
 type Compiler struct {
 	r       *Renderer
@@ -26,6 +26,7 @@ func NewCompiler(d *gpu.Device, samples int) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.dry = true
 	c := &Compiler{r: r, samples: cmp.Or(samples, 4), added: map[contentKey[material.Material]]bool{}}
 	if err := c.compilePasses(); err != nil {
 		r.Close()
@@ -34,7 +35,7 @@ func NewCompiler(d *gpu.Device, samples int) (*Compiler, error) {
 	return c, nil
 }
 
-// compilePasses draws a small, empty image of each kind, and then compiles the passes that only some draws need.
+// compilePasses plans a small, empty image of each kind, and then compiles the passes that only some draws need.
 func (c *Compiler) compilePasses() error {
 	const side = 64 // enough for every pass of the bloom
 	r, p := c.r, &c.r.drawing

@@ -101,8 +101,7 @@ func shapeOf(mesh *frame.Mesh) shape {
 	if mesh.Geometry.Count == 0 && mesh.Geometry.Triangles == nil { // A mesh that is empty for now most likely gains triangles.
 		return triangles
 	}
-	kind, _ := primitives(mesh.Geometry)
-	return kind
+	return shownAs(mesh.Geometry)
 }
 
 // freeName makes a name safe for a file, and different from those taken even where a file system ignores case.

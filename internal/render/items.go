@@ -2,10 +2,14 @@ package render
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
+	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/geom/table"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/stream/resident"
@@ -185,7 +189,7 @@ func (it *item) setBounds(box vec.Box) {
 	it.bounded = declared || !it.program.hook // A hook that states no reach may go anywhere.
 }
 
-// prepare uploads, sorts and compiles all that an item needs.
+// prepare uploads and sorts all that an item needs.
 func (r *Renderer) prepare(p *drawing, it *item) (err error) {
 	s, _ := r.slots.get(it.number, func() (*slot, error) { return &slot{}, nil })
 	it.mesh = &r.dot
@@ -200,19 +204,68 @@ func (r *Renderer) prepare(p *drawing, it *item) (err error) {
 	if it.textures, err = r.materialGroup(it.program, it.material); err != nil {
 		return err
 	}
-	v := variant{shape: it.mesh.shape, blend: it.material.Blend, merged: it.merged != nil, volumes: r.volumes.present()}
-	if it.casts {
-		if it.caster, err = r.pipeline(it.program, casterKey(v)); err != nil {
-			return err
+	if it.interleaving != nil && it.interleaving.join(it) {
+		return r.interleave(p, it.interleaving, s)
+	}
+	return nil
+}
+
+// drawn reports whether the item is in the image or in its shadow map.
+func (it *item) drawn() bool { return it.visible || it.casts }
+
+// blame says which output an error is about, unless it has a place in a file.
+func (it *item) blame(err error) error {
+	if _, located := errors.AsType[*diag.Diagnostic](err); located {
+		return err
+	}
+	return fmt.Errorf("output %q: %w", it.Output, err)
+}
+
+// findPipelines gives the items their pipelines. Parsing a material takes milliseconds, so if several are new, each gets a core.
+func (r *Renderer) findPipelines(p *drawing) error {
+	var fresh []*program
+	for i := range p.items {
+		if it := &p.items[i]; it.drawn() && len(it.program.pipelines.entries) == 0 && !slices.Contains(fresh, it.program) {
+			fresh = append(fresh, it.program)
 		}
 	}
-	if it.visible {
+	if len(fresh) > 1 {
+		r.compileInParallel(p, fresh)
+	}
+	for i := range p.items {
+		if it := &p.items[i]; it.drawn() {
+			if err := r.choosePipelines(p, it); err != nil {
+				return it.blame(err)
+			}
+		}
+	}
+	return nil
+}
+
+// compileInParallel fills the caches of some programs, which are all that choosePipelines changes besides the item.
+// It leaves errors for the next call to find, in the order of the items.
+func (r *Renderer) compileInParallel(p *drawing, programs []*program) {
+	parallel.For(len(programs), 1, func(n, _ int) {
+		for i := range p.items {
+			if it := &p.items[i]; it.program == programs[n] && r.choosePipelines(p, it) != nil {
+				return
+			}
+		}
+	})
+}
+
+func (r *Renderer) choosePipelines(p *drawing, it *item) (err error) {
+	v := variant{shape: dots, blend: it.material.Blend, merged: it.merged != nil, volumes: r.volumes.present()}
+	if hasPoints(it.Mesh) {
+		v.shape = shownAs(it.Mesh.Geometry)
+	}
+	if it.casts {
+		it.caster, err = r.pipeline(it.program, casterKey(v))
+	}
+	if it.visible && err == nil {
 		key := it.sceneKey(v, p.Samples, p.yields(it))
 		key.surfaces = r.surfaces
 		it.pipeline, err = r.pipeline(it.program, key)
-	}
-	if err == nil && it.interleaving != nil && it.interleaving.join(it) {
-		err = r.interleave(p, it.interleaving, s)
 	}
 	return err
 }

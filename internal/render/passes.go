@@ -66,7 +66,7 @@ func (r *Renderer) drawShadows(p *drawing) *gpu.Texture {
 			}
 		}
 	}
-	pass.End()
+	r.end(pass)
 	return shadowMap
 }
 
@@ -129,7 +129,7 @@ func (r *Renderer) rasterize(p *drawing, s *surface, solids, rest []item) {
 		}
 		r.drawSplats(pass, p, sums)
 		r.drawItems(pass, p, group, rest[start:end])
-		pass.End()
+		r.end(pass)
 
 		if marches {
 			r.drawVolumes(p, s, len(rest) > 0)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -99,14 +100,7 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 			return nil, err
 		}
 		module, err := p.modules.get(key.variant, func() (*gpu.Shader, error) {
-			head := materialHead(p.source, p.traits, key.variant)
-			if key.volumes {
-				head = withVolumes(head)
-			}
-			if r.checksLoops(p) {
-				head += gpu.LoopProbeWGSL + wgslFile("loops")
-			}
-			return materialText{head, p.source}.compile(r.device)
+			return r.materialText(p, key.variant).compile(r.device)
 		})
 		if err != nil {
 			return nil, err
@@ -138,8 +132,23 @@ func (r *Renderer) pipeline(p *program, key pipelineKey) (*gpu.RenderPipeline, e
 		} else if key.samples > 0 && r.checksLoops(p) {
 			desc.Vertex, desc.Fragment = "procgen_checked_vertex", "procgen_checked_fragment"
 		}
-		return r.device.NewRenderPipeline(desc)
+		pipeline, err := r.device.NewRenderPipeline(desc)
+		if failure, ok := errors.AsType[*gpu.ShaderError](err); ok {
+			return nil, r.materialText(p, key.variant).report(failure)
+		}
+		return pipeline, err
 	})
+}
+
+func (r *Renderer) materialText(p *program, v variant) materialText {
+	head := materialHead(p.source, p.traits, v)
+	if v.volumes {
+		head = withVolumes(head)
+	}
+	if r.checksLoops(p) {
+		head += gpu.LoopProbeWGSL + wgslFile("loops")
+	}
+	return materialText{head, p.source}
 }
 
 // materialGroup binds a material's textures.

@@ -15,7 +15,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/material"
@@ -75,6 +74,7 @@ type Renderer struct {
 	finished *gpu.Texture
 	loops    loopWatch
 	surfaces bool // within DrawSurfaces
+	dry      bool // it is a Compiler's, which asks for the pipelines of the engine's own passes but neither runs nor waits for them
 
 	// Memory that each image uses again.
 	drawing     drawing
@@ -186,7 +186,10 @@ func (r *Renderer) drawImage(options Options, host *HostImage, frames []*frame.F
 	if err = p.setUp(); err == nil {
 		err = r.record(p)
 	}
-	if err = cmp.Or(err, r.device.Flush()); err != nil {
+	if !r.dry {
+		err = cmp.Or(err, r.device.Flush())
+	}
+	if err != nil {
 		r.finished = nil
 	}
 	r.age(1)
@@ -251,18 +254,18 @@ func (r *Renderer) record(p *drawing) error {
 	}
 	p.planShadows(r.volumes.visible())
 	for i := range p.items {
-		it := &p.items[i]
-		if !it.visible && !it.casts {
-			continue
-		}
-		if it.solid() {
+		if it := &p.items[i]; it.drawn() && it.solid() {
 			p.topSolidLayer = it.Layer
 		}
-		if err := r.prepare(p, it); err != nil {
-			if _, located := errors.AsType[*diag.Diagnostic](err); located {
-				return err
+	}
+	if err := r.findPipelines(p); err != nil {
+		return err
+	}
+	for i := range p.items {
+		if it := &p.items[i]; it.drawn() {
+			if err := r.prepare(p, it); err != nil {
+				return it.blame(err)
 			}
-			return fmt.Errorf("output %q: %w", it.Output, err)
 		}
 	}
 	r.lightList = p.appendLights(r.lightList[:0])

@@ -43,9 +43,16 @@ type paintKey struct {
 
 // paint records such a kernel over a target, compiling it on first need, unless something has failed.
 func (r *Renderer) paint(key paintKey, into *gpu.Texture, describe func() (source string, layouts []*gpu.Layout), binds ...gpu.Bind) {
-	if pipeline := r.painter(key, "main", describe); r.err == nil {
+	if pipeline := r.painter(key, "main", describe); r.err == nil && !r.dry {
 		const side = 8 // of a workgroup
 		pipeline.DispatchGroups(groupsOf(into.Desc().Width, side), groupsOf(into.Desc().Height, side), 1, binds...)
+	}
+}
+
+// end records a render pass, unless the renderer is dry.
+func (r *Renderer) end(pass *gpu.RenderPass) {
+	if !r.dry {
+		pass.End()
 	}
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/geometry"
@@ -97,10 +98,17 @@ func primitives(g geometry.Geometry) (shape, []uint32) {
 			ends = append(ends, last, first)
 		}
 	}
-	if len(ends) > 0 {
-		return lines, ends
+	return shownAs(g), ends
+}
+
+func shownAs(g geometry.Geometry) shape {
+	switch {
+	case len(g.Triangles) > 0:
+		return triangles
+	case slices.ContainsFunc(g.Curves, func(c geometry.Curve) bool { return c.Count > 1 }):
+		return lines
 	}
-	return dots, nil
+	return dots
 }
 
 // anyMirrored reports whether some record's scale turns its mesh inside out.

@@ -166,7 +166,7 @@ func (r *Renderer) runVolumePass(p *drawing, pass volumePass, scene *gpu.Group, 
 			threads = it.Volume.Volume.Cells
 		}
 		results := r.group(l.results, into, second, it.grids[0], it.grids[1], it.grids[2], fires)
-		if r.err == nil && (pass.into != nil || it.burns) && (pass.into != s.light || it.visible) {
+		if r.err == nil && !r.dry && (pass.into != nil || it.burns) && (pass.into != s.light || it.visible) {
 			pipeline.DispatchGroups(groupsOf(threads[0], width), groupsOf(threads[1], 4), groupsOf(threads[2], 4),
 				scene.With(gpu.BytesOf(&p.scene)), inputs.With(gpu.BytesOf(&job)), results.With(nil))
 		}
@@ -205,7 +205,7 @@ func (r *Renderer) drawVolumes(p *drawing, target *surface, veils bool) {
 	pass.SetPipeline(pipeline)
 	pass.SetGroup(0, group, nil)
 	pass.Draw(3, min(p.Samples, 2), 0, 0)
-	pass.End()
+	r.end(pass)
 }
 
 // checkRoomForVolumes refuses a material whose textures leave too few bindings for volumes.

@@ -82,7 +82,9 @@ func writePNG(drafts Drafts, path string, picture image.Image) error {
 	if err != nil {
 		return err
 	}
-	return file.Fill(func(w io.Writer) error { return png.Encode(w, picture) })
+	// A dithered image takes over five times as long at the default level, for a file that is a third smaller.
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return file.Fill(func(w io.Writer) error { return encoder.Encode(w, picture) })
 }
 
 // A sequence writes each frame as a whole file of its own.

@@ -5,23 +5,30 @@ import (
 	"fmt"
 
 	"github.com/procgen/procgen"
+	"github.com/procgen/procgen/internal/engine"
 	"github.com/procgen/procgen/internal/tool/scene"
 )
 
 // show loads a graph or a scene, calls use with it, and then prints its warnings. It will be played for length seconds after --time.
-// reach advances the subject from time 0 to --time, and shows progress.
+// reach advances the subject from time 0 to --time, and shows progress. The GPU opens while the graph loads and builds its geometry.
 func (a *graphArgs) show(s *session, length float64, use func(_ *procgen.Engine, _ scene.Subject, reach func() error) error) error {
-	if !scene.Named(a.File) {
-		return a.play(s, false, func(engine *procgen.Engine, g *procgen.Generator) error {
-			return use(engine, scene.Alone(g), func() error { return a.reach(s, g) })
-		})
-	}
-	engine, err := a.engine(s)
+	host, err := a.engine(s)
 	if err != nil {
 		return err
 	}
-	defer engine.Close()
-	played, err := a.scene(s, engine, a.File)
+	defer host.Close()
+	opening := (*engine.Engine)(host).StartOpening(s)
+	if !scene.Named(a.File) {
+		g, err := a.generator(s, host, a.File, false)
+		if err != nil {
+			return err
+		}
+		defer g.Close()
+		defer func() { s.warn(g.Warnings()) }()
+		(*engine.Generator)(g).BuildAhead(opening)
+		return use(host, scene.Alone(g), func() error { return a.reach(s, g) })
+	}
+	played, err := a.scene(s, host, a.File)
 	if err != nil {
 		return err
 	}
@@ -35,11 +42,11 @@ func (a *graphArgs) show(s *session, length float64, use func(_ *procgen.Engine,
 	reach := func() error {
 		return s.repeat(slices, "simulating", func(n int) error { return played.Seek(s, end*(float64(n+1)/float64(slices))) })
 	}
-	return use(engine, played, reach)
+	return use(host, played, reach)
 }
 
 // scene opens a scene as the flags ask.
-func (f *sharedFlags) scene(s *session, engine *procgen.Engine, file string) (*scene.Scene, error) {
+func (f *sharedFlags) scene(s *session, host *procgen.Engine, file string) (*scene.Scene, error) {
 	if f.Node != "" {
 		return nil, usageError{errors.New("--node names a node of a graph, and a scene has none")}
 	}
@@ -48,7 +55,7 @@ func (f *sharedFlags) scene(s *session, engine *procgen.Engine, file string) (*s
 	for _, set := range f.Set {
 		options.Inputs[set.name] = set.value
 	}
-	opened, err := scene.Open(engine, file, options)
+	opened, err := scene.Open(host, file, options)
 	s.inputs.scene = opened
 	return opened, err
 }
