@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/procgen/procgen/frame"
@@ -81,7 +82,14 @@ func (d *deviceRecorder) read() ([]float32, error) {
 		return nil, err
 	}
 	records := make([]float32, int(count)*d.latest.stride)
-	return records, d.latest.records.Read(0, gpu.Bytes(records))
+	if err := d.latest.records.Read(0, gpu.Bytes(records)); err != nil {
+		return nil, err
+	}
+	// The kernel leaves whatever earlier trails wrote after a record's last point.
+	for record := range slices.Chunk(records, d.latest.stride) {
+		clear(record[min(headerWords+pointWords*max(int(record[countWord]), 0), len(record)):])
+	}
+	return records, nil
 }
 
 func (d *deviceRecorder) write(records []float32, stride int) error {
