@@ -175,12 +175,15 @@ func TestAPoolsFrameCostsTheSameCallsForAnyNumber(t *testing.T) {
 			for n, g := range c.pool.Playing() {
 				g.SetTransform(crowdPlace(n + 1))
 			}
+			for n := range count / 10 {
+				c.dress(c.spawn(n), n)
+			}
 			c.draw(16, c.advance(1.0/60))
 			c.dress(c.spawn(count), count)
 			c.draw(16, c.merged())
 			after := c.engine.Stats()
 			calls = append(calls, [...]int{after.Dispatches - before.Dispatches, after.Draws - before.Draws,
-				min(after.ReadBacks-before.ReadBacks, 4) / 4, after.ShaderCompiles - before.ShaderCompiles})
+				min(after.ReadBacks-before.ReadBacks, 5) / 5, after.ShaderCompiles - before.ShaderCompiles})
 			if c.pool.Close(); after.Bytes > 0 && c.engine.Stats().Bytes > after.Bytes {
 				c.Error("closing the pool took more memory")
 			}

@@ -235,6 +235,11 @@ func TestPooledGeneratorsGiveWhatTheyGiveAlone(t *testing.T) {
 					c.dress(pooled, n)
 					c.dress(w.alone[pooled], n)
 					w.advance([]float64{0, 0.02, 0.15, 0.3}[random.IntN(4)])
+					// No frame is taken after this advance, so its events are still on their way during the action.
+					graphtest.Must(c, c.pool.Advance(c.Context(), 0.04))
+					for _, alone := range w.alone {
+						graphtest.Must(c, alone.Advance(c.Context(), 0.04))
+					}
 					if playing := c.pool.Playing(); len(playing) > 0 {
 						g, action := playing[random.IntN(len(playing))], actions[k]
 						c.Log(action.name, "at", g.Time())

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -91,15 +92,15 @@ func (p *Pool) Spawn(place vec.Mat4, seed int32) (*Generator, error) {
 }
 
 // begin readies a call.
-func (p *Pool) begin(ctx context.Context) {
-	p.composers.Defer(true)
+func (p *Pool) begin(ctx context.Context, advancing bool) {
+	p.composers.Defer(advancing)
 	p.ctx, p.tasks = ctx, slices.Grow(p.tasks[:0], len(p.playing))[:len(p.playing)]
 	clear(p.tasks)
 }
 
 // end finishes a call, and returns every error.
 func (p *Pool) end(flushed error) error {
-	p.composers.Defer(false)
+	p.composers.Resume()
 	p.ctx = nil
 	var faults []error
 	for i := range p.tasks {
@@ -146,15 +147,16 @@ func (p *Pool) Advance(ctx context.Context, seconds float64) error {
 	if err := errors.Join(checkSeconds(seconds), ctx.Err()); err != nil {
 		return err
 	}
-	p.begin(ctx)
+	p.begin(ctx, true)
 	p.seconds = seconds
 	// Every row takes one step, and those steps run together, until none has any left.
-	var flushed error
+	// The events of the last step are left on their way, so that the host need not wait for the GPU here.
+	flushed := p.startSpawned()
 	for more := true; more && flushed == nil; {
+		flushed = p.table.Receive()
 		p.each((*Pool).step)
-		flushed, more = p.table.Flush(), slices.ContainsFunc(p.tasks, func(t task) bool { return t.err == nil && !t.arrived })
+		flushed, more = cmp.Or(flushed, p.table.Flush()), slices.ContainsFunc(p.tasks, func(t task) bool { return t.err == nil && !t.arrived })
 	}
-	p.composers.KeepEvents()
 	faults := p.end(flushed)
 	playing := p.playing[:0]
 	for i, g := range p.playing {
@@ -255,10 +257,11 @@ func (p *Pool) gather(ctx context.Context, merged bool) ([]*frame.Frame, error) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	p.begin(ctx)
+	p.begin(ctx, false)
 	p.merged = merged
+	flushed := p.startSpawned()
 	p.each((*Pool).queue)
-	flushed := p.table.Flush()
+	flushed = cmp.Or(flushed, p.table.Flush(), p.table.Receive())
 	if p.table != nil {
 		p.each((*Pool).show)
 	}
@@ -278,6 +281,26 @@ func (p *Pool) gather(ctx context.Context, merged bool) ([]*frame.Frame, error) 
 		p.frames = append(p.frames, &p.delivered[i])
 	}
 	return p.frames, faults
+}
+
+// startSpawned runs the first moment of the latest rows in one flush, ahead of the call's other work. Otherwise each would need a
+// flush of its own before its next step, and the host would wait for their events with nothing else to do.
+func (p *Pool) startSpawned() error {
+	if p.program.engine.options.MaxParticles > 0 {
+		return nil // The older generators have the first claim on the ceiling.
+	}
+	isNew := func(g *Generator) bool { return !g.alone() && !g.in.Started() }
+	first := len(p.playing)
+	for first > 0 && isNew(p.playing[first-1]) {
+		first--
+	}
+	if first == len(p.playing) {
+		return nil
+	}
+	for i := first; i < len(p.playing); i++ {
+		p.tasks[i].err = p.playing[i].ready(p.ctx)
+	}
+	return p.table.Flush()
 }
 
 // queue is the job that asks for a row's part of the frame, or makes the whole frame of a generator that plays alone.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/gpu"
 	"github.com/procgen/procgen/internal/gpu/batch"
 	"github.com/procgen/procgen/internal/operator"
 )
@@ -13,7 +14,7 @@ import (
 //go:embed wgsl/collect.wgsl
 var collectWGSL string
 
-// A RowReader takes snapshots of a stream for many of a pool's rows. On the GPU they share one read-back, which it waits for.
+// A RowReader takes snapshots of a stream for many of a pool's rows. On the GPU they share one read-back.
 type RowReader struct {
 	packer *RowPacker
 	names  []string
@@ -21,8 +22,9 @@ type RowReader struct {
 	pass   *batch.Pass
 	result batch.Block // as collect.wgsl lays it out
 
-	words []float32 // the host's copy of the result
-	count int       // of the lists in it
+	pending *gpu.Readback // of the start of the result
+	words   []float32     // the host's copy of the result
+	count   int           // of the lists in it
 }
 
 // RowReader returns a reader of the attributes that a Snapshot has.
@@ -40,12 +42,12 @@ func (s *Stream) RowReader() (*RowReader, error) {
 	if r.pass = b.NewPass(collectWords, r.collect); b.Device() == nil {
 		return r, nil
 	}
-	r.pass.Done = r.readBack
+	r.pass.Done, r.pass.Received = r.startRead, r.finishRead
 	return r, r.pass.Compile("collect pooled points", fmt.Sprintf("const STRIDE = %du;\n%s", r.packer.Stride, collectWGSL), nil, nil)
 }
 
 // Queue asks for a row's points, which list holds on their way. It reports false if the row has none.
-// Otherwise the row has one of the Counts that the batch's next Flush gives.
+// Otherwise the row has one of the Counts that the batch's next Flush and Receive give.
 func (r *RowReader) Queue(row operator.Row, lane int, list *RowList) (bool, error) {
 	if err := r.packer.Queue(row, lane, list); err != nil || list.Bound == 0 {
 		return false, err
@@ -79,15 +81,32 @@ func (r *RowReader) collect() error {
 	return nil
 }
 
-// readBack guesses the result's size from the last one's, so that one read usually fetches it all.
-func (r *RowReader) readBack() error {
+// startRead guesses the result's size from the last one's, so that one read usually fetches it all.
+// It submits the work, which the GPU then does while the host goes on.
+func (r *RowReader) startRead() error {
 	const spare = 1 << 12
 	b, guess := r.packer.batch, min(r.count+2*len(r.words)+spare, int(r.result.Size))
 	if guess < r.count {
 		return errNoRows
 	}
-	r.words = sized(r.words, guess)
-	if err := b.Read(r.result.At, r.words); err != nil {
+	r.words, r.pending = sized(r.words, guess), b.Buffer().StartRead(4*int(r.result.At), 4*guess)
+	return b.Device().Flush()
+}
+
+func (r *RowReader) finishRead() (err error) {
+	if r.pending != nil {
+		err = r.readRest()
+	}
+	if r.pending == nil || err != nil {
+		r.count = 0
+	}
+	r.pending = nil
+	return err
+}
+
+func (r *RowReader) readRest() error {
+	b, guess := r.packer.batch, len(r.words)
+	if err := r.pending.Take(gpu.Bytes(r.words)); err != nil {
 		return err
 	}
 	size := r.count

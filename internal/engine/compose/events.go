@@ -21,6 +21,7 @@ func (c *Composer) HasEvents() bool { return c.raises }
 
 // ForgetPoints makes every point that is there at the next Observe a new one.
 func (c *Composer) ForgetPoints() {
+	c.awaitEvents()
 	for i := range c.outputs {
 		c.outputs[i].seen = c.outputs[i].seen[:0]
 	}

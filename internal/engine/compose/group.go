@@ -21,7 +21,7 @@ type Pool struct {
 	Memory int64
 
 	deferring bool
-	raised    []*Composer         // whose deferred events have been raised
+	advancing bool
 	crowds    batch.Queue[*crowd] // that have members
 }
 
@@ -104,7 +104,7 @@ func (p *Pool) Prepare(ctx context.Context, shared *eval.Group) error {
 		}
 	}
 	g.observer.pass = g.batch.NewPass(1, func() error { return nil })
-	g.observer.pass.Done = g.raiseEvents
+	g.observer.pass.Done, g.observer.pass.Received = g.takeObservations, g.raiseEvents
 	if g.setting = variationOf(shared.Dependence(plan.Stage)); plan.View != nil {
 		g.setting = max(g.setting, variationOf(shared.Dependence(plan.View)))
 	}
@@ -204,6 +204,7 @@ func (c *Composer) collect(ctx context.Context, o *output, lights *lightPass, in
 
 // Close implements eval.Group's Outputs.
 func (g *group) Close() {
+	g.observer.pass.Release()
 	for _, packer := range g.packers {
 		packer.Release()
 	}

@@ -28,6 +28,10 @@ func (q *eventQueue) KeepEvents() {
 		}
 		q.events, q.kept, q.lost = slices.Delete(q.events, 0, oldest), q.kept-oldest, q.lost+oldest
 	}
+	q.keep()
+}
+
+func (q *eventQueue) keep() {
 	for ; q.kept < len(q.events); q.kept++ {
 		q.bytes += sizeOf(&q.events[q.kept])
 	}
@@ -43,16 +47,19 @@ func sizeOf(e *frame.Event) int {
 }
 
 // TakeEvents empties the queue and returns its events, which are valid until the next call.
-func (q *eventQueue) TakeEvents() []frame.Event {
+func (c *Composer) TakeEvents() []frame.Event {
+	c.awaitEvents()
+	q := &c.eventQueue
 	clear(q.taken)
 	q.events, q.taken, q.kept, q.bytes = q.taken[:0], q.events, 0, 0
 	return q.taken
 }
 
 // DropEvents empties the queue.
-func (q *eventQueue) DropEvents() {
-	q.kept, q.bytes, q.lost = 0, 0, 0
-	q.DropSeekEvents()
+func (c *Composer) DropEvents() {
+	c.awaitEvents()
+	c.kept, c.bytes, c.lost = 0, 0, 0
+	c.DropSeekEvents()
 }
 
 // DropSeekEvents drops the events that no advance has raised.
@@ -60,6 +67,7 @@ func (q *eventQueue) DropSeekEvents() { q.events = slices.Delete(q.events, q.kep
 
 // InheritEvents puts the waiting events of a reloaded generator's old composer before those of this one.
 func (q *eventQueue) InheritEvents(old *Composer) {
+	old.awaitEvents()
 	events := append(old.events, q.events...)
 	*q = old.eventQueue
 	q.events = events

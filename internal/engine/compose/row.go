@@ -20,6 +20,8 @@ type row struct {
 	outputs []rowOutput
 	setting uint64 // the edition of the instance for which the frame has its view and stage
 
+	observed uint64 // the batch's round in which its latest events were queued
+
 	shown     uint64         // the epoch that instances are of
 	instances []rowInstances // by a draw's number; made on first need
 }
@@ -64,6 +66,7 @@ func (c *Composer) InGroup() bool { return c.row.group != nil }
 
 func (c *Composer) leave() {
 	if c.row.group != nil {
+		c.awaitEvents()
 		c.FreeRecords()
 		c.row = row{}
 	}

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,12 +10,13 @@ import (
 	"github.com/procgen/procgen/internal/gpu/batch"
 )
 
-// An observer gathers the events of one step of many rows. Those of simulations are known only after the batch's flush,
+// An observer gathers the events of one step of many rows. Those of simulations are known only once the batch has received them,
 // so all of them wait until then, and each row gets its own in the order of the outputs.
 type observer struct {
-	pass    *batch.Pass // it has no work, and is queued so that the flush ends with raiseEvents
+	pass    *batch.Pass // it has no work, and is queued so that the batch's next Receive ends with raiseEvents
 	queued  batch.Queue[observation]
 	waiting []observation // those that the flush has taken
+	keep    bool          // they are from an advance
 	points  []int32       // those of one reader that raise events
 	ids     []int32
 }
@@ -35,6 +37,7 @@ type observation struct {
 // observeRow is observe for a row of a group.
 func (c *Composer) observeRow(ctx context.Context, g *group, raise bool) error {
 	m, watch := &c.in.Moment, &g.observer
+	c.awaitEvents()
 	for i := range c.outputs {
 		o, own := &c.outputs[i], &c.row.outputs[i]
 		if !g.outputs[i].raises {
@@ -54,31 +57,36 @@ func (c *Composer) observeRow(ctx context.Context, g *group, raise bool) error {
 		}
 		if one.read || one.points.Count > 0 {
 			watch.pass.Add(m.Lane)
-			watch.queued.Add(m.Lane, 1)[0] = one
+			watch.queued.Add(m.Lane, 1)[0], c.row.observed = one, g.batch.Round()
 		}
 	}
 	if g.pool.deferring {
 		return nil
 	}
-	return g.batch.Flush()
+	return cmp.Or(g.batch.Flush(), g.batch.Receive())
 }
 
-// KeepEvents is Composer.KeepEvents for the rows whose deferred events have been raised since the last Defer.
-func (p *Pool) KeepEvents() {
-	for _, c := range p.raised {
-		c.KeepEvents()
+// awaitEvents raises the row's events if they are still on their way.
+func (c *Composer) awaitEvents() {
+	if g := c.row.group; g != nil {
+		g.batch.Await(c.row.observed)
 	}
 }
 
-// Defer lets Observe and Frame leave the flush to the caller, which then raises the events of all the rows, or ends that.
-func (p *Pool) Defer(deferring bool) {
-	clear(p.raised)
-	p.deferring, p.raised = deferring, p.raised[:0]
+// Defer lets Observe and Frame leave the flush to the caller, until Resume. If advancing is set, the events wait for a frame
+// as they do after KeepEvents.
+func (p *Pool) Defer(advancing bool) { p.deferring, p.advancing = true, advancing }
+
+// Resume ends Defer.
+func (p *Pool) Resume() { p.deferring, p.advancing = false, false }
+
+func (g *group) takeObservations() error {
+	g.observer.waiting, g.observer.keep = g.observer.queued.Take(), g.pool.advancing
+	return nil
 }
 
 func (g *group) raiseEvents() error {
 	watch := &g.observer
-	watch.waiting = watch.queued.Take()
 	for i := range g.outputs {
 		if g.outputs[i].reader != nil {
 			g.readEvents(i)
@@ -88,8 +96,8 @@ func (g *group) raiseEvents() error {
 		if one := &watch.waiting[i]; one.points.Count > 0 {
 			c := one.composer
 			c.events = append(c.events, frame.Event{Output: c.outputs[one.output].task.Node.Name, Time: one.time, Points: one.points})
-			if g.pool.deferring {
-				g.pool.raised = append(g.pool.raised, c)
+			if watch.keep {
+				c.keep()
 			}
 		}
 	}

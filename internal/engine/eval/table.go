@@ -59,6 +59,14 @@ func (t *Table) Flush() error {
 	return guard(t.batch.Flush)
 }
 
+// Receive waits for the events that the flushes have started to read. It accepts nil.
+func (t *Table) Receive() error {
+	if t == nil || t.batch == nil {
+		return nil
+	}
+	return guard(t.batch.Receive)
+}
+
 // Close frees the groups, once the rows have been closed. The table may be used again. It accepts nil.
 func (t *Table) Close() {
 	if t == nil {

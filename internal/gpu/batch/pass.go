@@ -25,6 +25,10 @@ type queue struct {
 	pending []*Pass
 	round   uint64
 
+	awaited      []*Pass // whose Received is due
+	awaitedRound uint64  // in which their jobs were queued
+	fault        error   // of a Received, which no call has returned yet
+
 	dispatches []*Pass
 	words      []float32 // of their jobs
 	uploads    [uploadBuffers]*gpu.Buffer
@@ -41,6 +45,9 @@ type Pass struct {
 	Run func() error
 	// Done, if set, follows once all the passes have run or have been dispatched. It must queue nothing.
 	Done func() error
+	// Received, if set, follows Done at the batch's next Receive, and may wait for what Done has started to read.
+	// It comes before the pass runs again, and must queue nothing.
+	Received func() error
 
 	batch  *Batch
 	order  int
@@ -107,6 +114,9 @@ func (p *Pass) Release() {
 	if p == nil {
 		return
 	}
+	if p.Received != nil {
+		p.batch.Await(p.batch.awaitedRound)
+	}
 	for _, bound := range p.bindings {
 		bound.group.Release()
 	}
@@ -120,6 +130,9 @@ func (b *Batch) Round() uint64 { return b.round }
 
 // Flush runs the queued jobs, or records their dispatches.
 func (b *Batch) Flush() (err error) {
+	if slices.ContainsFunc(b.pending, func(p *Pass) bool { return p.Received != nil }) {
+		err = b.Receive()
+	}
 	b.round++
 	slices.SortFunc(b.pending, func(p, q *Pass) int { return cmp.Compare(p.order, q.order) })
 	pending := b.pending
@@ -134,9 +147,32 @@ func (b *Batch) Flush() (err error) {
 		if p.Done != nil {
 			err = cmp.Or(err, p.Done())
 		}
+		if p.Received != nil {
+			b.awaited, b.awaitedRound = append(b.awaited, p), b.round-1
+		}
 	}
 	b.recycle()
 	return err
+}
+
+// Receive waits for all that the flushed passes read back.
+func (b *Batch) Receive() (err error) {
+	b.Await(b.awaitedRound)
+	err, b.fault = b.fault, nil
+	return err
+}
+
+// Await is Receive if the passes of one round have yet to be received, and otherwise only reads the batch.
+// It leaves any error for the next Receive.
+func (b *Batch) Await(round uint64) {
+	if len(b.awaited) == 0 || round != b.awaitedRound {
+		return
+	}
+	awaited := b.awaited
+	b.awaited = b.awaited[:0]
+	for _, p := range awaited {
+		b.fault = cmp.Or(b.fault, p.Received())
+	}
 }
 
 func (b *Batch) dispatch() error {
