@@ -36,8 +36,10 @@ func TestScatterIsEvenByArea(t *testing.T) {
 	measure.Near(t, "share of the empty triangle", shares[0], 0, 0)
 	measure.Near(t, "share of the small triangle", shares[1], 0.25, 0.005)
 	measure.Near(t, "share of a quarter of the large one", corner, 0.75/4, 0.005)
-	if few := measure.Must(t)(points.Scatter(measure.Budget, surface, areas, 50, 7)); !slices.Equal(few.Positions(), g.Positions()[:50]) {
-		t.Error("the count moves the points")
+	for _, count := range []int{50, 1001} {
+		if few := measure.Must(t)(points.Scatter(measure.Budget, surface, areas, count, 7)); !slices.Equal(few.Positions(), g.Positions()[:count]) {
+			t.Errorf("a count of %d moves the points", count)
+		}
 	}
 }
 

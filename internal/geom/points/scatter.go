@@ -32,7 +32,7 @@ func Scatter(b table.Budget, g geometry.Geometry, areas Areas, count int, seed u
 	if err := (table.Size{Points: float64(count), PointBytes: table.PointBytes(source.Attributes)}).Reserve(b); err != nil {
 		return geometry.Geometry{}, err
 	}
-	return table.Blend(source, count, 1, func(start int, mixes []table.Mix) {
+	return areas.blender.Blend(source, count, 1, func(start int, mixes []table.Mix) {
 		done := locateVectors(mixes, start, seed, areas.slots, g.Triangles)
 		locate(mixes[done:], start+done, seed, areas.slots, g.Triangles)
 	}), nil
@@ -64,14 +64,17 @@ func locate(mixes []table.Mix, start int, seed uint32, slots []slot, triangles [
 }
 
 // Areas is a table for picking a mesh's triangles at random, in proportion to their areas.
-type Areas struct{ slots []slot }
+type Areas struct {
+	slots   []slot
+	blender *table.Blender // of the same mesh
+}
 
 // NewAreas measures g's triangles.
 func NewAreas(b table.Budget, g geometry.Geometry) (Areas, error) {
 	if err := b.Reserve(8 * float64(len(g.Triangles))); err != nil {
 		return Areas{}, err
 	}
-	return Areas{areaSlots(g)}, nil
+	return Areas{areaSlots(g), new(table.Blender)}, nil
 }
 
 // A slot is picked uniformly. It then gives its own triangle with probability share/2³², and otherwise its alias.

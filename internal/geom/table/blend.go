@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"sync"
 
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
@@ -27,10 +28,25 @@ func Between(a, b int32, t float32) Mix {
 // mixes. Its start and its number of mixes are multiples of unit. Integers come from the nearest point, N and orient are
 // normalised, and ids are renumbered.
 func Blend(g geometry.Geometry, n, unit int, locate func(start int, mixes []Mix)) geometry.Geometry {
+	return new(Blender).Blend(g, n, unit, locate)
+}
+
+// A Blender keeps the interleaved copy that Blend may make of a geometry. Several goroutines may use it at once.
+type Blender struct {
+	once    sync.Once
+	bundles []*bundle
+}
+
+// Blend is like the function Blend. Every call must give the same geometry.
+func (b *Blender) Blend(g geometry.Geometry, n, unit int, locate func(start int, mixes []Mix)) geometry.Geometry {
 	const cached = 512 // mixes that stay in the cache while each column reads them
 	g = g.Without("id")
 	out := mapColumns(g, n, func(a geometry.Attribute) geometry.Column { return bulk.Column(a.Type, n) })
-	bundles := interleave(g, n)
+	var bundles []*bundle
+	if n >= max(4*g.Count, 256) { // Each point is then read often enough to repay the copy.
+		b.once.Do(func() { b.bundles = interleave(g) })
+		bundles = b.bundles
+	}
 	step := max(1, cached/unit) * unit
 	parallel.For(n, max(1, Grain/step)*step, func(first, end int) {
 		scratch := make([]Mix, min(step, end-first))
@@ -38,9 +54,9 @@ func Blend(g geometry.Geometry, n, unit int, locate func(start int, mixes []Mix)
 		for start := first; start < end; start += step {
 			mixes := scratch[:min(step, end-start)]
 			locate(start, mixes)
-			for _, b := range bundles {
-				count := b.blend(out.Attributes, start, end, mixes)
-				for _, k := range b.columns {
+			for _, bundle := range bundles {
+				count := bundle.blend(out.Attributes, start, end, mixes)
+				for _, k := range bundle.columns {
 					done[k] = count
 				}
 			}

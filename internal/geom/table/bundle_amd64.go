@@ -26,10 +26,9 @@ type bundle struct {
 	rows    []float32
 }
 
-// interleave bundles g's columns, if n mixes will read each point often enough to repay the copy.
-func interleave(g geometry.Geometry, n int) (bundles []*bundle) {
-	const leastReads, leastMixes = 4, 256
-	if !cpu.X86.HasAVX2 || g.Count == 0 || n < max(leastReads*g.Count, leastMixes) {
+// interleave bundles those of g's columns that are interpolated linearly.
+func interleave(g geometry.Geometry) (bundles []*bundle) {
+	if !cpu.X86.HasAVX2 || g.Count == 0 {
 		return nil
 	}
 	for k, a := range g.Attributes {

@@ -13,6 +13,6 @@ func normalizeVectors([]vec.Vec3) int { return 0 }
 
 type bundle struct{ columns []int }
 
-func interleave(geometry.Geometry, int) []*bundle { return nil }
+func interleave(geometry.Geometry) []*bundle { return nil }
 
 func (*bundle) blend([]geometry.Attribute, int, int, []Mix) int { return 0 }
