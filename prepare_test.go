@@ -9,6 +9,7 @@ import (
 	"github.com/procgen/procgen"
 	"github.com/procgen/procgen/frame"
 	"github.com/procgen/procgen/internal/engine"
+	"github.com/procgen/procgen/internal/engine/program"
 	"github.com/procgen/procgen/internal/tool/graphtest"
 	"github.com/procgen/procgen/vec"
 )
@@ -147,5 +148,28 @@ func TestPrepareReportsWhatStopsIt(t *testing.T) {
 	}
 	if err := loadLate(t, e).Prepare(t.Context(), procgen.PrepareOptions{Samples: 3}); fmt.Sprint(err) != "a pixel takes 1 or 4 samples, not 3" {
 		t.Errorf("3 samples gave %v", err)
+	}
+}
+
+func TestBuildingAheadRunsOnlyWhatIsNeededAndUnsimulated(t *testing.T) {
+	const graph = `"nodes": {
+		"ball": {"type": "mesh.sphere"},
+		"spare": {"type": "mesh.box"},
+		"shape": {"type": "flow.switch", "index": 0, "options": ["ball", "spare"]},
+		"emit": {"type": "particles.emit", "rate": 40, "lifetime": 1},
+		"motes": {"type": "particles.simulate", "particles": "emit"},
+		"copies": {"type": "geometry.instance", "geometry": "motes", "mesh": "shape"}
+	},
+	"outputs": {"copies": {"geometry": "copies"}}`
+	p, err := freshEngine(t, procgen.Options{Backend: procgen.CPU}).LoadFS(t.Context(), graphtest.Case{Graph: graph}.FS(), graphtest.Main)
+	graphtest.Must(t, err)
+	g, err := p.NewGenerator(procgen.GeneratorOptions{})
+	graphtest.Must(t, err)
+	defer g.Close()
+	inner, ran := (*engine.Generator)(g), map[string]bool{}
+	inner.BuildAhead(t.Context())
+	inner.Instance().Results(func(task *program.Task, _ any) { ran[task.Path] = true })
+	if !ran["ball"] || ran["spare"] || ran["motes"] || ran["copies"] {
+		t.Errorf("these have results: %v", ran)
 	}
 }

@@ -42,7 +42,7 @@ func (e *Engine) check(ctx context.Context, file *assets.File, err error) diag.L
 
 // Try evaluates all of a plan at its start time, and compiles its shaders.
 func (e *Engine) Try(ctx context.Context, plan *program.Plan) (problems diag.List) {
-	trial := e.runtime.New(plan, 0)
+	trial, earlier := e.runtime.New(plan, 0), e.pipelines()
 	defer trial.Close()
 	trial.Trial, trial.Moment.Place = true, vec.Identity()
 	note := func(err error) {
@@ -55,6 +55,9 @@ func (e *Engine) Try(ctx context.Context, plan *program.Plan) (problems diag.Lis
 	}
 	note(trial.Start(ctx))
 	note(trial.Evaluate(ctx, plan.Tasks...))
+	if device := e.runtime.Env.Opened(); device != nil {
+		problems = append(problems, diag.From(device.AwaitPipelines(earlier), plan.Graph.File.Source().Span(0, 0))...)
+	}
 	return slices.Concat(problems, trial.Warnings(), e.checkShaders(trial))
 }
 

@@ -102,6 +102,14 @@ func (e *Engine) Wait() error {
 	return nil
 }
 
+// pipelines returns how many the GPU has been asked to compile.
+func (e *Engine) pipelines() int {
+	if device := e.runtime.Env.Opened(); device != nil {
+		return device.Counters().Pipelines
+	}
+	return 0
+}
+
 // Stats are running totals of an engine's GPU use and of what its limits have refused. The GPU totals are zero until it opens a
 // GPU.
 type Stats struct {

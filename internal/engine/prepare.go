@@ -32,6 +32,7 @@ const (
 // Prepare compiles the program's kernels and render pipelines, and keeps them until the program is collected.
 func (p *Program) Prepare(ctx context.Context, options PrepareOptions) error {
 	var retainer *gpu.Retainer
+	earlier := p.engine.pipelines()
 	env := p.engine.runtime.Env.Rehearsal(func(d *gpu.Device) { retainer = d.Retain() })
 	defer func() {
 		if env.EndRehearsal(); retainer != nil {
@@ -65,7 +66,7 @@ func (p *Program) Prepare(ctx context.Context, options PrepareOptions) error {
 		return err
 	}
 	if device := env.Opened(); device != nil {
-		return cmp.Or(device.AwaitPipelines(), device.Flush())
+		return cmp.Or(device.AwaitPipelines(earlier), device.Flush())
 	}
 	return nil
 }

@@ -7,8 +7,9 @@ import (
 
 // A compile is the driver's work on one pipeline. It runs on a goroutine of its own.
 type compile struct {
-	done chan struct{}
-	err  error // valid once done is closed
+	number int // Counters.Pipelines before it
+	done   chan struct{}
+	err    error // valid once done is closed
 }
 
 // A pin keeps a shader or a pipeline from being freed while compiles use it.
@@ -46,7 +47,7 @@ func (d *Device) createPipeline(r *resource, label string, s *Shader, entryPoint
 }
 
 func (d *Device) startCompile(r *resource, shader Handle, work Compile) {
-	c, objects := &compile{done: make(chan struct{})}, [...]Handle{r.handle, shader}
+	c, objects := &compile{number: d.counters.Pipelines - 1, done: make(chan struct{})}, [...]Handle{r.handle, shader}
 	r.compile = c
 	for _, object := range objects {
 		d.pins[object] = pin{compiles: d.pins[object].compiles + 1}
@@ -110,9 +111,9 @@ func (d *Device) awaitIfPreparing(pipeline *resource) {
 	}
 }
 
-// AwaitPipelines returns when all the pipelines made so far are compiled. Its error is that of one which has failed meanwhile.
-// It holds up no other goroutine.
-func (d *Device) AwaitPipelines() (err error) {
+// AwaitPipelines returns when all the pipelines made so far are compiled, and holds up no other goroutine.
+// It reports a failure among those made since Counters.Pipelines had the given value.
+func (d *Device) AwaitPipelines(since int) (err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var pending []*resource
@@ -122,7 +123,10 @@ func (d *Device) AwaitPipelines() (err error) {
 		}
 	}
 	for _, r := range pending {
-		err = cmp.Or(err, d.await(r))
+		c := r.compile
+		if failure := d.await(r); failure != nil && c.number >= since {
+			err = cmp.Or(err, failure)
+		}
 	}
 	return err
 }

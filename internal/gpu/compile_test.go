@@ -119,7 +119,10 @@ func TestAPipelineThatFailsLateSpoilsOnlyTheRecordingsThatUseIt(t *testing.T) {
 	appendDigit(t, d, out, 1) // This leaves a pass open.
 	k.Dispatch(1, group.With(nil))
 	close(finish)
-	errs := []error{d.Flush(), d.AwaitPipelines()}
+	errs := []error{d.Flush(), d.AwaitPipelines(1)}
+	if err := d.AwaitPipelines(2); err != nil {
+		t.Errorf("an earlier pipeline's failure is reported: %v", err)
+	}
 	k.Dispatch(1, group.With(nil))
 	for _, err := range append(errs, d.Flush()) {
 		if !strings.Contains(fmt.Sprint(err), "label = 'read-only'") {
