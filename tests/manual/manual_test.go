@@ -1,4 +1,4 @@
-// Package manual checks each piece of code in the README and the docs, with what its page takes for granted around it.
+// Package manual checks the links in the README and the docs, and each piece of code with what its page takes for granted around it.
 package manual
 
 import (
@@ -45,9 +45,13 @@ func block(t *testing.T, page, holding string) string {
 	return ""
 }
 
+func pages() []string {
+	docs, _ := filepath.Glob(root + "docs/*.md")
+	return append(docs, root+"README.md", root+"examples/README.md", root+"packages/effectShowcase/README.md")
+}
+
 func TestEveryPieceOfCode(t *testing.T) {
-	pages, _ := filepath.Glob(root + "docs/*.md")
-	for _, page := range append(pages, root+"README.md", root+"examples/README.md", root+"packages/effectShowcase/README.md") {
+	for _, page := range pages() {
 		text := read(t, page)
 		for _, at := range fence.FindAllStringSubmatchIndex(text, -1) {
 			language, code := text[at[2]:at[3]], text[at[4]:at[5]]
