@@ -70,7 +70,7 @@ need_go() {
 need_gpu() {
   apt_install ca-certificates libvulkan1 mesa-vulkan-drivers libegl1
   need_go
-  go run ./cmd/procgen setup
+  go run -trimpath ./cmd/procgen setup # With the flag of scripts/build.sh, the two share what they compile.
 }
 
 need_make() {

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -82,16 +83,22 @@ func TestPlan(t *testing.T) {
 func TestEveryWorkloadRuns(t *testing.T) {
 	for line := range strings.Lines(run(t, "bench", "--list").succeeds("swarm-cells", "fountain").out) {
 		name := strings.Fields(line)[0]
-		var got map[string]any
-		run(t, "bench", name, "--count", "300", "--runs", "1", "--size", "32x18", "--json").decode(&got)
-		if got["workload"] != name || got["count"] != 300.0 || got["adapter"] == "" {
-			t.Errorf("%s reported %v", name, got)
-		}
-		for _, key := range []string{"min_ms", "median_ms", "peak_bytes", "points"} {
-			if x, _ := got[key].(float64); x <= 0 {
-				t.Errorf("%s reported %s as %v", name, key, got[key])
+		t.Run(name, func(t *testing.T) {
+			count := 300.0
+			if name == "crowd" { // which counts whole effects
+				count = 8
 			}
-		}
+			var got map[string]any
+			run(t, "bench", name, "--count", fmt.Sprint(count), "--runs", "1", "--size", "32x18", "--json").decode(&got)
+			if got["workload"] != name || got["count"] != count || got["adapter"] == "" {
+				t.Errorf("%s reported %v", name, got)
+			}
+			for _, key := range []string{"min_ms", "median_ms", "peak_bytes", "points"} {
+				if x, _ := got[key].(float64); x <= 0 {
+					t.Errorf("%s reported %s as %v", name, key, got[key])
+				}
+			}
+		})
 	}
 }
 

@@ -24,9 +24,14 @@ func TestANodeFromAnotherModuleJoinsTheCommandLine(t *testing.T) {
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(dir, pair[1]), text, 0o666))
 	}
-	modfile, built := "-modfile="+filepath.Join(dir, "go.mod"), filepath.Join(dir, "procgen")
-	inPlugin("", "go", "build", "-mod=mod", modfile, "-buildvcs=false", "-o", built, ".")
-	inPlugin("ok", "go", "test", "-mod=mod", modfile, ".")
+	inPlugin("procgen/cli", "go", "list", "-mod=mod", "-modfile="+filepath.Join(dir, "go.mod"), "-deps", "-test", ".")
+
+	// In a workspace, Go reuses the packages of procgen that it has compiled for this test.
+	t.Setenv("GOWORK", filepath.Join(dir, "go.work"))
+	inPlugin("", "go", "work", "init", ".", "../..")
+	built := filepath.Join(dir, "procgen")
+	inPlugin("", "go", "build", "-buildvcs=false", "-o", built, ".")
+	inPlugin("ok", "go", "test", ".")
 	inPlugin(": ok", built, "check", "column.procGraph")
 	inPlugin(`"triangles"`, built, "eval", "--json", "--time", "0.1", "jelly.procGraph")
 	inPlugin("example.twist", built, "schema")

@@ -20,7 +20,7 @@ func channelSums(picture *image.NRGBA) (sums [3]float64) {
 }
 
 func TestEveryShowcaseEffectTakesTheTint(t *testing.T) {
-	times := map[string]float64{"impact": 0.05, "muzzleFlash": 0.05, "tracer": 0.2, "wall_blast": 1.2, "storm": 0.92}
+	times := map[string]float64{"impact": 0.05, "muzzleFlash": 0.05, "tracer": 0.2, "wall_blast": 1.2, "storm": 0.92, "banner": 0.05, "water_steps": 0.3, "ivy": 0.3}
 	for _, name := range showcaseNames(t) {
 		t.Run(name, func(t *testing.T) {
 			s := playShow(t, procgen.Auto, name, graphtest.LightInputs(name))

@@ -2,7 +2,6 @@
 package portable
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,25 +14,6 @@ import (
 )
 
 const root = "../.."
-
-// shippedGraphs returns every graph that comes with procgen, except those that need a plug-in.
-func shippedGraphs(t *testing.T) (paths []string) {
-	for _, folder := range []string{"packages", "examples", "internal/tool/bench/workloads"} {
-		graphtest.Must(t, filepath.WalkDir(filepath.Join(root, folder), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() && entry.Name() == "plugin" {
-				return fs.SkipDir
-			}
-			if strings.HasSuffix(path, ".procGraph") || strings.HasSuffix(path, ".vfx.ron") {
-				paths = append(paths, path)
-			}
-			return err
-		}))
-	}
-	if len(paths) < 30 {
-		t.Fatalf("found only %v", paths)
-	}
-	return paths
-}
 
 func load(t *testing.T, engine *procgen.Engine, path string) *procgen.Program {
 	program, err := engine.Load(t.Context(), path)
@@ -80,7 +60,7 @@ func playPool(t *testing.T, engine *procgen.Engine, name string) {
 func TestEveryShippedGraphPlaysAtTheDefaultLimits(t *testing.T) {
 	shaders := recordShaders(t)
 	engine := graphtest.DefaultLimitsEngine(t, procgen.GPU)
-	for _, path := range shippedGraphs(t) {
+	for _, path := range graphtest.Graphs(t, root+"/packages", root+"/examples", root+"/internal/tool/bench/workloads") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			inputs := graphtest.LightInputs(path)
 			if strings.Contains(path, "workloads") {

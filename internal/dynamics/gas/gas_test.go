@@ -83,17 +83,22 @@ func (b box) divergence(cells []cell) float64 {
 	return math.Sqrt(sum / count)
 }
 
-const vortex = `"v": "0.5 * vec3(sin(pi * @P.x) * cos(pi * @P.z), 0, -cos(pi * @P.x) * sin(pi * @P.z))"`
-
+// The vortex is the same at every height, so a slab of 64 by 2 by 64 cells shows all that a cube would.
 func TestTheSteadyVortexKeepsItsEnergy(t *testing.T) {
-	b := start(t, 64, vortex, "", `"walls": "closed"`)
+	b := box{t: t, generator: graphtest.Case{Graph: graphtest.Nodes(`
+		"box": {"type": "volume.create", "center": [0.5, 0, 0.5], "size": [1, "2 / 64", 1], "resolution": 64,
+			"set": {"v": "0.5 * vec3(sin(pi * @P.x) * cos(pi * @P.z), 0, -cos(pi * @P.x) * sin(pi * @P.z))"}},
+		"gas": {"type": "sim.gas", "volume": "box", "walls": "closed"},
+		"cells": {"type": "points.create", "count": 4096, "P": "vec3(@index % 64 + 0.5, 0, int(@index / 64) + 0.5) / 64"},
+		"out": {"type": "attribute.set", "geometry": "cells", "set": {"v": "sampleVolume3(gas, 'v', @P)", "data0": 0}}`)}.Generator(t)}
 	before := mean(b.at(0), energy)
 	within(t, "the energy left", mean(b.at(2), energy)/before, 0.85, 1)
 }
 
 func TestProjectionLeavesLittleDivergence(t *testing.T) {
 	for _, walls := range []string{"open", "closed"} {
-		b := start(t, 30, `"v": "0.3 * perlinVector(2 * @P)"`, "", `"walls": "`+walls+`"`)
+		// At this size, two levels of the multigrid solver are too large for one workgroup.
+		b := start(t, 34, `"v": "0.3 * perlinVector(2 * @P)"`, "", `"walls": "`+walls+`"`)
 		before := b.divergence(b.at(0))
 		within(t, "the divergence left with "+walls+" walls", b.divergence(b.at(0.05))/before, 0, 0.02)
 	}

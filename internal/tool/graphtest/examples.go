@@ -1,9 +1,34 @@
 package graphtest
 
 import (
+	"io/fs"
 	"path/filepath"
 	"strings"
+	"testing"
 )
+
+// Graphs returns the absolute path of each graph and effect under the folders, except those that need a plug-in.
+func Graphs(t testing.TB, folders ...string) (paths []string) {
+	t.Helper()
+	for _, folder := range folders {
+		folder, err := filepath.Abs(folder)
+		Must(t, err)
+		before := len(paths)
+		Must(t, filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+			if filepath.Base(path) == "plugin" {
+				return fs.SkipDir
+			}
+			if strings.HasSuffix(path, ".procGraph") || strings.HasSuffix(path, ".vfx.ron") {
+				paths = append(paths, path)
+			}
+			return err
+		}))
+		if len(paths) == before {
+			t.Fatalf("%s has no graphs", folder)
+		}
+	}
+	return paths
+}
 
 // LightInputs returns input values that make a heavy example or effect quick to evaluate. It returns nil for any other graph.
 func LightInputs(path string) map[string]any {
@@ -13,8 +38,8 @@ func LightInputs(path string) map[string]any {
 		"building":    {"floors": 2, "bay": 6},
 		"banner":      {"detail": 8},
 		"water_steps": {"spacing": 0.05},
-		"explosion":   {"resolution": 20},
-		"campfire":    {"resolution": 20},
-		"smoke_wake":  {"resolution": 20},
+		"explosion":   {"resolution": 16},
+		"campfire":    {"resolution": 16},
+		"smoke_wake":  {"resolution": 16},
 	}[strings.TrimSuffix(filepath.Base(path), ".procGraph")]
 }
