@@ -8,7 +8,7 @@ export VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux-amd64 linux-arm64 windows-amd64 darwin-arm64 darwin-amd64
 PYTHON := benchmarks/cpu.py hosts/blender/procgen internal/formats/vdb/testdata/judge.py tests/judges/volumes.py tests/hosts/testdata/blender/looks.py tests/judges/poses.py
 
-.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test lint docs gallery promises bench bundle examples clean
+.PHONY: web runtime npm site test-web bench-web lib godot dist test-dist test-hosts build demo test test-go test-race test-editor lint docs gallery promises bench bundle examples clean
 
 build: need-go web
 	scripts/build.sh cli bin
@@ -62,9 +62,19 @@ test-web: build npm need-chromium need-gpu
 demo: build need-gpu
 	bin/procgen render arcane_rift --time 6 -o out/rift.png
 
-test: build need-web need-chromium need-gpu need-ffmpeg need-cc need-opengl need-openvdb need-validator
-	go test -timeout 40m ./...
-	go test -race -run 'Concurrent|Pooled' .
+# Two parts run at a time, so that no core idles while one of them waits or has only serial work left.
+test: need-go need-cc need-web need-runtime need-chromium need-gpu need-ffmpeg need-opengl need-openvdb need-validator
+	$(MAKE) --no-print-directory -j 2 test-race test-go test-editor
+
+# With the flag of scripts/build.sh, the tests and the go commands that they run reuse what it has compiled. The lint target runs vet.
+test-go: export GOFLAGS += -trimpath
+test-go: build
+	go test -vet=off -timeout 40m ./...
+
+test-race:
+	go test -vet=off -race -run 'Concurrent|Pooled' .
+
+test-editor: build
 	npm --prefix editor test
 
 lint: build need-lint need-script_lint need-web

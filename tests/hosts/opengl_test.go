@@ -216,7 +216,7 @@ func TestOpenGLDrawsWhatWebGPUDraws(t *testing.T) {
 // showingTime returns a moment at which a graph has something to show, and that is quick to reach.
 func showingTime(graph string, loop float64) float64 {
 	switch {
-	case strings.Contains(graph, "combat"):
+	case strings.Contains(graph, "combat"), filepath.Base(graph) == "banner.procGraph":
 		return 0.05
 	case loop > 0:
 		return min(loop/2, 3)

@@ -1,11 +1,13 @@
-package rules
+package rules_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/procgen/procgen/diag"
 	"github.com/procgen/procgen/geometry"
+	"github.com/procgen/procgen/internal/dynamics/particles/rules"
 	"github.com/procgen/procgen/internal/expr"
 )
 
@@ -40,7 +42,8 @@ func TestBoundHoldsEveryValue(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, seen := Bound(e, func(*expr.Expr) Interval { return Anything() }), spanOf(values[0].Floats)
+		got := rules.Bound(e, func(*expr.Expr) rules.Interval { return rules.Anything() })
+		seen := rules.Interval{Low: float64(slices.Min(values[0].Floats)), High: float64(slices.Max(values[0].Floats))}
 		if got.High != high || seen.Low < got.Low || seen.High > got.High {
 			t.Errorf("%s: bounded by %v, want up to %v; it takes %v", text, got, high, seen)
 		}

@@ -1,3 +1,4 @@
+// These tests use package sim as a plug-in does. Beside its inner tests, they would make Go compile the engine a second time.
 package sim_test
 
 import (

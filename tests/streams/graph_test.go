@@ -1,4 +1,5 @@
-package stream_test
+// Package streams tests live geometry through whole graphs. Beside the inner tests of package stream, these would make Go compile the engine a second time.
+package streams
 
 import (
 	"math"
