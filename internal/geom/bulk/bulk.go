@@ -67,7 +67,7 @@ var dropped atomic.Int64
 // The collector would first let the heap double, so Dropped calls Collect if that costs less than faulting in new pages.
 func Dropped(bytes int64) {
 	const (
-		least      = 16 << 20
+		least      = 32 << 20
 		markedCost = 16 // marking a byte takes about as long as faulting in this many
 	)
 	if Collect == nil {
