@@ -101,21 +101,26 @@ def geometry() -> None:
     beside_blender("edit")  # It measures a cache against none, so it is no part of the mean.
 
 
+def facts(mesh: Record) -> str:
+    return ", ".join(f"{key} {mesh[key]:g}" for key in ("triangles", "volume", "genus", "error") if key in mesh)
+
+
 def meshes() -> None:
     peer, one, many = take_turns(lambda: node("mesh_peer.mjs"), lambda: ours(*LARGER_MESHES, cores=1), lambda: ours(*LARGER_MESHES))
     table("Manifold and meshoptimizer, as WebAssembly on one thread. Median milliseconds.",
           "Workload", "procgen", "Peer", "Ratio", f"On {CORES} cores", "procgen's result", "The peer's")
     for name in LARGER_MESHES:
         own, theirs = one[name]["median_ms"], peer[name]["median_ms"]
-        results = (", ".join(f"{key} {side[name][key]:g}" for key in ("triangles", "volume", "genus", "error") if key in side[name]) for side in (one, peer))
-        row(f"`{name}`", f"{own:.0f}", f"{theirs:.0f}", f"{theirs / own:.1f}", f"{many[name]['median_ms']:.0f}", *results)
+        row(f"`{name}`", f"{own:.0f}", f"{theirs:.0f}", f"{theirs / own:.1f}", f"{many[name]['median_ms']:.0f}", facts(one[name]), facts(peer[name]))
 
 
 def particles() -> None:
     sides = take_turns(lambda: ours("cone", cores=1), lambda: node("quarks_peer.mjs"))
     own, peer = sides[0]["cone"], sides[1]["simulate+buffers"]
-    table("three.quarks, on one thread. Median milliseconds a step.", "Workload", "procgen", "three.quarks", "Ratio", "procgen's particles", "three.quarks's")
-    row("`cone`", f"{own['median_ms']:.2f}", f"{peer['median_ms']:.1f}", f"{peer['median_ms'] / own['median_ms']:.1f}", f"{own['points']:,}", f"{peer['buffered']:,}")
+    table("three.quarks, on one thread. Median milliseconds a step.",
+          "Workload", "procgen", "three.quarks", "Ratio", "procgen's particles", "three.quarks's")
+    row("`cone`", f"{own['median_ms']:.2f}", f"{peer['median_ms']:.1f}", f"{peer['median_ms'] / own['median_ms']:.1f}",
+        f"{own['points']:,}", f"{peer['buffered']:,}")
 
 
 def rigid() -> None:
@@ -123,7 +128,8 @@ def rigid() -> None:
     one, peer, many = (side["pyramid"] for side in sides)
     if any(abs(side["top"] - 14.5) > 0.02 for side in (one, peer, many)):
         sys.exit(f"the top cube should be within 0.02 of 14.5: {sides}")
-    table("Jolt, as WebAssembly on one thread. Milliseconds a step.", "Workload", "procgen", "Jolt", "Ratio", f"On {CORES} cores", "procgen's top cube", "Jolt's")
+    table("Jolt, as WebAssembly on one thread. Milliseconds a step.",
+          "Workload", "procgen", "Jolt", "Ratio", f"On {CORES} cores", "procgen's top cube", "Jolt's")
     row("`pyramid`", f"{one['median_ms']:.1f}", f"{peer['median_ms']:.1f}", f"{peer['median_ms'] / one['median_ms']:.1f}", f"{many['median_ms']:.1f}",
         f"{one['top']:.3f}", f"{peer['top']:.3f}")
 
@@ -150,7 +156,7 @@ def start() -> None:
             began = time.perf_counter()
             run(sys.argv[1], "eval", graph.name)
             times.append(1000 * (time.perf_counter() - began))
-    print(f"\n`procgen eval` of a displaced grid of 1,024 points takes {statistics.median(times):.1f} ms from start to exit (the median of {len(times)} runs).")
+    print(f"\n`procgen eval` of a displaced grid of 1,024 points takes {statistics.median(times):.1f} ms (the median of {len(times)} runs).")
 
 
 def main() -> None:
