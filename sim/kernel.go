@@ -244,7 +244,7 @@ func (k *Kernel) describe() (arrays.Desc, error) {
 	}
 	fmt.Fprintf(&code, "%s"+entry, layout.Struct("ZeroParams"), k.function)
 	desc.Code = wgsl.Join(k.unit.Code, wgsl.Generated(code.String(), diag.Span{}))
-	prune(&desc, len(k.unit.Code.Text))
+	prune(&desc, len(k.unit.Text))
 	return desc, nil
 }
 
