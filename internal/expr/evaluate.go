@@ -31,6 +31,8 @@ func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geom
 		}
 		if stored, ok := g.Stored(e.Name); ok && e.Kind == KindAttribute {
 			columns[i] = stored
+		} else if v, ok := e.Constant(); ok && v.Type.Numeric() {
+			columns[i] = repeated(v, g.Count)
 		} else {
 			computed = append(computed, e)
 		}
@@ -63,6 +65,22 @@ func Evaluate(ctx context.Context, g geometry.Geometry, fields ...*Expr) ([]geom
 		return nil, err
 	}
 	return columns, nil
+}
+
+// repeated returns a column that holds one value throughout.
+func repeated(v Value, count int) geometry.Column {
+	column, width := bulk.Column(geometry.Type(v.Type), count), v.Type.Width()
+	all := scalar.Cast[uint32](Interleaved(column).Parts[0])
+	parallel.For(count, evaluateGrain, func(start, end int) {
+		words := all[start*width : end*width]
+		for c := range width {
+			words[c] = v.bits(c)
+		}
+		for done := width; done < len(words); done *= 2 {
+			copy(words[done:], words[:done])
+		}
+	})
+	return column
 }
 
 // CompileFor returns the kernel of some fields of g's points, and where its inputs lie.

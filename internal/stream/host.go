@@ -8,6 +8,7 @@ import (
 	"github.com/procgen/procgen/geometry"
 	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/stream/packing"
 	"github.com/procgen/procgen/vec"
 )
@@ -15,6 +16,7 @@ import (
 const (
 	chunk = 512     // elements whose fields are held in a worker's scratch at once
 	grain = 1 << 14 // elements that a core takes at a time
+	line  = 16      // words in a cache line
 )
 
 // A hostPacker runs a plan on the CPU.
@@ -134,7 +136,11 @@ func (h *hostPacker) list(n int) (records []float32, bounds vec.Box, maxScale fl
 }
 
 func (h *hostPacker) aimAtRecords(rows int) {
-	h.records = sized(h.records, rows*h.plan.stride)
+	words := rows * h.plan.stride
+	if had := cap(h.records); words > had {
+		h.records = bulk.Make[float32](words + min(had, words)/2)
+	}
+	h.records = h.records[:words]
 	for i, offset := range h.plan.offsets {
 		h.targets[i].Stride = h.plan.stride
 		for c := range h.fused.kernel.Outputs[i].Width() {
@@ -170,7 +176,8 @@ func (p *hostPass) run(start, end int) {
 		h.extents[part], extent = packing.NewExtent(h.layout), &h.extents[part]
 	}
 	for start < end {
-		n, slot := min(chunk, end-start), view.Head+start
+		slot := view.Head + start
+		n := min(chunk-slot%line, end-start) // The later chunks begin on a cache line.
 		if view.Capacity > 0 {
 			slot %= view.Capacity
 			n = min(n, view.Capacity-slot)

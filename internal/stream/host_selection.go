@@ -13,6 +13,7 @@ type hostSelection struct {
 	counts     []int32
 	ranked     bool    // a kernel reads rank, or there are several lists
 	firsts     []int32 // with one list: by grain, the row of its first kept element
+	whole      []bool  // and whether all of its elements are kept
 }
 
 func (s *hostSelection) number(count int) {
@@ -25,7 +26,9 @@ func (s *hostSelection) number(count int) {
 		s.rank = sized(s.rank, count)
 	}
 	if len(s.counts) == 1 {
+		s.whole = sized(s.whole, len(s.firsts))
 		for i, kept := range s.firsts { // The pass has left each grain's count there.
+			s.whole[i] = int(kept) == min(grain, count-i*grain)
 			s.firsts[i], s.counts[0] = s.counts[0], s.counts[0]+kept
 		}
 		if s.ranked {
@@ -78,7 +81,7 @@ var inOrder = func() (rows [chunk]int32) {
 func (s *hostSelection) rowsOf(w *worker, first, n int) []int32 {
 	lists := s.list[first : first+n]
 	if len(s.counts) == 1 {
-		if countKept(lists) == n {
+		if s.whole[first/grain] || countKept(lists) == n {
 			return inOrder[:n]
 		}
 		for n > 0 && lists[n-1] != 0 {

@@ -56,9 +56,14 @@ func (r *rowPass) listElements(memory []float32) int {
 	jobs, sources := h.lists[expr.JobList].At[:0], h.lists[sourceList].At[:0]
 	elements, extents := h.lists[elementList].Words[:0], h.lists[extentList].Words[:0]
 	h.ends = h.ends[:0]
-	for at := 0; at < len(r.Jobs); at += r.Stride {
-		block := numbers(r.Jobs)[at+packSource]
-		count, first := int(numbers(memory)[block]), int(block)+RowHeader
+	// Each count is a cache miss, and only in a short loop does the processor wait for many at once.
+	for at, total := 0, 0; at < len(r.Jobs); at += r.Stride {
+		total += int(numbers(memory)[numbers(r.Jobs)[at+packSource]])
+		h.ends = append(h.ends, total)
+	}
+	for row, end := range h.ends {
+		at := row * r.Stride
+		count, first := end-len(jobs), int(numbers(r.Jobs)[at+packSource])+RowHeader
 		jobs, sources = expr.AppendAddresses(jobs, sources, at, first, r.stride, count)
 		if h.used[elementList] || h.used[extentList] {
 			elements, extents = slices.Grow(elements, count)[:len(jobs)], slices.Grow(extents, count)[:len(jobs)]
@@ -66,7 +71,6 @@ func (r *rowPass) listElements(memory []float32) int {
 				numbers(elements)[len(jobs)-count+i], numbers(extents)[len(jobs)-count+i] = uint32(i), uint32(count)
 			}
 		}
-		h.ends = append(h.ends, len(jobs))
 	}
 	h.lists[expr.JobList], h.lists[sourceList] = expr.Records{Words: r.Jobs, At: jobs}, expr.Records{Words: memory, At: sources}
 	h.lists[elementList].Words, h.lists[extentList].Words = elements, extents
@@ -111,6 +115,20 @@ func (r *rowPass) place(memory []uint32) (kept int) {
 	for row, end := range h.ends {
 		job := numbers(r.Jobs)[row*r.Stride:]
 		counts, first, room := memory[job[packCounts]:][:r.plan.lists], job[packFirst], job[packRoom]
+		if len(counts) == 1 { // The count can then stay in a register.
+			var count uint32
+			if job[packAppends] != 0 {
+				count = counts[0]
+			}
+			for ; i < end; i++ {
+				list := placing[i]
+				jobs[kept], sources[kept], placing[kept] = jobs[i], sources[i], int32(first+count*stride)
+				one := expr.BoolValue(list == 0).I
+				count, kept = count+uint32(one), kept+int(one)
+			}
+			counts[0] = count
+			continue
+		}
 		if job[packAppends] == 0 {
 			clear(counts)
 		}

@@ -35,6 +35,7 @@ const kernels = [
   ...["v128.and", "v128.or", "v128.xor", "i32x4.add", "i32x4.sub", "i32x4.mul", "i32x4.min_s", "i32x4.max_s"].map(binary),
   hash(`(v128.xor ${hash(`(i32x4.add ${b} ${ints(0x9e3779b9)})`)} ${a})`),
   `(f32x4.mul (f32x4.convert_i32x4_s (i32x4.shr_u ${a} ${int(8)})) (f32x4.splat (f32.const 0x1p-24)))`,
+  ...["add", "sub"].map((op) => `(f32x4.${op} ${c} ${binary("f32x4.mul")})`),
 ];
 
 const elementwise = `

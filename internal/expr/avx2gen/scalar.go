@@ -40,6 +40,16 @@ func floats() {
 	}
 	extreme("min", build.VMINPS)
 	extreme("max", build.VMAXPS)
+	withProduct := func(name string, instruction func(...operand.Op)) {
+		kernel(name, func() body {
+			return func(x reg.VecVirtual, b, c operand.Mem) {
+				build.VMULPS(b, x, x)
+				instruction(x, load(c), x)
+			}
+		})
+	}
+	withProduct("addProduct", build.VADDPS)
+	withProduct("subProduct", build.VSUBPS)
 	masked := func(name string, instruction func(...operand.Op), bits uint32) {
 		kernel(name, func() body {
 			mask := load(words(bits))

@@ -47,6 +47,12 @@ func minAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int,
 func maxAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
 
 //go:noescape
+func addProductAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
+
+//go:noescape
+func subProductAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
+
+//go:noescape
 func negAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
 
 //go:noescape

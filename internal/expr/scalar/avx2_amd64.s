@@ -414,6 +414,72 @@ loop:
 	VZEROUPPER
 	RET
 
+// func addProductAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
+// Requires: AVX
+TEXT ·addProductAVX2(SB), NOSPLIT, $0-64
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ aStep+40(FP), DI
+	MOVQ bStep+48(FP), R8
+	MOVQ cStep+56(FP), R9
+	LEAQ (AX)(SI*4), SI
+
+loop:
+	VMOVUPS (CX), Y0
+	VMULPS  (DX), Y0, Y0
+	VMOVUPS (BX), Y1
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VMULPS  32(DX), Y0, Y0
+	VMOVUPS 32(BX), Y1
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    DI, CX
+	ADDQ    R8, DX
+	ADDQ    R9, BX
+	ADDQ    $0x40, AX
+	CMPQ    AX, SI
+	JB      loop
+	VZEROUPPER
+	RET
+
+// func subProductAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
+// Requires: AVX
+TEXT ·subProductAVX2(SB), NOSPLIT, $0-64
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ aStep+40(FP), DI
+	MOVQ bStep+48(FP), R8
+	MOVQ cStep+56(FP), R9
+	LEAQ (AX)(SI*4), SI
+
+loop:
+	VMOVUPS (CX), Y0
+	VMULPS  (DX), Y0, Y0
+	VMOVUPS (BX), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VMULPS  32(DX), Y0, Y0
+	VMOVUPS 32(BX), Y1
+	VSUBPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    DI, CX
+	ADDQ    R8, DX
+	ADDQ    R9, BX
+	ADDQ    $0x40, AX
+	CMPQ    AX, SI
+	JB      loop
+	VZEROUPPER
+	RET
+
 // func negAVX2(out *float32, a *float32, b *float32, c *float32, n int, aStep int, bStep int, cStep int)
 // Requires: AVX
 TEXT ·negAVX2(SB), NOSPLIT, $0-64

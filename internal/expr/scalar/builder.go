@@ -57,21 +57,38 @@ type Builder struct {
 func (b *Builder) Len() int { return len(b.code) }
 
 func (b *Builder) add(in instruction) Reg {
-	if r, ok := b.seen[in]; ok {
+	if r := b.find(&in); r != 0 {
 		return r
 	}
-	if b.seen == nil {
-		b.seen = map[instruction]Reg{}
+	if b.code == nil {
+		b.code = make([]instruction, 0, 4)
 	}
 	b.code = append(b.code, in)
 	r := Reg(len(b.code))
-	b.seen[in] = r
+	if b.seen != nil {
+		b.seen[in] = r
+	}
 	if in.op != nil {
 		for part := 1; part < in.op.results(); part++ {
 			b.code = append(b.code, instruction{source: fromPrevious, part: uint8(part), args: [MaxArgs]Reg{r}, kind: in.kind, varying: in.varying})
 		}
 	}
 	return r
+}
+
+// find returns the register of an equal instruction, or 0. Most builders fold one operation, and are too short to be worth a map.
+func (b *Builder) find(in *instruction) Reg {
+	const mostSearched = 16
+	if len(b.code) <= mostSearched {
+		return Reg(slices.Index(b.code, *in) + 1)
+	}
+	if b.seen == nil {
+		b.seen = map[instruction]Reg{}
+		for i, old := range b.code {
+			b.seen[old] = Reg(i + 1)
+		}
+	}
+	return b.seen[*in]
 }
 
 // Constant returns a number that is part of the program.

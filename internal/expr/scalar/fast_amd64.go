@@ -13,7 +13,7 @@ var vectorKernels = map[*Op]vectorKernel{
 	Select: selectAVX2, SelectInt: selectAVX2, And: andAVX2, Or: orAVX2, Xor: xorAVX2,
 	AddInt: addIntAVX2, SubInt: subIntAVX2, MulInt: mulIntAVX2, MinInt: minIntAVX2, MaxInt: maxIntAVX2,
 	Sin: sinAVX2, Cos: cosAVX2, Exp: expAVX2, Exp2: exp2AVX2, Log: logAVX2, Log2: log2AVX2, Pow: powAVX2,
-	Hash: hashAVX2, Unit: unitAVX2,
+	Hash: hashAVX2, Unit: unitAVX2, addProduct: addProductAVX2, subProduct: subProductAVX2,
 }
 
 func init() {

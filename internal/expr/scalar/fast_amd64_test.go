@@ -25,7 +25,7 @@ func TestVectorKernelsGiveTheBitsOfTheLoops(t *testing.T) {
 			for arg := range 3 {
 				for i := range n {
 					x := [...]float32{edges[random.IntN(len(edges))], float32(random.NormFloat64() * 9), math.Float32frombits(random.Uint32())}[(i+1)%3]
-					if arg == 2 {
+					if arg == 2 && (op == Select || op == SelectInt) {
 						x = math.Float32frombits(random.Uint32N(2))
 					}
 					slow.In[arg] = append(slow.In[arg], x)

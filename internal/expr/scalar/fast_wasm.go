@@ -9,7 +9,7 @@ package scalar
 var vectorOps = []*Op{
 	Add, Sub, Mul, Div, Min, Max, Neg, Abs, Sqrt, Floor, Ceil, Trunc, Round, ToFloat, ToInt,
 	Less, LessEqual, Equal, LessInt, EqualInt, Select, SelectInt, And, Or, Xor,
-	AddInt, SubInt, MulInt, MinInt, MaxInt, Hash, Unit,
+	AddInt, SubInt, MulInt, MinInt, MaxInt, Hash, Unit, addProduct, subProduct,
 }
 
 // elementwise runs a vectorKernel.

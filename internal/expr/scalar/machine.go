@@ -195,13 +195,14 @@ func (m *Machine) runChunk(start, n int, inputs []View) {
 	for i := range steps {
 		s := &steps[i]
 		if s.vector == nil {
-			m.apply(m.aim(s.reg, n))
+			m.aim(s, n)
+			m.apply(s.in)
 			continue
 		}
 		a, b, c := &slots[s.args[0]], &slots[s.args[1]], &slots[s.args[2]]
 		s.vector(slots[s.out].first(), a.first(), b.first(), c.first(), whole, a.step, b.step, c.step)
 		if s.mend != nil {
-			m.aim(s.reg, n)
+			m.aim(s, n)
 			s.mend(&m.frame)
 		}
 	}
@@ -237,18 +238,16 @@ func (m *Machine) load(start, n int, inputs []View) {
 	}
 }
 
-// aim points the frame at the operands of an instruction, and returns that.
-func (m *Machine) aim(r Reg, n int) *instruction {
+// aim points the frame at a step's arguments and results.
+func (m *Machine) aim(s *step, n int) {
 	p, f := m.program, &m.frame
-	in := p.at(r)
-	for i, arg := range in.operands() {
-		s := &m.slots[p.slot[arg]]
-		f.In[i], f.Uniform[i] = s.whole(n), s.step == 0
+	for i, arg := range s.in.operands() {
+		from := &m.slots[p.slot[arg]]
+		f.In[i], f.Uniform[i] = from.whole(n), from.step == 0
 	}
-	for i := range Reg(in.op.results()) {
-		f.Out[i] = m.slots[p.slot[r+i]].values[:n]
+	for i := range Reg(s.in.op.results()) {
+		f.Out[i] = m.slots[p.slot[s.reg+i]].values[:n]
 	}
-	return in
 }
 
 func (m *Machine) store(view *View, start, n int, regs []Reg) {

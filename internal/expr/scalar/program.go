@@ -30,22 +30,6 @@ type Program struct {
 	passed []int32 // the slots of the inputs that are also outputs
 }
 
-// A load is an instruction of the loop that is not an operation.
-type load struct {
-	slot, input int32
-	part        uint8
-	source      source
-}
-
-// A step is an operation of the loop. For one with a vector kernel, it holds all that a Machine needs.
-type step struct {
-	vector vectorKernel
-	mend   func(f *Frame)
-	reg    Reg
-	out    int32    // its slot
-	args   [3]int32 // their slots
-}
-
 func (p *Program) at(r Reg) *instruction { return &p.code[r-1] }
 
 // Finish returns the program that computes the outputs, each of one to four registers. It ends the use of b.
@@ -64,7 +48,7 @@ func (b *Builder) Finish(outputs [][]Reg) *Program {
 			p.hoisted = append(p.hoisted, r)
 		}
 	}
-	p.allocate(lastUse)
+	p.share()
 	p.link(lastUse)
 	p.Key = p.key()
 	return p
@@ -87,77 +71,6 @@ func (p *Program) lastUses() []Reg {
 		}
 	}
 	return last
-}
-
-// allocate gives each shared register and each load a slot for good, and each operation's results a slot until their last use.
-func (p *Program) allocate(lastUse []Reg) {
-	p.slot = make([]int32, len(p.code)+1)
-	isShared := make([]bool, len(p.slot))
-	share := func(regs []Reg) {
-		for _, r := range regs {
-			if !p.at(r).varying && !isShared[r] {
-				isShared[r], p.slot[r] = true, int32(len(p.shared))
-				p.shared = append(p.shared, r)
-				if p.at(r).source != fromConstant {
-					p.uniform = append(p.uniform, r)
-				}
-			}
-		}
-	}
-	for _, r := range p.loop {
-		share(p.at(r).operands())
-	}
-	for _, output := range p.outputs {
-		share(output)
-	}
-
-	p.slots = len(p.shared)
-	var free []int32
-	released := isShared
-	release := func(r, now Reg) {
-		if lastUse[r] < now && !released[r] {
-			released[r], free = true, append(free, p.slot[r])
-		}
-	}
-	for _, r := range p.loop {
-		in := p.at(r)
-		if in.op == nil {
-			p.slot[r], released[r] = int32(p.slots), true
-			p.slots++
-			continue
-		}
-		end := r + Reg(in.op.results())
-		for result := r; result < end; result++ {
-			if n := len(free); n > 0 {
-				p.slot[result], free = free[n-1], free[:n-1]
-			} else {
-				p.slot[result] = int32(p.slots)
-				p.slots++
-			}
-		}
-		for result := r; result < end; result++ {
-			release(result, end)
-		}
-		for _, arg := range in.operands() {
-			release(arg, end)
-		}
-	}
-}
-
-// link lists the loop's loads and steps, once the registers have their slots.
-func (p *Program) link(lastUse []Reg) {
-	p.steps = make([]step, 0, len(p.loop))
-	for _, r := range p.loop {
-		in := p.at(r)
-		if in.op != nil {
-			p.steps = append(p.steps, step{in.op.vector, in.op.mend, r, p.slot[r], [...]int32{p.slot[in.args[0]], p.slot[in.args[1]], p.slot[in.args[2]]}})
-			continue
-		}
-		p.loads = append(p.loads, load{p.slot[r], in.index, in.part, in.source})
-		if in.source == fromInput && int(lastUse[r]) == len(lastUse) {
-			p.passed = append(p.passed, p.slot[r])
-		}
-	}
 }
 
 func (p *Program) key() digest.Key {

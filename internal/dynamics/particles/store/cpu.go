@@ -11,12 +11,16 @@ import (
 	"github.com/procgen/procgen/internal/base/parallel"
 	"github.com/procgen/procgen/internal/dynamics/particles/rules"
 	"github.com/procgen/procgen/internal/expr"
+	"github.com/procgen/procgen/internal/geom/bulk"
 	"github.com/procgen/procgen/internal/operator"
 	"github.com/procgen/procgen/internal/stream"
 )
 
 // perCore is the fewest particles that are worth waking a core for.
 const perCore = 1 << 17
+
+// line is how many words make a cache line of the CPU.
+const line = 16
 
 // A cpu store has a slice for each component of each column. The particles lie from head on, with holes among them.
 // Dead particles at the front cost nothing to drop. The rest are compacted away when they are many, or when room runs out.
@@ -58,10 +62,14 @@ func (s *cpu) Reserve(particles int64) error {
 		return fmt.Errorf("%d particles are more than ids can tell apart", particles)
 	}
 	s.slots = int(slots)
+	// One allocation can lie on huge pages. An odd number of cache lines between its planes keeps them out of each other's cache sets.
+	pitch := s.slots&^(2*line-1) + 3*line
+	memory := bulk.Make[float32](pitch * wordsOf(s.plan.Columns))
 	for i, column := range s.plan.Columns {
 		s.columns[i].Stride = 1
 		for c := range column.Type.Width() {
-			grown := make([]float32, s.slots)
+			grown := memory[:s.slots:s.slots]
+			memory = memory[pitch:]
 			copy(grown, s.columns[i].Parts[c][s.head:s.head+s.count])
 			s.columns[i].Parts[c] = grown
 		}

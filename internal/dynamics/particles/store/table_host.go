@@ -18,8 +18,16 @@ type hostTable struct {
 func (t *Table) runOnHost() {
 	memory, jobs, h := t.batch.Host(), cast[uint32](t.pass.Jobs), &t.host
 	t.begin(t.pass.Jobs)
+	// Each count is a cache miss, and only in a short loop does the processor wait for many at once.
 	for n, r := range t.rows {
-		r.room = t.compact(memory, jobs[n*t.old.stride:], n*t.old.stride)
+		if job := jobs[n*t.old.stride:]; job[jobFlags]&flagEmpty == 0 {
+			r.room = int64(cast[uint32](memory)[job[jobOldBlock]])
+		} else {
+			r.room = 0
+		}
+	}
+	for n, r := range t.rows {
+		r.room = t.compact(memory, jobs[n*t.old.stride:], n*t.old.stride, int(r.room))
 	}
 	t.advance(&t.old, rules.Move)
 
@@ -51,14 +59,11 @@ func (t *Table) begin(jobs []float32) {
 	h.ids, h.nth = h.ids[:0], h.nth[:0]
 }
 
-// compact moves a row's live particles to the start of its block, adds them to the lists, and returns their number.
-func (t *Table) compact(memory []float32, job []uint32, jobAt int) int64 {
-	if job[jobFlags]&flagEmpty != 0 {
-		return 0
-	}
+// compact moves the live ones among a row's old particles to the start of its block, adds them to the lists, and returns their number.
+func (t *Table) compact(memory []float32, job []uint32, jobAt, old int) int64 {
 	stride, first := t.stride, t.record(job[jobBlock], 0)
 	from, to, full := t.record(job[jobOldBlock], 0), first, t.record(job[jobBlock], int(job[jobRoom]))
-	end := from + stride*int(cast[uint32](memory)[job[jobOldBlock]])
+	end := from + stride*old
 	for from < end {
 		start := from
 		for from < end && memory[from] >= 0 {

@@ -78,8 +78,8 @@ func (w *worker) inherited(attribute, component int) []float32 {
 func (w *worker) advance(move, start, end int) (alive int) {
 	s := w.store
 	leads, writes := s.leads(), s.plan.Kernels[move].Writes
-	for ; start < end; start += block {
-		stop := min(start+block, end)
+	for stop := start; start < end; start = stop {
+		stop = min((start+block)&^(line-1), end) // The later blocks begin on a cache line.
 		if start >= w.young {
 			w.run(move, start, stop)
 			alive += stop - start
