@@ -78,7 +78,7 @@ func (w *worker) inherited(attribute, component int) []float32 {
 func (w *worker) advance(move, start, end int) (alive int) {
 	s := w.store
 	leads, writes := s.leads(), s.plan.Kernels[move].Writes
-	for stop := start; start < end; start = stop {
+	for stop := 0; start < end; start = stop {
 		stop = min((start+block)&^(line-1), end) // The later blocks begin on a cache line.
 		if start >= w.young {
 			w.run(move, start, stop)
