@@ -31,7 +31,7 @@ type Backend struct {
 	pipelines map[gpu.Handle]*pipeline
 	deferred  [][2]uintptr // such functions and their objects, while the waiter is stuck
 	mappings  map[gpu.Handle]*mapping
-	backlog   backlog
+	inFlight  [maxInFlight]uint64 // submission indices, oldest first
 	waiter    waiter
 	primer    primer
 	encoding

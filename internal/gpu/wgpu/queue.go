@@ -3,10 +3,11 @@ package wgpu
 import (
 	"errors"
 	"sync/atomic"
-	"time"
 
 	"github.com/procgen/procgen/internal/gpu"
 )
+
+const maxInFlight = 3 // submissions that the device may be behind by
 
 func (b *Backend) WriteBuffer(buffer gpu.Handle, offset int, data []byte) {
 	b.call(lib.QueueWriteBuffer, b.queue, uintptr(buffer), uintptr(offset), address(b, &data[0]), uintptr(len(data)))
@@ -22,14 +23,14 @@ func (b *Backend) WriteTexture(to gpu.Level, rowBytes int, pixels []byte) {
 func (b *Backend) Submit() error {
 	defer b.freeCommands()
 	b.finish()
-	if index := b.backlog.mustFinish(); index != 0 {
-		b.await(index)
-		b.backlog.madeRoom(time.Now())
+	if b.inFlight[0] != 0 {
+		b.await(b.inFlight[0])
 	}
 	if err := b.Err(); err != nil {
 		return err
 	}
-	b.backlog.add(b.enqueue())
+	copy(b.inFlight[:], b.inFlight[1:])
+	b.inFlight[maxInFlight-1] = b.enqueue()
 	for pipeline := range b.primer.primed {
 		b.releaseIdle(pipeline)
 	}
@@ -53,7 +54,7 @@ type outcome struct {
 
 func (b *Backend) Map(buffer gpu.Handle, size int) {
 	const modeRead = 1
-	m := &mapping{size: size, submission: b.backlog.latest()}
+	m := &mapping{size: size, submission: b.inFlight[maxInFlight-1]}
 	m.id, b.mappings[buffer] = register(m), m
 	done := cCallback{mode: callbackSpontaneous, callback: callbacks().mapped, user: m.id}
 	callWithStruct(b, lib.BufferMapAsync, &done, uintptr(buffer), modeRead, 0, uintptr(size))

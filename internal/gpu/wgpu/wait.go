@@ -76,14 +76,14 @@ func (b *Backend) await(index uint64) {
 	switch {
 	case b.lost != nil:
 	case b.poll():
-		index = 0
+		clear(b.inFlight[:])
 	case index == 0:
 		b.callWithTimeout(lib.DevicePoll, b.device, 1, 0)
+		clear(b.inFlight[:])
 	default:
 		b.waiter.index = index
 		b.callWithTimeout(lib.DevicePoll, b.device, 1, address(b, &b.waiter.index))
 	}
-	b.backlog.finished(index)
 }
 
 // enqueue submits the finished command buffer, and returns the submission's index.
