@@ -70,7 +70,6 @@ type Encoder interface {
 	// SetPushConstants follows SetPipeline in a compute pass. It is never called if Limits.PushConstants is 0.
 	SetPushConstants(data []byte)
 	Dispatch(x, y, z int)
-	DispatchIndirect(args Handle, offset int)
 	SetIndices(buffer Handle)
 	SetScissor(x, y, width, height int)
 	Draw(vertices, instances, firstVertex, firstInstance int)

@@ -68,19 +68,6 @@ func (p *ComputePipeline) DispatchGroups(x, y, z int, binds ...Bind) {
 	}
 }
 
-// DispatchIndirect records a dispatch whose three workgroup counts, each at most MaxGroups, are read from a buffer.
-// The same dispatch must not bind that buffer as Storage.
-func (p *ComputePipeline) DispatchIndirect(args *Buffer, offset int, binds ...Bind) {
-	d := p.device
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if args == nil {
-		d.fail(errNil)
-	} else if d.beginDispatch(p, binds) && d.use(&args.resource) {
-		d.backend.DispatchIndirect(args.handle, offset)
-	}
-}
-
 // beginDispatch sets the pipeline and groups. Consecutive dispatches share a pass, unless they are being timed.
 func (d *Device) beginDispatch(p *ComputePipeline, binds []Bind) bool {
 	d.awaitIfPreparing(&p.resource)

@@ -52,6 +52,18 @@ func (a affine) expect(t testing.TB, want uint32) {
 	}
 }
 
+// emptyGroup returns a group that fits no kernel here. Only the back end can tell.
+func emptyGroup(t testing.TB, d *gpu.Device) *gpu.Group {
+	t.Helper()
+	layout, err := d.NewLayout("empty")
+	must(t, err)
+	defer layout.Release()
+	group, err := layout.NewGroup()
+	must(t, err)
+	t.Cleanup(group.Release)
+	return group
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -103,14 +115,6 @@ func TestLongRecordingSubmitsItself(t *testing.T) {
 	a.expect(t, want)
 }
 
-func TestDispatchIndirect(t *testing.T) {
-	a := newAffine(t, gputest.Device(t), 200)
-	a.kernel.DispatchIndirect(gputest.Buffer(t, []uint32{9, 2, 1, 1}), 4, a.group.With(gpu.Bytes([]uint32{200, 1, 5})))
-	if got := gputest.Read[uint32](t, a.values, 200); got[127] != 5 || got[128] != 0 {
-		t.Errorf("two workgroups wrote %v", got)
-	}
-}
-
 func TestGoroutinesShareTheRecording(t *testing.T) {
 	d := gputest.Device(t)
 	var wg sync.WaitGroup
@@ -137,7 +141,7 @@ func TestMistakesInvalidateTheRecordingAndNothingMore(t *testing.T) {
 		"too many groups":   func(a affine) { a.kernel.DispatchGroups(70_000, 1, 1, a.group.With(nil)) },
 		"write past end":    func(a affine) { a.values.Write(16, make([]byte, 4)) },
 		"copy onto itself":  func(a affine) { a.values.CopyFrom(0, a.values, 4, 4) },
-		"indirect conflict": func(a affine) { a.kernel.DispatchIndirect(a.values, 0, a.group.With(nil)) },
+		"wrong layout":      func(a affine) { a.kernel.Dispatch(1, emptyGroup(t, d).With(nil)) },
 		"released group": func(a affine) {
 			other := newAffine(t, d, 1)
 			other.group.Release()

@@ -123,10 +123,6 @@ func (l *commandList) SetPushConstants(data []byte) {
 
 func (l *commandList) Dispatch(x, y, z int) { l.add(func(e Encoder) { e.Dispatch(x, y, z) }) }
 
-func (l *commandList) DispatchIndirect(args Handle, offset int) {
-	l.add(func(e Encoder) { e.DispatchIndirect(args, offset) })
-}
-
 func (l *commandList) SetIndices(buffer Handle) { l.add(func(e Encoder) { e.SetIndices(buffer) }) }
 
 func (l *commandList) SetScissor(x, y, width, height int) {

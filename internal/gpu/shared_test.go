@@ -92,12 +92,10 @@ func TestACompileAndARecordingKeepTheirOwnErrors(t *testing.T) {
 	d, slow := slowDevice(t)
 	k, err := storeKernel(d, 1)
 	o := gpu.Owner{Device: d, Err: err}
-	out := o.Buffer("out", 16)
-	group := o.Group(k, out)
-	if o.Err != nil {
-		t.Fatal(o.Err)
-	}
-	slow.meanwhile = func() { k.DispatchIndirect(out, 0, group.With(nil)) } // A buffer cannot be both storage and arguments.
+	group := o.Group(k, o.Buffer("out", 16))
+	must(t, o.Err)
+	wrong := emptyGroup(t, d)
+	slow.meanwhile = func() { k.Dispatch(1, wrong.With(nil)) }
 	if _, err := storeKernel(d, 2); err != nil {
 		t.Errorf("a good kernel gave %v", err)
 	}

@@ -21,7 +21,6 @@ const (
 	opSetPipeline
 	opSetGroup
 	opDispatch
-	opDispatchIndirect
 	opSetIndices
 	opSetScissor
 	opDraw
@@ -108,10 +107,6 @@ func (b *Backend) SetGroup(index int, group gpu.Handle, dynamicOffsets []uint32)
 func (b *Backend) SetPushConstants([]byte) {} // WebGPU has none.
 
 func (b *Backend) Dispatch(x, y, z int) { b.put(opDispatch, x, y, z) }
-
-func (b *Backend) DispatchIndirect(args gpu.Handle, offset int) {
-	b.put(opDispatchIndirect, int(args), offset)
-}
 
 func (b *Backend) SetIndices(buffer gpu.Handle)       { b.put(opSetIndices, int(buffer)) }
 func (b *Backend) SetScissor(x, y, width, height int) { b.put(opSetScissor, x, y, width, height) }

@@ -128,11 +128,6 @@ func (b *Backend) Dispatch(x, y, z int) {
 	b.call(lib.ComputePassEncoderDispatchWorkgroups, b.pass, uintptr(x), uintptr(y), uintptr(z))
 }
 
-func (b *Backend) DispatchIndirect(args gpu.Handle, offset int) {
-	b.prime()
-	b.call(lib.ComputePassEncoderDispatchWorkgroupsIndirect, b.pass, uintptr(args), uintptr(offset))
-}
-
 func (b *Backend) SetIndices(buffer gpu.Handle) {
 	const wholeSize = ^uintptr(0)
 	b.call(lib.RenderPassEncoderSetIndexBuffer, b.pass, uintptr(buffer), indexUint32, 0, wholeSize)

@@ -202,8 +202,8 @@ type cLayout struct {
 }
 
 type cPushConstantRange struct {
-	stages     uint64
-	start, end uint32
+	stages uint64
+	_, end uint32
 }
 
 type cLayoutExtras struct {

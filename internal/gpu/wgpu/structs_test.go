@@ -48,7 +48,7 @@ func TestStructuresMatchTheHeaders(t *testing.T) {
 		{cShader{}, "WGPUShaderModuleDescriptor", 24, []uintptr{0, 8}},
 		{cLayoutEntry{}, "WGPUBindGroupLayoutEntry", 112, []uintptr{8, 16, 32, 36, 40, 56, 72, 76, 80, 96, 100, 104}},
 		{cLayout{}, "WGPUBindGroupLayoutDescriptor", 40, []uintptr{8, 24, 32}},
-		{cPushConstantRange{}, "WGPUPushConstantRange", 16, []uintptr{0, 8, 12}},
+		{cPushConstantRange{}, "WGPUPushConstantRange", 16, []uintptr{0, 12}},
 		{cLayoutExtras{}, "WGPUPipelineLayoutExtras", 32, []uintptr{0, 16, 24}},
 		{cPipelineLayout{}, "WGPUPipelineLayoutDescriptor", 40, []uintptr{0, 24, 32}},
 		{cGroupEntry{}, "WGPUBindGroupEntry", 56, []uintptr{8, 16, 24, 32, 40, 48}},

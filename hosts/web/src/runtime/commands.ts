@@ -14,7 +14,6 @@ enum Op {
   SetPipeline,
   SetGroup,
   Dispatch,
-  DispatchIndirect,
   SetIndices,
   SetScissor,
   Draw,
@@ -86,9 +85,6 @@ export function encode(encoder: GPUCommandEncoder, words: Uint32Array<ArrayBuffe
       }
       case Op.Dispatch:
         pass.dispatchWorkgroups(word(), word(), word());
-        break;
-      case Op.DispatchIndirect:
-        pass.dispatchWorkgroupsIndirect(object(), word());
         break;
       case Op.SetIndices:
         pass.setIndexBuffer(object(), "uint32");
