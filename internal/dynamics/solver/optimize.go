@@ -14,6 +14,8 @@ import (
 const (
 	unrollFactor     = 4
 	alignedPositions = "zero_positions" // prev_P as an array of vec4f
+	// The function loads the whole vector. Indexing the array and then the vector would load each component alone.
+	alignedWGSL = "fn zero_position(i: u32) -> vec4f { return " + alignedPositions + "[i]; }"
 )
 
 // optimize rewrites the user's code, and reports whether it now reads alignedPositions.
@@ -83,7 +85,7 @@ func withoutOrder(m *ast.Module) (edits []ast.Edit) {
 func alignPositions(m *ast.Module) (edits []ast.Edit) {
 	for _, e := range loadsOf(m, previous+"P") {
 		if element, component := splitIndex(e.Args[1]); element != nil {
-			edits = append(edits, around(m, e, element, "("+alignedPositions+"[", fmt.Sprintf("][%d])", component))...)
+			edits = append(edits, around(m, e, element, "(zero_position(u32(", fmt.Sprintf("))[%d])", component))...)
 		}
 	}
 	return edits

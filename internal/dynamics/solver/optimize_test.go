@@ -33,9 +33,9 @@ func TestOnlyPlainReadsOfGorderAreDropped(t *testing.T) {
 
 func TestOnlyComponentsOfAPositionAreAligned(t *testing.T) {
 	expectRewrites(t, alignPositions, map[string]string{
-		"x = prev_P[3u * i]":                       "x = (zero_positions[i][0])",
-		"x = prev_P[(i + 1) * 3 + 2]":              "x = (zero_positions[(i + 1)][2])",
-		"x = prev_P[(3u * g(k)) + 1u]":             "x = (zero_positions[g(k)][1])",
+		"x = prev_P[3u * i]":                       "x = (zero_position(u32(i))[0])",
+		"x = prev_P[(i + 1) * 3 + 2]":              "x = (zero_position(u32((i + 1)))[2])",
+		"x = prev_P[(3u * g(k)) + 1u]":             "x = (zero_position(u32(g(k)))[1])",
 		"x = prev_P[3u * i + 3u] + prev_P[2u * i]": "",
 		"x = prev_P[3u * i + k] + prev_P[k + 1u]":  "",
 		"x = prev_P[3u * i - 1u] + P[3u * i]":      "",

@@ -221,6 +221,7 @@ func (s *system) buildGrid(m *module, radius float32) (err error) {
 	}
 	if s.aligned.Buffer != nil {
 		desc.Columns = append(desc.Columns, grid.Column{From: s.current[p], To: s.aligned, Words: 3, Aligned: true})
+		m.parts = append(m.parts, wgsl.Generated(alignedWGSL, m.at))
 		m.arrays = append(m.arrays, arrays.Array{Name: alignedPositions, Element: "vec4f", Range: s.aligned, At: m.at, Length: "zero_count()"})
 	}
 	if o.Err != nil {
