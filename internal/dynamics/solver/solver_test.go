@@ -157,7 +157,9 @@ func TestMistakesAreLocated(t *testing.T) {
 		ports, wgsl string
 		want        []string
 	}{
-		"typo":           {wgsl: "#binding P read_write\n\nfn solve(i: u32) {\n\tP[i] = speeed;\n}", want: []string{"s.computeShader:4:9", "speeed"}},
+		"typo": {wgsl: "#binding P read_write\n\nfn solve(i: u32) {\n\tP[i] = speeed;\n}", want: []string{"s.computeShader:4:9", "speeed"}},
+		"in a loop": {`"reorder": true`, "#binding gorder read\n#binding prev_P read\nfn solve(i: u32) {\n" +
+			"for (var k = 0u; k < i; k++) { _ = prev_P[3u * gorder[k]] + speeed; }\n}", []string{"s.computeShader:4:61", "speeed"}},
 		"in an include":  {wgsl: `#include "lib"` + empty, want: []string{"lib.shaderModule:3:"}},
 		"write to read":  {wgsl: "#binding P read\nfn solve(i: u32) {\n let x = 1.0;\n P[i] = x;\n}", want: []string{"s.computeShader:4:2"}},
 		"no attribute":   {wgsl: "#binding colour read" + empty, want: []string{"s.computeShader:1:10", `did you mean "color"`}},
