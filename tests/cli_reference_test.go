@@ -85,8 +85,8 @@ func TestEveryWorkloadRuns(t *testing.T) {
 		name := strings.Fields(line)[0]
 		t.Run(name, func(t *testing.T) {
 			count := 300.0
-			if name == "crowd" { // which counts whole effects
-				count = 8
+			if name == "crowd" || name == "sponge" { // They count whole effects and whole solids.
+				count = 9
 			}
 			var got map[string]any
 			run(t, "bench", name, "--count", fmt.Sprint(count), "--runs", "1", "--size", "32x18", "--json").decode(&got)

@@ -218,6 +218,8 @@ func showingTime(graph string, loop float64) float64 {
 	switch {
 	case strings.Contains(graph, "combat"), filepath.Base(graph) == "banner.procGraph":
 		return 0.05
+	case filepath.Base(graph) == "water_steps.procGraph":
+		return 0.3
 	case loop > 0:
 		return min(loop/2, 3)
 	}

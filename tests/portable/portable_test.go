@@ -63,7 +63,7 @@ func TestEveryShippedGraphPlaysAtTheDefaultLimits(t *testing.T) {
 	for _, path := range graphtest.Graphs(t, root+"/packages", root+"/examples", root+"/internal/tool/bench/workloads") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			inputs := graphtest.LightInputs(path)
-			if strings.Contains(path, "workloads") {
+			if inputs == nil && strings.Contains(path, "workloads") {
 				inputs = map[string]any{"count": 1100}
 			}
 			play(t, engine, path, inputs)
