@@ -3,6 +3,7 @@ package property
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -69,6 +70,15 @@ func (s *sketch) text() string {
 func (s *sketch) draw(kind *operator.Type, before int) sketched {
 	ports := s.record(&kind.Inputs, before)
 	ports["type"] = kind.Name
+	// The software adapter is slow at these nodes' default sizes, and at a flock of all the points that advection makes.
+	switch kind.Name {
+	case "curve.advect":
+		ports["steps"] = cmp.Or[any](ports["steps"], 4)
+	case "sim.liquid", "particles.surface":
+		ports["spacing"] = cmp.Or[any](ports["spacing"], 0.2)
+	case "sim.cloth":
+		ports["quality"] = 0.1
+	}
 	return sketched{kind, ports}
 }
 
