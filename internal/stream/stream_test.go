@@ -146,6 +146,9 @@ func TestASteadyFrameCostsOnlyItsDispatches(t *testing.T) {
 			must(s.Instances(ctx, 3))
 		}
 		frame()
+		if err := device.Flush(); err != nil { // It waits for the kernels to compile.
+			t.Fatal(err)
+		}
 		before := device.Counters()
 		if n := testing.AllocsPerRun(50, frame); n > 0 {
 			t.Errorf("%s: %v allocations a frame", how.name, n)
