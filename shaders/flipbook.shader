@@ -52,6 +52,10 @@ fn flipbook_crossfade(first: FlipbookTexel, second: FlipbookTexel, weight: f32) 
         color, mix(first.positive, second.positive, share), mix(first.negative, second.negative, share), mix(first.emission, second.emission, weight));
 }
 
+fn vertex_clip(v: Vertex) -> Varyings {
+    return sprite_vertex(v);
+}
+
 fn fragment(f: Fragment) -> vec4f {
     let p = vec2f(2.0, -2.0) * (f.uv - 0.5);
     let shape = sprite_shape(props.shape, p, f.data1.x, f.data1.y);
@@ -67,7 +71,7 @@ fn fragment(f: Fragment) -> vec4f {
             let maps = procgen_SixWay(axes, t.positive * props.six_way_scale, t.negative * props.six_way_scale);
             rgb *= procgen_six_way(f, maps, f.data2.w, 0.25 * f.data1.w);
         } else {
-            rgb *= sprite_light(f, zero_unit(sprite_ball(f, p), f.view), shape.cover * t.color.a);
+            rgb *= sprite_light(f, zero_unit(sprite_ball(f, p, f.data2.xyz * p.x + f.data3.xyz * p.y), f.view), shape.cover * t.color.a);
         }
     }
     let emitted = t.emission * props.emission * zero_tint().rgb;
