@@ -115,6 +115,15 @@ func TestPrepareCoversWhatStartsLate(t *testing.T) {
 	})
 }
 
+func TestPrepareCoversAVolumesFields(t *testing.T) {
+	e := freshEngine(t, procgen.Options{Backend: procgen.GPU})
+	const graph = `"nodes": {"fog": {"type": "volume.create", "resolution": 4, "set": {"density": "$time + @P.x"}}}, "outputs": {"fog": {"volume": "fog"}}`
+	p, err := e.LoadFS(t.Context(), graphtest.Case{Graph: graph}.FS(), graphtest.Main)
+	graphtest.Must(t, err)
+	graphtest.Must(t, p.Prepare(t.Context(), procgen.PrepareOptions{}))
+	expectNoCompiles(t, e, p, 1, nil)
+}
+
 func TestPrepareRunsBesideAGameAndLeavesItsLimitsAlone(t *testing.T) {
 	e := freshEngine(t, procgen.Options{Backend: procgen.GPU, MaxGenerators: 2, MaxParticles: 100})
 	game := loadLate(t, e)

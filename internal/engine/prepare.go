@@ -145,10 +145,8 @@ func (r *rehearsal) compile(ctx context.Context, g *Generator, f *frame.Frame) e
 	if r.compiler == nil {
 		return nil
 	}
-	if len(f.Volumes) > 0 {
-		if err := r.compiler.AddVolumes(); err != nil {
-			return err
-		}
+	if err := r.compiler.AddVolumes(ctx, f.Volumes); err != nil {
+		return err
 	}
 	return r.compiler.Add(ctx, f.Draws, int(g.in.Held()/leastPointBytes))
 }

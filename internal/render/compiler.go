@@ -17,7 +17,8 @@ type Compiler struct {
 	r       *Renderer
 	samples int
 	added   map[contentKey[material.Material]]bool
-	volumes bool // the draws share their images with volumes
+	outputs map[string]bool // the volumes whose grids are compiled
+	volumes bool            // the draws share their images with volumes
 }
 
 // NewCompiler returns a compiler, and compiles the renderer's own passes. samples is as in Options.
@@ -27,7 +28,7 @@ func NewCompiler(d *gpu.Device, samples int) (*Compiler, error) {
 		return nil, err
 	}
 	r.dry = true
-	c := &Compiler{r: r, samples: cmp.Or(samples, 4), added: map[contentKey[material.Material]]bool{}}
+	c := &Compiler{r: r, samples: cmp.Or(samples, 4), added: map[contentKey[material.Material]]bool{}, outputs: map[string]bool{}}
 	if err := c.compilePasses(); err != nil {
 		r.Close()
 		return nil, err
@@ -62,9 +63,14 @@ func (c *Compiler) compilePasses() error {
 	return r.err
 }
 
-// AddVolumes compiles the passes that draw volumes. Later calls of Add compile for images that have one.
-func (c *Compiler) AddVolumes() error {
-	if c.volumes {
+// AddVolumes compiles the passes that draw volumes, and the kernels of those grids that are fields. Later calls of Add compile for images that have a volume.
+func (c *Compiler) AddVolumes(ctx context.Context, volumes []frame.Volume) error {
+	for _, v := range volumes {
+		if err := c.addGrids(ctx, v); err != nil {
+			return err
+		}
+	}
+	if c.volumes || len(volumes) == 0 {
 		return nil
 	}
 	c.volumes = true
@@ -137,6 +143,23 @@ func (c *Compiler) add(d *frame.Draw, topLayer, mostInstances int) (err error) {
 		_, err = c.r.splatKernels(it.program, c.samples)
 	}
 	return err
+}
+
+func (c *Compiler) addGrids(ctx context.Context, v frame.Volume) error {
+	if v.Volume.Live == nil || v.Volume.Count() == 0 || c.outputs[v.Output] {
+		return nil
+	}
+	c.outputs[v.Output] = true
+	var store gridStore
+	defer store.Release()
+	for _, name := range frame.VolumeGrids {
+		if grid, ok := v.Volume.Grid(name); ok && grid.Type == geometry.Float {
+			if err := store.fill(ctx, c.r.device, v.Volume, name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Close frees all that no retainer or renderer holds.

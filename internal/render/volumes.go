@@ -78,6 +78,14 @@ func (g *gridStore) Release() {
 	g.store.Release()
 }
 
+func (g *gridStore) fill(ctx context.Context, device *gpu.Device, v geometry.Volume, name string) error {
+	if err := g.reserve(device, "a volume's grid", 4*v.Count()); err != nil {
+		return err
+	}
+	_, err := g.feed.Update(ctx, device, gpu.Range{Buffer: g.Buffer}, v, name)
+	return err
+}
+
 type gridKey struct{ volume, grid int }
 
 // gatherVolumes lists the frames' volumes, places them in the textures, and brings their grids to the GPU.
@@ -122,10 +130,7 @@ func (r *Renderer) addVolume(p *drawing, f *frame.Frame, source *frame.Volume, s
 			return fmt.Errorf("grid %q must hold a float to be drawn", name)
 		}
 		held, _ := r.grids.get(gridKey{len(s.items), n}, func() (*gridStore, error) { return &gridStore{}, nil })
-		if err := held.reserve(r.device, "a volume's grid", 4*v.Count()); err != nil {
-			return err
-		}
-		if _, err := held.feed.Update(context.Background(), r.device, gpu.Range{Buffer: held.Buffer}, v, name); err != nil {
+		if err := held.fill(context.Background(), r.device, v, name); err != nil {
 			return err
 		}
 		it.grids[n], it.present = held.Buffer, it.present|1<<n
