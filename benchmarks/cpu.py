@@ -37,7 +37,8 @@ Records = dict[str, Record]  # by workload
 
 def run(*command: str, cores: int = CORES) -> tuple[str, float]:
     """Returns a command's output and its peak resident MiB. Only procgen obeys the number of cores."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"GOMAXPROCS": str(cores)}) as process:
+    env = os.environ | {"GOMAXPROCS": str(cores)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=env) as process:
         assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
