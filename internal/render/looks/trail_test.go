@@ -155,6 +155,7 @@ func TestASteadyFrameOfEveryLookRunsNoNodeAndReadsNothingBack(t *testing.T) {
 		for range 30 {
 			play()
 		}
+		graphtest.Must(t, engine.Flush()) // It waits for the kernels to compile.
 		before := engine.Stats()
 		if n := testing.AllocsPerRun(30, play); n != 0 {
 			t.Errorf("%v allocations a frame", n)
