@@ -186,7 +186,7 @@ func procgen_program_describe(handle C.procgen_program, out **C.const_program_in
 			})
 			p.info = lendOne(l, info)
 		}
-		*out = p.info
+		give(out, p.info)
 		return nil
 	})
 }

@@ -22,7 +22,7 @@ func procgen_generator_frame(handle C.procgen_generator, out **C.const_frame) C.
 		if out == nil {
 			return errNull
 		}
-		*out = nil
+		give(out, nil)
 		g.loan.end()
 		f, err := g.Frame(context.Background())
 		if err != nil {
@@ -35,7 +35,7 @@ func procgen_generator_frame(handle C.procgen_generator, out **C.const_frame) C.
 			warnings = append(warnings, diag.Span{}.Warnf("output %q is a volume, which is not among the draws; draw the effect as a layer, or bake it into a flipbook", v.Output))
 		}
 		if lent.warnings = l.text(warnings.Error()); l.err == nil {
-			*out = lendOne(l.loan, lent)
+			give(out, lendOne(l.loan, lent))
 		}
 		return l.err
 	})

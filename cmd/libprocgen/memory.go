@@ -46,6 +46,18 @@ func lendOne[T any](l *loan, item T) *T { return lend[T](l, []T{item}) }
 
 func (l *loan) text(s string) *C.char { return lend[C.char](l, append([]byte(s), 0)) }
 
+// give stores a pointer in a variable of the host's. An assignment would show the variable's old value to the garbage collector,
+// which ends the process if that is uninitialised, or points into a loan that has ended.
+func give[T any](out **T, pointer *T) {
+	*(*uintptr)(unsafe.Pointer(out)) = uintptr(unsafe.Pointer(pointer))
+}
+
+// giveList is give for an array and its length.
+func giveList[T any](out **T, count *C.size_t, first *T, length C.size_t) {
+	give(out, first)
+	*count = length
+}
+
 // same reads a value as another type of the same layout, such as a vector as an array of C floats.
 func same[Out, In any](value In) Out { return *(*Out)(unsafe.Pointer(&value)) }
 

@@ -131,7 +131,7 @@ func procgen_check(handle C.procgen_engine, from C.procgen_package, path *C.cons
 		if path == nil || out == nil || count == nil {
 			return errNull
 		}
-		*out, *count = nil, 0
+		giveList(out, count, nil, 0)
 		var files *memoryPackage
 		if from != 0 {
 			var err error
@@ -148,10 +148,11 @@ func procgen_check(handle C.procgen_engine, from C.procgen_package, path *C.cons
 			}
 			l := &e.loan
 			l.end()
-			*out, *count = lendEach(l, problems, func(d *diag.Diagnostic) C.procgen_diagnostic {
+			first, length := lendEach(l, problems, func(d *diag.Diagnostic) C.procgen_diagnostic {
 				return C.procgen_diagnostic{is_error: flag(d.Severity == diag.Error), file: l.text(d.File), line: C.int32_t(d.Line), column: C.int32_t(d.Column),
 					message: l.text(d.Message), text: l.text(d.Error())}
 			})
+			giveList(out, count, first, length)
 			return nil
 		})
 	})

@@ -30,7 +30,7 @@ func procgen_program_shaders(handle C.procgen_program, number C.int32_t, out **C
 		if out == nil || count == nil {
 			return errNull
 		}
-		*out, *count = nil, 0
+		giveList(out, count, nil, 0)
 		language, err := languageOf(number)
 		if err != nil {
 			return err
@@ -44,7 +44,7 @@ func procgen_program_shaders(handle C.procgen_program, number C.int32_t, out **C
 				return C.procgen_shader{name: l.text(s.Name), vertex: l.text(s.Vertex), fragment: l.text(s.Fragment), description: l.text(s.Description)}
 			}))
 		}
-		*out, *count = unsafe.SliceData(p.shaders[language]), C.size_t(len(p.shaders[language]))
+		giveList(out, count, unsafe.SliceData(p.shaders[language]), C.size_t(len(p.shaders[language])))
 		return nil
 	})
 }
@@ -88,7 +88,7 @@ func procgen_packer_pack(handle C.procgen_packer, scene *C.const_scene, sources 
 		if out == nil {
 			return errNull
 		}
-		*out = nil
+		give(out, nil)
 		k.loan.end()
 		return withFrames(sources, count, func(e *engineObject, frames []*frame.Frame) error {
 			if e != nil && e != k.engine {
@@ -108,7 +108,7 @@ func procgen_packer_pack(handle C.procgen_packer, scene *C.const_scene, sources 
 			lent.calls, lent.call_count = lendEach(l.loan, calls, func(c frame.Call) C.procgen_call { return k.call(l, &c) })
 			lent.lights, lent.light_count = lendEach(l.loan, lightsInWorld(frames), l.light)
 			if l.err == nil {
-				*out = lendOne(l.loan, lent)
+				give(out, lendOne(l.loan, lent))
 			}
 			return l.err
 		})

@@ -16,7 +16,7 @@ func procgen_generator_polygons(handle C.procgen_generator, draw C.size_t, out *
 		if out == nil {
 			return errNull
 		}
-		if *out = nil; draw >= C.size_t(len(g.loan.meshes)) {
+		if give(out, nil); draw >= C.size_t(len(g.loan.meshes)) {
 			return fmt.Errorf("%w: there is no draw %d, since the latest frame has %d", errArgument, draw, len(g.loan.meshes))
 		}
 		mesh := g.loan.meshes[draw]
@@ -29,7 +29,7 @@ func procgen_generator_polygons(handle C.procgen_generator, draw C.size_t, out *
 		polygons := C.procgen_polygons{face_count: C.size_t(faces.Len()), starts: lend[C.int32_t](l.loan, faces.Loops),
 			corners: lend[C.uint32_t](l.loan, faces.Points), vertices: lend[C.int32_t](l.loan, vertex)}
 		polygons.attributes, polygons.attribute_count = l.attributes(mesh.FaceAttributes)
-		*out = lendOne(l.loan, polygons)
+		give(out, lendOne(l.loan, polygons))
 		return nil
 	})
 }

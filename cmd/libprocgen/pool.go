@@ -129,10 +129,11 @@ func (p *pool) lendFrames(out **C.const_frame, count *C.size_t, get func(context
 	p.loan.end()
 	frames, err := get(context.Background())
 	l := &lender{loan: &p.loan}
-	*out, *count = lendEach(l.loan, frames, func(f *frame.Frame) C.procgen_frame {
+	first, length := lendEach(l.loan, frames, func(f *frame.Frame) C.procgen_frame {
 		lent := l.frame(f)
 		lent.warnings = l.text("")
 		return lent
 	})
+	giveList(out, count, first, length)
 	return cmp.Or(err, l.err)
 }

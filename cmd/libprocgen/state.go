@@ -17,14 +17,14 @@ func procgen_generator_save(handle C.procgen_generator, out **C.const_char) C.pr
 		if out == nil {
 			return errNull
 		}
-		*out = nil
+		give(out, nil)
 		snapshot, err := g.Save(context.Background())
 		if err != nil {
 			return err
 		}
 		text, err := json.Marshal(snapshot)
 		if g.loan.end(); err == nil {
-			*out = g.loan.text(string(text))
+			give(out, g.loan.text(string(text)))
 		}
 		return err
 	})

@@ -81,6 +81,12 @@ func TestTheLibraryKeepsItsHeadersPromises(t *testing.T) {
 	run(t, t.TempDir(), compile(t, "tests/hosts/testdata/level2.c"))
 }
 
+func TestTheCollectorNeverSeesWhatAHostsVariableHeld(t *testing.T) {
+	program := compile(t, "tests/hosts/testdata/stale.c")
+	t.Setenv("GOGC", "1")
+	run(t, t.TempDir(), program)
+}
+
 func TestTheLibraryPreparesAndDrawsALayer(t *testing.T) {
 	run(t, t.TempDir(), compile(t, "tests/hosts/testdata/layer.c"))
 }
