@@ -3,7 +3,11 @@
 #define PROCGEN_BRIDGE_H
 #include <stdlib.h>
 
+/* Go ends the process if it finds a small number in a pointer, so it takes a host's user value as an integer of the same size.
+ * The header's prototype for that one function is renamed, since the two would not agree. */
+#define procgen_package_new procgen_package_new_as_declared
 #include "procgen.h"
+#undef procgen_package_new
 
 typedef const char const_char;
 typedef const float const_float;
@@ -26,8 +30,8 @@ typedef const procgen_scene const_scene;
 typedef const procgen_calls const_calls;
 
 /* Go cannot call through a C pointer. */
-static inline int64_t call_read_file(procgen_read_file read, void *user, const char *name, void *buffer, size_t capacity) {
-  return read(user, name, buffer, capacity);
+static inline int64_t call_read_file(procgen_read_file read, uintptr_t user, const char *name, void *buffer, size_t capacity) {
+  return read((void *)user, name, buffer, capacity);
 }
 
 /* Takes a message from malloc as the calling thread's latest. */

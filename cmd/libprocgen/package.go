@@ -23,7 +23,7 @@ type memoryPackage struct {
 	mu    sync.RWMutex // Generators read files at any time, without holding the package's handle.
 	files fstest.MapFS
 	read  C.procgen_read_file
-	user  unsafe.Pointer
+	user  C.uintptr_t
 }
 
 func (*memoryPackage) kind() string { return "a package" }
@@ -57,7 +57,7 @@ func (p *memoryPackage) Open(name string) (fs.File, error) {
 }
 
 //export procgen_package_new
-func procgen_package_new(handle C.procgen_engine, read C.procgen_read_file, user unsafe.Pointer, out *C.procgen_package) C.procgen_status {
+func procgen_package_new(handle C.procgen_engine, read C.procgen_read_file, user C.uintptr_t, out *C.procgen_package) C.procgen_status {
 	return with(handle, func(e *engineObject) error {
 		if out == nil {
 			return errNull

@@ -87,6 +87,14 @@ func TestTheCollectorNeverSeesWhatAHostsVariableHeld(t *testing.T) {
 	run(t, t.TempDir(), program)
 }
 
+func TestAReadFunctionsUserValueNeedNotBeAnAddress(t *testing.T) {
+	program := compile(t, "tests/hosts/testdata/user.c")
+	t.Setenv("GOGC", "1")
+	for range 20 { // Go inspects the value only if a stack moves while the value is on it, which happens in some runs.
+		run(t, t.TempDir(), program)
+	}
+}
+
 func TestTheLibraryPreparesAndDrawsALayer(t *testing.T) {
 	run(t, t.TempDir(), compile(t, "tests/hosts/testdata/layer.c"))
 }
