@@ -110,7 +110,7 @@ fn liquid_gather(n: u32) {
     var v = mix(fallen, mix(before + read[1], read[0], params.Blend), held);
     var travel = mix(fallen, read[0], held);
 
-    // Calming is friction in proportion to the pressure that bears the point, so it leaves free flight alone.
+    // Calming is friction in proportion to the pressure that supports the point, so it leaves free flight alone.
     let borne = min(length((read[1] - params.Gravity * h) * held), 9.81 * h);
     v *= 1.0 - min(params.Calming * 0.04 * borne / (length(v) + 0.08), 0.5);
 

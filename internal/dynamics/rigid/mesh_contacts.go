@@ -43,7 +43,7 @@ func (f *finder) collideMesh(m *mesh, b *body, within *box, previous []contact, 
 }
 
 // addContacts adds up to three contacts, each of four touches. On uneven ground the touches that span the most area are seldom
-// those that bear the body, so the touches are first sorted into tiers by their gaps.
+// those that support the body, so the touches are first sorted into tiers by their gaps.
 func (p *patch) addContacts(b *body, piece int32) {
 	slop := (1 - shrink) * b.inner
 	slices.SortStableFunc(p.touches, func(s, t touch) int { return cmp.Compare(s.gap, t.gap) })
